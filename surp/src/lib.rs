@@ -1,1 +1,26 @@
 //! A small, fast binary format whose stored data survives changes to your types.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod error;
+mod options;
+mod path;
+mod shapes;
+pub mod value;
+mod wire;
+
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::options::Options;
+pub use crate::shapes::access::{get, set};
+pub use crate::shapes::de::Deserializer;
+pub use crate::shapes::ser::Serializer;
+#[cfg(feature = "std")]
+pub use crate::shapes::{from_reader, to_writer};
+pub use crate::shapes::{from_slice, take_from_slice, to_vec};
+#[doc(inline)]
+pub use crate::value::{Value, ValueRef, from_value, to_value};
+pub use crate::wire::header::{Mode, message_len};

@@ -1,0 +1,327 @@
+//! The one error type: what went wrong, in which field and at which byte.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use core::fmt::{self, Display, Write};
+
+use serde::de::{Expected, Unexpected};
+
+use crate::path::Segment;
+
+/// A result whose error is Surp's [`Error`].
+pub type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// Why a value could not be written or read.
+///
+/// ```
+/// let bytes = surp::to_vec(&[("ok", 1), ("too big", 300)])?;
+/// let error = surp::from_slice::<Vec<(&str, u8)>>(&bytes).unwrap_err();
+///
+/// assert_eq!(error.kind(), surp::ErrorKind::OutOfRange);
+/// assert_eq!(error.path(), "[1][1]");
+/// assert_eq!(error.to_string(), "[1][1]: 300 is out of range for u8 (byte 18)");
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    path: String,
+    offset: Option<u64>,
+    /// The row of the column being read, until a list turns it into an index in the path.
+    row: Option<usize>,
+    #[cfg(feature = "std")]
+    source: Option<std::io::Error>,
+}
+
+/// The class of an [`Error`], for programs to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is something else, such as JSON text.
+    NotSurp,
+    /// The input was written in Surp's other mode.
+    WrongMode,
+    /// The input uses a format version or a flag that this release does not know.
+    UnsupportedVersion,
+    /// A reader was at its end before the first byte of a message.
+    EndOfInput,
+    /// The input stops before its end.
+    Truncated,
+    /// Bytes follow the message.
+    TrailingBytes,
+    /// The bytes break the rules of the format.
+    Malformed,
+    /// The stored value is of another kind than the type asks for.
+    TypeMismatch,
+    /// A number does not fit the type.
+    OutOfRange,
+    /// The type refuses the stored value.
+    InvalidValue,
+    /// A list has more or fewer items than the type holds.
+    InvalidLength,
+    /// A field with no default is not in the data.
+    MissingField,
+    /// The data has a field that the type denies.
+    UnknownField,
+    /// The data has a variant that the type lacks.
+    UnknownVariant,
+    /// A key, a field or a set's item occurs twice.
+    DuplicateKey,
+    /// Nesting passed [`max_depth`](crate::Options::max_depth) or
+    /// [`max_stack`](crate::Options::max_stack).
+    DepthLimit,
+    /// Decoding would pass [`max_alloc`](crate::Options::max_alloc).
+    MemoryLimit,
+    /// A path is not well formed.
+    InvalidPath,
+    /// A path names a key, a variant or an optional value that is not there.
+    MissingKey,
+    /// A path names an item past the end of its list.
+    IndexOutOfRange,
+    /// A reader or a writer failed; [`source`](core::error::Error::source) has the cause.
+    Io,
+    /// A `Serialize` or `Deserialize` implementation gave its own error or broke serde's rules.
+    Custom,
+}
+
+impl Error {
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The value at fault, such as `orders[3].lines[0].sku`. Empty for the outermost value.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    /// Where in the input the value at fault, or its column, starts. `None` when writing.
+    pub fn offset(&self) -> Option<u64> {
+        self.0.offset
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            path: String::new(),
+            offset: None,
+            row: None,
+            #[cfg(feature = "std")]
+            source: None,
+        }))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn malformed(problem: &str, offset: usize) -> Self {
+        Self::new(ErrorKind::Malformed, problem).at(offset)
+    }
+
+    #[cold]
+    pub(crate) fn unassigned_head(head: u8, offset: usize) -> Self {
+        let message = format_args!("head byte {head:#04x} has no meaning here");
+        Self::new(ErrorKind::Malformed, message).at(offset)
+    }
+
+    #[cold]
+    pub(crate) fn mismatch(expected: impl Display, found: impl Display) -> Self {
+        let message = format_args!("expected {expected}, found {found}");
+        Self::new(ErrorKind::TypeMismatch, message)
+    }
+
+    #[cold]
+    pub(crate) fn out_of_range(value: impl Display, target: impl Display) -> Self {
+        let message = format_args!("{value} is out of range for {target}");
+        Self::new(ErrorKind::OutOfRange, message)
+    }
+
+    #[cold]
+    pub(crate) fn wrong_length(expected: impl Display, found: usize) -> Self {
+        let message = format_args!("expected {expected}, found a length of {found}");
+        Self::new(ErrorKind::InvalidLength, message)
+    }
+
+    #[cold]
+    pub(crate) fn no_such_index(index: impl Display, len: usize) -> Self {
+        let message = format_args!("index {index} is out of range for a length of {len}");
+        Self::new(ErrorKind::IndexOutOfRange, message)
+    }
+
+    /// Sets the offset, unless a more exact one is known.
+    #[cold]
+    pub(crate) fn at(mut self, offset: usize) -> Self {
+        self.0.offset.get_or_insert(offset as u64);
+        self
+    }
+
+    /// Restates the offset for the input that the caller sees.
+    #[cold]
+    pub(crate) fn map_offset(mut self, change: impl FnOnce(u64) -> Option<u64>) -> Self {
+        self.0.offset = self.0.offset.and_then(change);
+        self
+    }
+
+    /// Adds one step to the front of the path. Errors do this on their way out, so success
+    /// pays nothing for paths.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn within(mut self, segment: &Segment<'_>) -> Self {
+        let inner = &self.0.path;
+        let dot = if inner.is_empty() || inner.starts_with('[') { "" } else { "." };
+        self.0.path = alloc::format!("{segment}{dot}{inner}");
+        self
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_field(self, name: &str) -> Self {
+        self.within(&Segment::Key(name.into()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn in_item(self, index: usize) -> Self {
+        self.within(&Segment::Index(index as i128))
+    }
+
+    /// The row at fault. A fault of the whole column shows in its first row.
+    pub(crate) fn row(&self) -> usize {
+        self.0.row.unwrap_or(0)
+    }
+
+    #[cold]
+    pub(crate) fn in_row(mut self, row: usize) -> Self {
+        self.0.row = Some(row);
+        self
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.path.is_empty() {
+            write!(f, "{}: ", self.0.path)?;
+        }
+        // Messages quote stored names, and may be printed to a terminal.
+        for c in self.0.message.chars() {
+            if c.is_control() {
+                write!(f, "{}", c.escape_debug())?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        match self.0.offset {
+            Some(offset) => write!(f, " (byte {offset})"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}({self})", self.0.kind)
+    }
+}
+
+impl core::error::Error for Error {
+    #[cfg(feature = "std")]
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<std::io::Error> for Error {
+    fn from(source: std::io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, &source);
+        error.0.source = Some(source);
+        error
+    }
+}
+
+#[cfg(feature = "std")]
+impl From<Error> for std::io::Error {
+    fn from(mut error: Error) -> Self {
+        use std::io::ErrorKind::{InvalidData, UnexpectedEof};
+        match (error.0.source.take(), error.kind()) {
+            (Some(source), _) => source,
+            (None, ErrorKind::EndOfInput | ErrorKind::Truncated) => Self::new(UnexpectedEof, error),
+            (None, _) => Self::new(InvalidData, error),
+        }
+    }
+}
+
+impl serde::ser::Error for Error {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(ErrorKind::Custom, message)
+    }
+}
+
+impl serde::de::Error for Error {
+    #[cold]
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(ErrorKind::Custom, message)
+    }
+
+    #[cold]
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        match found {
+            // Strings can be long or private, and the path already says which one it is.
+            Unexpected::Str(_) => Self::mismatch(expected, "string"),
+            Unexpected::Unit => Self::mismatch(expected, "null"),
+            _ => Self::mismatch(expected, found),
+        }
+    }
+
+    #[cold]
+    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        match found {
+            Unexpected::Unsigned(value) => Self::out_of_range(value, expected),
+            Unexpected::Signed(value) => Self::out_of_range(value, expected),
+            _ => Self::new(
+                ErrorKind::InvalidValue,
+                format_args!("expected {expected}, found {found}"),
+            ),
+        }
+    }
+
+    #[cold]
+    fn invalid_length(len: usize, expected: &dyn Expected) -> Self {
+        Self::wrong_length(expected, len)
+    }
+
+    #[cold]
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
+        let message = serde::de::value::Error::unknown_variant(name, known);
+        Self::new(ErrorKind::UnknownVariant, message)
+    }
+
+    #[cold]
+    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
+        let message = serde::de::value::Error::unknown_field(name, known);
+        Self::new(ErrorKind::UnknownField, message)
+    }
+
+    #[cold]
+    fn missing_field(name: &'static str) -> Self {
+        Self::new(ErrorKind::MissingField, format_args!("missing field `{name}`"))
+    }
+
+    #[cold]
+    fn duplicate_field(name: &'static str) -> Self {
+        Self::new(ErrorKind::DuplicateKey, format_args!("duplicate field `{name}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_result_is_one_pointer() {
+        assert_eq!(size_of::<super::Result<()>>(), size_of::<usize>());
+    }
+}

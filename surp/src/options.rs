@@ -1,0 +1,89 @@
+//! Settings for writing, and limits for both writing and reading.
+
+/// Settings and limits. Each of the crate's functions is also a method here.
+///
+/// A setting that changes bytes is recorded in the message, so a reader never has to match the
+/// writer's options.
+///
+/// ```
+/// let options = surp::Options::new().dedup(true).max_depth(512);
+/// let bytes = options.to_vec(&["a long, repeated string"; 10])?;
+///
+/// assert!(bytes.len() < 40);
+/// assert_eq!(surp::from_slice::<Vec<&str>>(&bytes)?.len(), 10);
+/// # Ok::<(), surp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Options {
+    pub(crate) dedup: bool,
+    pub(crate) compact_types: bool,
+    pub(crate) max_depth: usize,
+    pub(crate) max_stack: usize,
+    pub(crate) max_alloc: Option<usize>,
+}
+
+impl Options {
+    /// The defaults, which the crate's free functions use.
+    pub const fn new() -> Self {
+        Self {
+            dedup: false,
+            compact_types: false,
+            max_depth: 256,
+            max_stack: 1 << 20,
+            max_alloc: None,
+        }
+    }
+
+    /// Stores repeated strings once. Off by default.
+    ///
+    /// Writing takes longer. The message never grows, and its strings still borrow.
+    pub const fn dedup(mut self, enabled: bool) -> Self {
+        self.dedup = enabled;
+        self
+    }
+
+    /// Asks serde types such as `IpAddr` and `Uuid` for their binary form instead of text. Off by
+    /// default.
+    ///
+    /// Such types cannot then be read inside `flatten`, `untagged` or internally tagged types:
+    /// serde buffers those, and its buffer always asks for the text form.
+    pub const fn compact_types(mut self, enabled: bool) -> Self {
+        self.compact_types = enabled;
+        self
+    }
+
+    /// How many containers may nest, when writing, reading or skipping. The default is 256.
+    ///
+    /// Wrappers such as `Box` and `Option` do not count.
+    pub const fn max_depth(mut self, containers: usize) -> Self {
+        self.max_depth = containers;
+        self
+    }
+
+    /// How many bytes of stack a call may use. The default is 1 MiB.
+    ///
+    /// This backs [`max_depth`](Self::max_depth), since one level of a type can need any amount of
+    /// stack. Keep it well below the size of the thread's stack.
+    pub const fn max_stack(mut self, bytes: usize) -> Self {
+        self.max_stack = bytes;
+        self
+    }
+
+    /// How many bytes one message may decode to. The default is 64 MiB plus 4,096 times the
+    /// message's size.
+    ///
+    /// This is an estimate: the size of each item, plus all text and bytes handed out, repeated
+    /// strings and keys included. What a type's own code allocates is not counted. A message from
+    /// a reader is refused at once if it claims to be longer than a limit set here.
+    pub const fn max_alloc(mut self, bytes: usize) -> Self {
+        self.max_alloc = Some(bytes);
+        self
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}

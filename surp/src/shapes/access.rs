@@ -1,0 +1,225 @@
+//! Reads or replaces one value of a message, and skips the rest.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::de::{Decoder, MapHead, Run, Token};
+use super::run_edit;
+use super::ser::Encoder;
+use crate::path::{self, Segment};
+use crate::wire::header::{self, Mode};
+use crate::wire::varint::{self, Prefix};
+use crate::{Error, ErrorKind, Options, Result};
+
+/// Reads the value at `path` in a self-describing message, and skips what comes before it.
+///
+/// A path is written as errors print it: `orders[3].lines[0].sku`, `[3].id` or
+/// `["a key.with dots"]`. An index also finds a map's integer key, and a variant's name its
+/// payload. The empty path is the whole value. Of a repeated key, the first is found.
+///
+/// Skipped values are checked for structure only, and later ones not at all.
+///
+/// ```
+/// use std::collections::BTreeMap;
+///
+/// let bytes = surp::to_vec(&BTreeMap::from([("tags", ["red", "green"])]))?;
+///
+/// assert_eq!(surp::get::<&str>(&bytes, "tags[1]")?, "green");
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn get<'de, T: Deserialize<'de>>(bytes: &'de [u8], path: &str) -> Result<T> {
+    Options::new().get(bytes, path)
+}
+
+/// Replaces the value at `path` in a self-describing message with one of any size or shape.
+///
+/// The path is as for [`get`], and must exist. On any error `bytes` are unchanged. Keys and
+/// deduplicated strings that only the old value used stay in the message's table, so decode and
+/// encode anew to erase them.
+///
+/// ```
+/// let mut bytes = surp::to_vec(&[10, 20, 30])?;
+/// surp::set(&mut bytes, "[1]", &70_000)?;
+///
+/// assert_eq!(surp::from_slice::<Vec<u32>>(&bytes)?, [10, 70_000, 30]);
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn set<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, path: &str, value: &T) -> Result<()> {
+    Options::new().set(bytes, path, value)
+}
+
+impl Options {
+    /// Like [`get`], with these limits.
+    pub fn get<'de, T: Deserialize<'de>>(&self, bytes: &'de [u8], path: &str) -> Result<T> {
+        let segments = path::parse(path)?;
+        let mut decoder = Decoder::new(header::open_whole(bytes, Mode::SelfDescribing)?, self);
+        decoder.read_table()?;
+        let value = match seek(&mut decoder, &segments)? {
+            Found::Headed => decoder.value(PhantomData),
+            Found::InRun { run, index, .. } => {
+                run.item(bytes, index, decoder.is_readable, PhantomData)
+            }
+        };
+        value
+            .and_then(|value| decoder.check_bounds().map(|()| value))
+            .map_err(|error| under(&segments, error))
+    }
+
+    /// Like [`set`], with these limits. The message's own `compact_types` setting is used.
+    pub fn set<T: Serialize + ?Sized>(
+        &self,
+        bytes: &mut Vec<u8>,
+        path: &str,
+        value: &T,
+    ) -> Result<()> {
+        let segments = path::parse(path)?;
+        let input = header::open_whole(bytes, Mode::SelfDescribing)?;
+        let mut decoder = Decoder::new(input, self);
+        decoder.read_table()?;
+        let lengths = Lengths {
+            table_len_at: input.pos,
+            body_at: decoder.input.pos,
+            table_len: bytes.len() - decoder.body_end,
+        };
+
+        let found = seek(&mut decoder, &segments)?;
+        let encoder = Encoder::new(self.dedup(false).compact_types(!decoder.is_readable));
+        let (old, new, entries) = (|| {
+            let (new, entries) = encoder.fragment(value, &decoder.table, decoder.nesting.depth)?;
+            let (old, new) = replacement(&mut decoder, found, new)?;
+            Ok((old, new, entries))
+        })()
+        .map_err(|error| under(&segments, error))?;
+
+        bytes.extend_from_slice(&entries);
+        varint::replace(bytes, old.start, old.len(), &new);
+        lengths.rewrite(bytes, entries.len());
+        Ok(())
+    }
+}
+
+/// The bytes to take out, and those to put in, so that the value `found` becomes `new`.
+fn replacement(
+    decoder: &mut Decoder<'_>,
+    found: Found,
+    new: Vec<u8>,
+) -> Result<(Range<usize>, Vec<u8>)> {
+    let start = decoder.input.pos;
+    if let Found::Headed = found {
+        decoder.skip_values(1)?;
+    }
+    decoder.check_bounds()?;
+    match found {
+        Found::Headed => Ok((start..decoder.input.pos, new)),
+        Found::InRun { run, index, is_bytes } => {
+            run_edit::replace(decoder.input.data, run, index, is_bytes, &new)
+        }
+    }
+}
+
+struct Lengths {
+    table_len_at: usize,
+    body_at: usize,
+    table_len: usize,
+}
+
+impl Lengths {
+    /// Keeps each length's width where it can, so that the body stays where it is.
+    fn rewrite(self, bytes: &mut Vec<u8>, table_growth: usize) {
+        let table_len = self.table_len + table_growth;
+        let table_room = varint::len(table_len).max(self.body_at - self.table_len_at);
+        let len = table_room + bytes.len() - self.body_at;
+        let prefix =
+            Prefix::default().number(len, self.table_len_at - 1).number(table_len, table_room);
+        varint::replace(bytes, 1, self.body_at - 1, &prefix);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Found {
+    /// The decoder stands at the value.
+    Headed,
+    InRun {
+        run: Run,
+        index: usize,
+        is_bytes: bool,
+    },
+}
+
+fn under(segments: &[Segment<'_>], error: Error) -> Error {
+    segments.iter().rev().fold(error, Error::within)
+}
+
+fn seek(decoder: &mut Decoder<'_>, segments: &[Segment<'_>]) -> Result<Found> {
+    let mut found = Found::Headed;
+    for (depth, segment) in segments.iter().enumerate() {
+        let start = decoder.input.pos;
+        found = match found {
+            Found::Headed => descend(decoder, segment),
+            Found::InRun { run, index, .. } => {
+                Err(Error::mismatch(container_for(segment), "a number or a boolean")
+                    .at(run.offset_of(index)))
+            }
+        }
+        .map_err(|error| under(&segments[..depth], error.at(start)))?;
+    }
+    Ok(found)
+}
+
+fn container_for(segment: &Segment<'_>) -> &'static str {
+    if matches!(segment, Segment::Index(_)) { "a sequence or a map" } else { "a map" }
+}
+
+fn descend(decoder: &mut Decoder<'_>, segment: &Segment<'_>) -> Result<Found> {
+    let start = decoder.input.pos;
+    let mut token = decoder.token()?;
+    while let Token::Some = token {
+        token = decoder.token()?;
+    }
+    let position = |index: i128, len: usize| {
+        usize::try_from(index)
+            .ok()
+            .filter(|&index| index < len)
+            .ok_or_else(|| Error::no_such_index(index, len))
+    };
+    match (token, segment) {
+        (Token::List(len), &Segment::Index(index)) => {
+            decoder.nesting.enter()?;
+            let in_run = decoder.skip_items(position(index, len)?, len)?;
+            Ok(in_run.map_or(Found::Headed, |(run, index)| Found::InRun {
+                run,
+                index,
+                is_bytes: false,
+            }))
+        }
+        (Token::Bytes(bytes), &Segment::Index(index)) => {
+            let run = Run::of_bytes(start, decoder.input.pos, bytes.len());
+            Ok(Found::InRun { run, index: position(index, bytes.len())?, is_bytes: true })
+        }
+        (Token::Map(head), _) => seek_key(decoder, head, segment).map(|()| Found::Headed),
+        (token, _) => Err(decoder.refuse(start, &token, &container_for(segment))),
+    }
+}
+
+fn seek_key(decoder: &mut Decoder<'_>, head: MapHead, wanted: &Segment<'_>) -> Result<()> {
+    decoder.nesting.enter()?;
+    let keys = &decoder.table.keys[head.shape.first..head.shape.end];
+    if let Some(index) = keys.iter().position(|&key| Segment::Key(key.into()) == *wanted) {
+        return decoder.skip_values(index);
+    }
+    if head.has_pairs {
+        decoder.skip_values(head.shape.len())?;
+        for _ in 0..decoder.pair_count()? {
+            let key_at = decoder.input.pos;
+            if decoder.token()?.segment() == *wanted {
+                return Ok(());
+            }
+            decoder.input.pos = key_at;
+            decoder.skip_values(2)?;
+        }
+    }
+    Err(Error::new(ErrorKind::MissingKey, format_args!("there is no key `{wanted}`")))
+}

@@ -1,0 +1,30 @@
+//! Lets a thin deserializer pass its hints on to the decoder.
+
+/// Implements every hint but the two for strings, and any others named, by way of `self.read`.
+macro_rules! forward_to_decoder {
+    ($($extra:ident)*) => {
+        type Error = $crate::Error;
+
+        forward_to_decoder! { @methods
+            $($extra())*
+            deserialize_any() deserialize_bool() deserialize_f32() deserialize_f64() deserialize_char()
+            deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+            deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+            deserialize_bytes() deserialize_byte_buf() deserialize_option() deserialize_unit()
+            deserialize_seq() deserialize_map() deserialize_identifier() deserialize_ignored_any()
+            deserialize_unit_struct(name: &'static str)
+            deserialize_newtype_struct(name: &'static str)
+            deserialize_tuple(len: usize)
+            deserialize_tuple_struct(name: &'static str, len: usize)
+            deserialize_struct(name: &'static str, fields: &'static [&'static str])
+            deserialize_enum(name: &'static str, variants: &'static [&'static str])
+        }
+    };
+    (@methods $($method:ident($($argument:ident: $type:ty),*))*) => {$(
+        fn $method<V: serde::de::Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> $crate::Result<V::Value> {
+            self.read(|decoder| decoder.$method($($argument,)* visitor))
+        }
+    )*};
+}
+
+pub(super) use forward_to_decoder;

@@ -1,0 +1,148 @@
+//! Reads map keys. As in JSON, a number and its text stand for each other there.
+
+use alloc::string::ToString;
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{DeserializeSeed, Deserializer, Visitor};
+
+use super::decoder::{Decoder, Token};
+use super::forward::forward_to_decoder;
+use crate::wire::limits;
+use crate::{Error, Result};
+
+/// A key that is a string.
+#[derive(Clone, Copy)]
+pub(super) struct TextKey<'de> {
+    text: &'de str,
+    is_readable: bool,
+    wrappers: u8,
+}
+
+impl<'de> TextKey<'de> {
+    #[inline(always)]
+    pub(super) fn new(text: &'de str, is_readable: bool) -> Self {
+        Self { text, is_readable, wrappers: 0 }
+    }
+
+    fn wrapped(self) -> Result<Self> {
+        Ok(Self {
+            wrappers: self.wrappers.checked_add(1).ok_or_else(limits::too_many_wrappers)?,
+            ..self
+        })
+    }
+}
+
+macro_rules! parse_text {
+    ($($method:ident => $visit:ident,)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            match self.text.parse() {
+                Ok(value) => visitor.$visit(value),
+                Err(_) => self.deserialize_any(visitor),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for TextKey<'de> {
+    type Error = Error;
+
+    #[inline(always)]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(self.text)
+    }
+
+    #[inline(always)]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_borrowed_str(self.text)
+    }
+
+    parse_text! {
+        deserialize_bool => visit_bool, deserialize_f32 => visit_f32, deserialize_f64 => visit_f64,
+        deserialize_u8 => visit_u64, deserialize_u16 => visit_u64, deserialize_u32 => visit_u64,
+        deserialize_u64 => visit_u64, deserialize_u128 => visit_u128,
+        deserialize_i8 => visit_i64, deserialize_i16 => visit_i64, deserialize_i32 => visit_i64,
+        deserialize_i64 => visit_i64, deserialize_i128 => visit_i128,
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_some(self.wrapped()?)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        visitor.visit_newtype_struct(self.wrapped()?)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        visitor.visit_enum(BorrowedStrDeserializer::new(self.text))
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.is_readable
+    }
+
+    serde::forward_to_deserialize_any! {
+        char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct ignored_any
+    }
+}
+
+/// Reads the key of a pair.
+#[inline(never)]
+pub(super) fn pair_key<'de, S: DeserializeSeed<'de>>(
+    decoder: &mut Decoder<'de>,
+    seed: S,
+) -> Result<S::Value> {
+    let start = decoder.input.pos;
+    if let Token::Str(text) = decoder.token()? {
+        return seed
+            .deserialize(TextKey::new(text, decoder.is_readable))
+            .map_err(|error| error.at(start));
+    }
+    decoder.input.pos = start;
+    decoder.read_with(|decoder| seed.deserialize(OtherKey(decoder)))
+}
+
+/// A key that is not a string.
+struct OtherKey<'a, 'de>(&'a mut Decoder<'de>);
+
+impl<'de> OtherKey<'_, 'de> {
+    fn read<T>(self, read: impl FnOnce(&mut Decoder<'de>) -> Result<T>) -> Result<T> {
+        read(self.0)
+    }
+}
+
+impl<'de> Deserializer<'de> for OtherKey<'_, 'de> {
+    forward_to_decoder!();
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.0.input.pos;
+        let text = match self.0.token()? {
+            Token::Bool(value) => value.to_string(),
+            Token::U64(value) => value.to_string(),
+            Token::I64(value) => value.to_string(),
+            Token::U128(value) => value.to_string(),
+            Token::I128(value) => value.to_string(),
+            _ => {
+                self.0.input.pos = start;
+                return self.0.deserialize_str(visitor);
+            }
+        };
+        visitor.visit_string(text)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.0.is_readable
+    }
+}

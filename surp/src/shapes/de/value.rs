@@ -1,0 +1,343 @@
+//! Maps heads onto serde's data model.
+//!
+//! Each hint has a short inlined path for the heads that its type writes, and leaves the rest to
+//! a general path that is not inlined.
+
+use core::hint::select_unpredictable;
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{Deserializer, Visitor};
+
+use super::decoder::{Decoder, MapHead, Token};
+use super::map::Entries;
+use super::run::Run;
+use crate::shapes::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
+use crate::wire::input::window;
+use crate::{Error, Result};
+
+impl<'de> Decoder<'de> {
+    /// The next integer's magnitude and whether it is negative, if it is in the 64-bit form that
+    /// `SIGNED` allows. No branch depends on its width or sign.
+    #[inline(always)]
+    fn quick_integer<const SIGNED: bool>(&mut self) -> Option<(u64, bool)> {
+        static MASKS: [u64; 8] = {
+            let (mut masks, mut index) = ([0; 8], 0);
+            while index < 8 {
+                masks[index] = u64::MAX >> (56 - 8 * index);
+                index += 1;
+            }
+            masks
+        };
+        let [head, word @ ..] = *window::<9>(self.input.data, self.input.pos)?;
+        let is_small = head < heads::SMALL_LIMIT;
+        let extra = usize::from(head & 7);
+        let magnitude =
+            select_unpredictable(is_small, head.into(), u64::from_le_bytes(word) & MASKS[extra]);
+        let family = select_unpredictable(is_small, 0, head.wrapping_sub(heads::UNSIGNED));
+        if family >= if SIGNED { 16 } else { 8 } || (SIGNED && magnitude >> 63 != 0) {
+            return None;
+        }
+        self.input.pos += select_unpredictable(is_small, 1, 2 + extra);
+        Some((magnitude, family >= 8))
+    }
+
+    /// The `N` bytes after the next head, if it is `head`.
+    #[inline(always)]
+    fn quick_payload<const N: usize>(&mut self, head: u8) -> Option<[u8; N]> {
+        let (&found, payload) =
+            self.input.data.get(self.input.pos..self.input.pos + 1 + N)?.split_first()?;
+        let payload = payload.first_chunk().filter(|_| found == head)?;
+        self.input.pos += 1 + N;
+        Some(*payload)
+    }
+
+    /// The number in the next head, if it is an inline head of `family`.
+    #[inline(always)]
+    fn peek_number(&self, family: heads::Family) -> Option<usize> {
+        family.inline_number(self.input.peek()?)
+    }
+
+    #[inline(always)]
+    fn quick_record(&mut self) -> Option<MapHead> {
+        let shape = *self.table.shapes.get(self.peek_number(RECORDS)?)?;
+        self.input.pos += 1;
+        Some(MapHead { shape, has_pairs: false })
+    }
+
+    #[inline(never)]
+    fn visit_unhinted<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        self.deserialize_any(visitor)
+    }
+
+    #[inline(always)]
+    fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.guard(|this| this.nesting.enter_wrapper())?;
+        let result = read(self);
+        self.nesting.leave_wrapper();
+        result
+    }
+
+    #[inline(never)]
+    fn visit_some<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        self.wrapped(|this| this.read_with(|this| visitor.visit_some(this)))
+    }
+
+    /// As in JSON, a struct may also be read from a list of its fields.
+    #[cold]
+    fn visit_struct_as_list<V: Visitor<'de>>(
+        &mut self,
+        count: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit_items(count, visitor)
+    }
+
+    /// Visits the byte string that was just read as a list of `u8`.
+    #[cold]
+    fn visit_bytes_as_list<V: Visitor<'de>>(
+        &mut self,
+        bytes: &[u8],
+        start: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        self.visit_run(Run::of_bytes(start, self.input.pos, bytes.len()), visitor)
+    }
+
+    /// The bytes of a list of `count` items, if it is empty or one run of `u8`.
+    fn list_as_bytes(&mut self, count: usize) -> Result<Option<&'de [u8]>> {
+        if count == 0 {
+            return Ok(Some(&[]));
+        }
+        let mut input = self.input;
+        if !Run::is_next(&input) {
+            return Ok(None);
+        }
+        let run = Run::read(&mut input, count)?;
+        if run.head != heads::UNSIGNED_RUN || run.count != count {
+            return Ok(None);
+        }
+        self.budget.spend(count)?;
+        self.input = input;
+        Ok(Some(&input.data[run.items_at..input.pos]))
+    }
+}
+
+macro_rules! integers {
+    (unsigned: $($unsigned:ident)*; signed: $($signed:ident)*;) => {
+        $(#[inline(always)]
+        fn $unsigned<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            match self.quick_integer::<false>() {
+                Some((value, _)) => visitor.visit_u64(value),
+                None => self.visit_unhinted(visitor),
+            }
+        })*
+        $(#[inline(always)]
+        fn $signed<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            match self.quick_integer::<true>() {
+                Some((magnitude, negative)) => visitor.visit_i64(magnitude as i64 ^ -i64::from(negative)),
+                None => self.visit_unhinted(visitor),
+            }
+        })*
+    };
+}
+
+macro_rules! same_as {
+    ($($method:ident($($type:ty),*) => $target:ident;)*) => {$(
+        #[inline(always)]
+        fn $method<V: Visitor<'de>>(self, $(_: $type,)* visitor: V) -> Result<V::Value> {
+            self.$target(visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for &mut Decoder<'de> {
+    type Error = Error;
+
+    #[inline]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.inlined_token() {
+            Ok(Token::Null) => visitor.visit_unit(),
+            Ok(Token::Some) => self.visit_some(visitor),
+            Ok(Token::Bool(value)) => visitor.visit_bool(value),
+            Ok(Token::U64(value)) => visitor.visit_u64(value),
+            Ok(Token::I64(value)) => visitor.visit_i64(value),
+            Ok(Token::U128(value)) => visitor.visit_u128(value),
+            Ok(Token::I128(value)) => visitor.visit_i128(value),
+            Ok(Token::F32(value)) => visitor.visit_f32(value),
+            Ok(Token::F64(value)) => visitor.visit_f64(value),
+            Ok(Token::Str(text)) => visitor.visit_borrowed_str(text),
+            Ok(Token::Bytes(bytes)) => visitor.visit_borrowed_bytes(bytes),
+            Ok(Token::List(count)) => self.visit_list(count, visitor),
+            Ok(Token::Map(head)) => self.visit_map(head, visitor),
+            Err(error) => Err(self.poison(error)),
+        }
+    }
+
+    integers! {
+        unsigned: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64;
+        signed: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
+    }
+
+    same_as! {
+        deserialize_u128() => visit_unhinted;
+        deserialize_i128() => visit_unhinted;
+        deserialize_unit() => visit_unhinted;
+        deserialize_unit_struct(&'static str) => visit_unhinted;
+        deserialize_char() => deserialize_str;
+        deserialize_string() => deserialize_str;
+        deserialize_identifier() => deserialize_str;
+        deserialize_byte_buf() => deserialize_bytes;
+        deserialize_tuple(usize) => deserialize_seq;
+        deserialize_tuple_struct(&'static str, usize) => deserialize_seq;
+        deserialize_struct(&'static str, &'static [&'static str]) => deserialize_map;
+    }
+
+    #[inline(always)]
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Some(head @ (heads::FALSE | heads::TRUE)) = self.input.peek() else {
+            return self.visit_unhinted(visitor);
+        };
+        self.input.pos += 1;
+        visitor.visit_bool(head == heads::TRUE)
+    }
+
+    #[inline(always)]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.quick_payload(heads::F32) {
+            Some(bytes) => visitor.visit_f32(f32::from_le_bytes(bytes)),
+            None => self.visit_unhinted(visitor),
+        }
+    }
+
+    #[inline(always)]
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.quick_payload(heads::F64) {
+            Some(bytes) => visitor.visit_f64(f64::from_le_bytes(bytes)),
+            None => self.visit_unhinted(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Some(len) = self.peek_number(STRINGS) else {
+            return self.visit_unhinted(visitor);
+        };
+        self.input.pos += 1;
+        match self.text(len) {
+            Ok(text) => visitor.visit_borrowed_str(text),
+            Err(error) => Err(self.poison(error)),
+        }
+    }
+
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.input.pos;
+        match self.token()? {
+            Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Token::Str(text) => visitor.visit_borrowed_str(text),
+            Token::List(count) => match self.guard(|this| this.list_as_bytes(count))? {
+                Some(bytes) => visitor.visit_borrowed_bytes(bytes),
+                None => self.visit_items(count, visitor),
+            },
+            _ => {
+                self.input.pos = start;
+                self.visit_unhinted(visitor)
+            }
+        }
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.input.peek() {
+            Some(heads::NULL) => {
+                self.input.pos += 1;
+                visitor.visit_none()
+            }
+            head => {
+                self.input.pos += usize::from(head == Some(heads::SOME));
+                self.wrapped(|this| this.read_with(|this| visitor.visit_some(this)))
+            }
+        }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if name == heads::JSON_RAW_VALUE {
+            return self.deserialize_map(visitor);
+        }
+        self.wrapped(|this| visitor.visit_newtype_struct(this))
+    }
+
+    #[inline]
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.input.pos;
+        let count = if let Some(count) = self.peek_number(LISTS) {
+            self.input.pos += 1;
+            count
+        } else {
+            match self.token()? {
+                Token::List(count) => count,
+                Token::Bytes(bytes) => return self.visit_bytes_as_list(bytes, start, visitor),
+                token => return Err(self.refuse(start, &token, &visitor)),
+            }
+        };
+        self.visit_list(count, visitor)
+    }
+
+    #[inline]
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.input.pos;
+        let head = match self.quick_record() {
+            Some(head) => head,
+            None => match self.token()? {
+                Token::Map(head) => head,
+                Token::List(count) => return self.visit_struct_as_list(count, visitor),
+                token => return Err(self.refuse(start, &token, &visitor)),
+            },
+        };
+        self.visit_map(head, visitor)
+    }
+
+    #[inline]
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let start = self.input.pos;
+        let token = if let Some(&name) =
+            self.peek_number(TEXTS).and_then(|number| self.table.texts.get(number))
+        {
+            self.input.pos += 1;
+            self.guard(|this| this.budget.spend(name.len()))?;
+            Token::Str(name)
+        } else if let Some(head) = self.quick_record() {
+            Token::Map(head)
+        } else {
+            self.token()?
+        };
+        match token {
+            Token::Str(name) => visitor.visit_enum(BorrowedStrDeserializer::new(name)),
+            Token::Map(head) => {
+                let mut entry = Entries::begin(self, head)?;
+                let result = visitor.visit_enum(&mut entry);
+                entry.finish(result)
+            }
+            token => Err(self.refuse(start, &token, &visitor)),
+        }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.skip_or_poison(1)?;
+        visitor.visit_unit()
+    }
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        self.is_readable
+    }
+}

@@ -1,0 +1,123 @@
+//! Self-describing mode: any serde type, with each list of keys stored once.
+
+pub(crate) mod access;
+pub(crate) mod de;
+mod heads;
+mod run_edit;
+pub(crate) mod ser;
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+#[cfg(feature = "std")]
+use std::io::{Read, Write};
+
+#[cfg(feature = "std")]
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use self::de::Decoder;
+use self::ser::Encoder;
+use crate::wire::header::{self, Mode};
+use crate::wire::input::Input;
+use crate::{Options, Result};
+
+/// Writes `value` as a self-describing message.
+///
+/// A bare message has no checksum, so a damaged one can read as another value.
+///
+/// ```
+/// let bytes = surp::to_vec(&("answer", 42))?;
+///
+/// assert_eq!(surp::from_slice::<(&str, u8)>(&bytes)?, ("answer", 42));
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    Options::new().to_vec(value)
+}
+
+/// Writes `value` to `writer` as a self-describing message.
+///
+/// The message is built in memory first, so nothing is written if `value` fails to serialize.
+#[cfg(feature = "std")]
+pub fn to_writer<W: Write, T: Serialize + ?Sized>(writer: W, value: &T) -> Result<()> {
+    Options::new().to_writer(writer, value)
+}
+
+/// Reads a self-describing message, borrowing `&str` and `&[u8]` from it.
+///
+/// Bytes after the message are an error; [`take_from_slice`] returns them instead.
+pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
+    Options::new().from_slice(bytes)
+}
+
+/// Reads the first self-describing message in `bytes`, and returns what follows it too.
+///
+/// ```
+/// let bytes = [surp::to_vec("one")?, surp::to_vec("two")?].concat();
+/// let (first, rest) = surp::take_from_slice::<&str>(&bytes)?;
+///
+/// assert_eq!((first, surp::from_slice(rest)?), ("one", "two"));
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
+    Options::new().take_from_slice(bytes)
+}
+
+/// Reads one self-describing message from `reader`, and not a byte more.
+///
+/// A reader that is already at its end gives [`EndOfInput`](crate::ErrorKind::EndOfInput), and
+/// one that ends inside the message gives [`Truncated`](crate::ErrorKind::Truncated).
+#[cfg(feature = "std")]
+pub fn from_reader<R: Read, T: DeserializeOwned>(reader: R) -> Result<T> {
+    Options::new().from_reader(reader)
+}
+
+#[allow(clippy::wrong_self_convention, reason = "each method is named after its free function")]
+impl Options {
+    /// Like [`to_vec`], with these options.
+    pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
+        let mut encoder = Encoder::new(*self);
+        encoder.begin();
+        value.serialize(&mut encoder)?;
+        encoder.seal().map(core::mem::take)
+    }
+
+    /// Like [`to_writer`], with these options.
+    #[cfg(feature = "std")]
+    pub fn to_writer<W: Write, T: Serialize + ?Sized>(
+        &self,
+        mut writer: W,
+        value: &T,
+    ) -> Result<()> {
+        Ok(writer.write_all(&self.to_vec(value)?)?)
+    }
+
+    /// Like [`from_slice`], with these limits.
+    pub fn from_slice<'de, T: Deserialize<'de>>(&self, bytes: &'de [u8]) -> Result<T> {
+        self.deserialize(header::open_whole(bytes, Mode::SelfDescribing)?)
+    }
+
+    /// Like [`take_from_slice`], with these limits.
+    pub fn take_from_slice<'de, T: Deserialize<'de>>(
+        &self,
+        bytes: &'de [u8],
+    ) -> Result<(T, &'de [u8])> {
+        let input = header::open(bytes, Mode::SelfDescribing)?;
+        Ok((self.deserialize(input)?, &bytes[input.data.len()..]))
+    }
+
+    /// Like [`from_reader`], with these limits.
+    #[cfg(feature = "std")]
+    pub fn from_reader<R: Read, T: DeserializeOwned>(&self, reader: R) -> Result<T> {
+        self.from_slice(&crate::wire::stream::read_message(reader, Mode::SelfDescribing, self)?)
+    }
+
+    #[inline]
+    fn deserialize<'de, T: Deserialize<'de>>(&self, input: Input<'de>) -> Result<T> {
+        let mut decoder = Decoder::new(input, self);
+        decoder.read_table()?;
+        let value = decoder.value(PhantomData)?;
+        decoder.end()?;
+        Ok(value)
+    }
+}

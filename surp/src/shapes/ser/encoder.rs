@@ -1,0 +1,225 @@
+//! The state of a message being written, and how it is sealed.
+
+use alloc::vec::Vec;
+
+use super::dedup::{self, Span};
+use super::keys::{Keys, NodeId};
+use super::{scalar, table};
+use crate::shapes::de::Table;
+use crate::shapes::heads::{self, Family};
+use crate::wire::limits::Nesting;
+use crate::wire::varint::{self, Prefix};
+use crate::wire::{header, raw};
+use crate::{Error, ErrorKind, Options, Result};
+
+/// Room for the two lengths, which are known last. A large message pads them to fit rather than
+/// move its body.
+const MESSAGE_LEN_ROOM: usize = 5;
+const TABLE_LEN_ROOM: usize = 3;
+const BODY_START: usize = 1 + MESSAGE_LEN_ROOM + TABLE_LEN_ROOM;
+const SMALL_MESSAGE: usize = 4096;
+/// A head that outgrows its room moves at most this many bytes at once.
+const SMALL_MOVE: usize = 256;
+
+pub(crate) struct Encoder {
+    pub(super) out: Vec<u8>,
+    pub(super) keys: Keys,
+    pub(super) nesting: Nesting,
+    /// The field whose value is being written.
+    pub(super) place: NodeId,
+    /// Bytes still to go in, and where. They wait for one pass at the end, because moving large
+    /// content once for each container around it would be quadratic.
+    insertions: Vec<(usize, Prefix)>,
+    /// The body's strings, when `dedup` is on.
+    strings: Vec<Span>,
+    /// Set by any error, in case a `Serialize` implementation ignores it and goes on.
+    failed: bool,
+    pub(super) options: Options,
+}
+
+impl Encoder {
+    #[inline]
+    pub(crate) fn new(options: Options) -> Self {
+        Self {
+            out: Vec::new(),
+            keys: Keys::new(),
+            nesting: Nesting::new(&options),
+            place: NodeId::ROOT,
+            insertions: Vec::new(),
+            strings: Vec::new(),
+            failed: false,
+            options,
+        }
+    }
+
+    /// Forgets the last message, but keeps its buffers.
+    pub(crate) fn clear(&mut self) {
+        self.out.clear();
+        self.keys.clear();
+        self.insertions.clear();
+        self.strings.clear();
+        self.nesting = Nesting::new(&self.options);
+        (self.place, self.failed) = (NodeId::ROOT, false);
+    }
+
+    #[inline]
+    pub(crate) fn begin(&mut self) {
+        self.out.reserve(256);
+        raw::push_prefix(&mut self.out, [0; BODY_START], BODY_START);
+    }
+
+    /// Ends the message that [`begin`](Self::begin) and one value made.
+    pub(crate) fn seal(&mut self) -> Result<&mut Vec<u8>> {
+        let table_at = self.end_body()?;
+        let table_len = self.out.len() - table_at;
+        let (len_room, table_room) = match self.out.len() {
+            ..SMALL_MESSAGE => (0, varint::len(table_len)),
+            _ => (MESSAGE_LEN_ROOM, varint::len(table_len).max(TABLE_LEN_ROOM)),
+        };
+        let first = if self.options.compact_types {
+            header::COMPACT_TYPES
+        } else {
+            header::SELF_DESCRIBING
+        };
+        let len = table_room + self.out.len() - BODY_START;
+        let prefix =
+            Prefix::default().byte(first).number(len, len_room).number(table_len, table_room);
+        varint::replace(&mut self.out, 0, BODY_START, &prefix);
+        Ok(&mut self.out)
+    }
+
+    /// Writes `value` for a message that has `table`, `depth` containers down. Returns its bytes,
+    /// and the entries that the table must gain.
+    pub(crate) fn fragment<T: serde::Serialize + ?Sized>(
+        mut self,
+        value: &T,
+        table: &Table<'_>,
+        depth: usize,
+    ) -> Result<(Vec<u8>, Vec<u8>)> {
+        table.shapes().for_each(|keys| self.keys.adopt_shape(keys));
+        table.texts().for_each(|text| self.keys.adopt_text(text));
+        self.nesting.depth = depth;
+        value.serialize(&mut self)?;
+        self.nesting.depth -= depth;
+        let table_at = self.end_body()?;
+        let entries = self.out.split_off(table_at);
+        Ok((self.out, entries))
+    }
+
+    /// Whether nothing has failed and every container has ended.
+    pub(super) fn is_whole(&self) -> bool {
+        !self.failed && self.nesting.depth == 0
+    }
+
+    /// Appends the table, and returns where it starts.
+    #[inline]
+    fn end_body(&mut self) -> Result<usize> {
+        if !self.is_whole() {
+            return Err(Error::new(
+                ErrorKind::Custom,
+                "the value failed or stopped before it was written whole",
+            ));
+        }
+        if !self.insertions.is_empty() {
+            self.apply_insertions();
+        }
+        let (repeated, count) = match self.strings.len() {
+            0 | 1 => (Vec::new(), 0),
+            _ => dedup::apply(&mut self.out, &self.strings, self.keys.text_count),
+        };
+        let table_at = self.out.len();
+        table::write(&mut self.out, &self.keys, &repeated, count);
+        Ok(table_at)
+    }
+
+    fn apply_insertions(&mut self) {
+        self.insertions.sort_unstable_by_key(|(at, _)| *at);
+        let mut shift: usize = self.insertions.iter().map(|(_, bytes)| bytes.len()).sum();
+        let mut end = self.out.len();
+        self.out.resize(end + shift, 0);
+        let mut strings = self.strings.iter_mut().rev().peekable();
+        for (at, bytes) in self.insertions.drain(..).rev() {
+            self.out.copy_within(at..end, at + shift);
+            while let Some(string) = strings.next_if(|string| string.start >= at) {
+                string.start += shift;
+            }
+            shift -= bytes.len();
+            self.out[at + shift..][..bytes.len()].copy_from_slice(&bytes);
+            end = at;
+        }
+    }
+
+    /// Puts `bytes`, which are no fewer, in place of the `room` bytes at `at`.
+    pub(super) fn patch(&mut self, at: usize, room: usize, bytes: &[u8]) {
+        let (fitting, extra) = bytes.split_at(room);
+        // Small content holds no waiting insertion, so only noted strings could lose their place.
+        if extra.is_empty() || (self.out.len() - at <= SMALL_MOVE && !self.options.dedup) {
+            return varint::replace(&mut self.out, at, room, bytes);
+        }
+        self.out[at..at + room].copy_from_slice(fitting);
+        self.insertions
+            .push((at + room, extra.iter().copied().fold(Prefix::default(), Prefix::byte)));
+    }
+
+    /// Gives the head of `room` bytes at `at` its true number.
+    #[inline(never)]
+    pub(super) fn renumber(&mut self, at: usize, room: usize, family: Family, number: usize) {
+        if room == 1 && number < family.inline {
+            self.out[at] = family.first + number as u8;
+        } else {
+            self.patch(at, room, &scalar::numbered_prefix(family, number, room));
+        }
+    }
+
+    /// Takes back everything from `len` on.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.out.truncate(len);
+        while self.strings.pop_if(|string| string.start > len).is_some() {}
+        while self.insertions.pop_if(|(at, _)| *at > len).is_some() {}
+    }
+
+    /// Tells dedup that the last `len` bytes are a string.
+    #[inline(always)]
+    pub(super) fn note_string(&mut self, len: usize) {
+        if self.options.dedup && len > 0 {
+            self.strings.push(Span { start: self.out.len() - len, len });
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self) -> Result<()> {
+        self.nesting.enter().map_err(|error| self.fail(error))
+    }
+
+    /// Starts a record whose one key is `variant`, and returns the place to go back to.
+    #[inline]
+    pub(super) fn enter_variant(
+        &mut self,
+        name: &str,
+        index: u32,
+        variant: &'static str,
+    ) -> Result<NodeId> {
+        self.enter()?;
+        let node = self.keys.variant(name, index, variant);
+        let shape = self.keys.known_shape(node).unwrap_or_else(|| self.keys.shape(node));
+        scalar::numbered(&mut self.out, heads::RECORDS, shape);
+        Ok(core::mem::replace(&mut self.place, node))
+    }
+
+    #[inline]
+    pub(super) fn leave_variant(&mut self, outer_place: NodeId) {
+        self.place = outer_place;
+        self.nesting.leave();
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, error: Error) -> Error {
+        self.failed = true;
+        error
+    }
+
+    #[inline]
+    pub(super) fn is_readable(&self) -> bool {
+        !self.options.compact_types
+    }
+}

@@ -1,0 +1,207 @@
+//! Writes sequences and tuples.
+
+use core::fmt::Display;
+
+use serde::ser::{self, Serialize};
+
+use super::encoder::Encoder;
+use super::forward::forward_to_encoder;
+use super::run::{self, Kind};
+use super::scalar;
+use crate::shapes::heads::LISTS;
+use crate::{Error, Result};
+
+/// Lists declared shorter than this gain too little from a run of integers to pay for trying one.
+const SHORT: usize = 4;
+
+/// A sequence being written.
+pub struct List<'a> {
+    pub(super) encoder: &'a mut Encoder,
+    head_at: usize,
+    declared: usize,
+    is_short: bool,
+    count: usize,
+    /// The type of the last item, if it is a primitive that no run holds yet.
+    lone: Option<Kind>,
+    lone_bits: u64,
+    /// The type of the run that is open.
+    run: Option<Kind>,
+    /// Where that lone item or that run starts.
+    run_at: usize,
+}
+
+impl<'a> List<'a> {
+    #[inline(always)]
+    pub(super) fn begin(encoder: &'a mut Encoder, len: Option<usize>) -> Result<Self> {
+        encoder.enter()?;
+        let head_at = encoder.out.len();
+        let declared = len.unwrap_or(0);
+        scalar::numbered(&mut encoder.out, LISTS, declared);
+        let is_short = len.is_some_and(|len| len < SHORT);
+        Ok(Self {
+            encoder,
+            head_at,
+            declared,
+            is_short,
+            count: 0,
+            lone: None,
+            lone_bits: 0,
+            run: None,
+            run_at: 0,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        if let Err(error) = value.serialize(Item(self)) {
+            return Err(self.encoder.fail(error.in_item(self.count)));
+        }
+        self.count += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn primitive(&mut self, kind: Kind, bits: u64) {
+        if self.run == Some(kind) {
+            kind.write_bare(&mut self.encoder.out, bits);
+        } else if self.lone == Some(kind) && (kind.packs_when_short() || !self.is_short) {
+            kind.open(&mut self.encoder.out, self.run_at, self.lone_bits);
+            kind.write_bare(&mut self.encoder.out, bits);
+            (self.lone, self.run) = (None, Some(kind));
+        } else {
+            self.interrupt_run();
+            (self.lone, self.lone_bits, self.run_at) = (Some(kind), bits, self.encoder.out.len());
+            kind.write_headed(&mut self.encoder.out, bits);
+        }
+    }
+
+    #[inline(always)]
+    fn interrupt_run(&mut self) {
+        self.lone = None;
+        if let Some(kind) = self.run.take() {
+            run::close(&mut self.encoder.out, kind, self.run_at, false);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn finish(self) -> &'a mut Encoder {
+        let out = &mut self.encoder.out;
+        let head_len = LISTS.len(self.declared);
+        // serde reads `&[u8]` as borrowed bytes, so a list of only `u8` stays in one piece.
+        let is_whole_list = self.run_at == self.head_at + head_len;
+        match (self.run, self.lone) {
+            (None, Some(Kind::U8)) if is_whole_list => {
+                Kind::U8.open(out, self.run_at, self.lone_bits)
+            }
+            (Some(Kind::U8), _) if is_whole_list => {}
+            (Some(Kind::F32 | Kind::F64) | None, _) => {}
+            (Some(kind), _) => run::close(out, kind, self.run_at, true),
+        }
+        if self.count != self.declared {
+            self.encoder.renumber(self.head_at, head_len, LISTS, self.count);
+        }
+        self.encoder.nesting.leave();
+        self.encoder
+    }
+}
+
+macro_rules! impl_sequence {
+    ($($trait:ident::$method:ident),*) => {$(
+        impl ser::$trait for List<'_> {
+            type Ok = ();
+            type Error = Error;
+
+            #[inline(always)]
+            fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+                self.item(value)
+            }
+
+            #[inline(always)]
+            fn end(self) -> Result<()> {
+                self.finish();
+                Ok(())
+            }
+        }
+    )*};
+}
+
+impl_sequence!(
+    SerializeSeq::serialize_element,
+    SerializeTuple::serialize_element,
+    SerializeTupleStruct::serialize_field
+);
+
+/// Writes one item, into a run if it can.
+struct Item<'a, 'list>(&'a mut List<'list>);
+
+impl<'a> Item<'a, '_> {
+    #[inline(always)]
+    fn encoder(self) -> Result<&'a mut Encoder> {
+        self.0.interrupt_run();
+        Ok(self.0.encoder)
+    }
+}
+
+macro_rules! primitives {
+    ($($method:ident($value:ident: $type:ty) => $kind:ident, $bits:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(self, $value: $type) -> Result<()> {
+            self.0.primitive(Kind::$kind, $bits as u64);
+            Ok(())
+        }
+    )*};
+}
+
+impl<'a> ser::Serializer for Item<'a, '_> {
+    forward_to_encoder! { 'a;
+        serialize_char(value: char)
+        serialize_str(value: &str)
+        serialize_unit_variant(name: &'static str, index: u32, variant: &'static str)
+    }
+
+    primitives! {
+        serialize_bool(value: bool) => Bool, value;
+        serialize_f32(value: f32) => F32, value.to_bits();
+        serialize_f64(value: f64) => F64, value.to_bits();
+        serialize_u8(value: u8) => U8, value;
+        serialize_u16(value: u16) => U16, value;
+        serialize_u32(value: u32) => U32, value;
+        serialize_i8(value: i8) => I8, value;
+        serialize_i16(value: i16) => I16, value;
+        serialize_i32(value: i32) => I32, value;
+        serialize_i64(value: i64) => I64, value;
+    }
+
+    #[inline(always)]
+    fn serialize_u64(self, value: u64) -> Result<()> {
+        // Dynamic trees pick `u64` or `i64` by each number's sign, which must not end the run.
+        let follows_signed = self.0.run.or(self.0.lone) == Some(Kind::I64);
+        if self.0.run != Some(Kind::U64) && follows_signed && i64::try_from(value).is_ok() {
+            self.0.primitive(Kind::I64, value);
+        } else {
+            self.0.primitive(Kind::U64, value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        value: &T,
+    ) -> Result<()> {
+        self.0.encoder.nesting.enter_wrapper()?;
+        let result = value.serialize(Item(self.0));
+        self.0.encoder.nesting.leave_wrapper();
+        result
+    }
+
+    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<()> {
+        self.encoder()?.collect_str(value)
+    }
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        self.0.encoder.is_readable()
+    }
+}

@@ -1,0 +1,189 @@
+//! Writes maps: shaped like a struct while the keys allow it, then as plain pairs.
+
+use serde::ser::{self, Serialize};
+
+use super::encoder::Encoder;
+use super::forward::forward_to_encoder;
+use super::keys::NodeId;
+use super::record::Record;
+use crate::path::Segment;
+use crate::shapes::heads;
+use crate::wire::varint::{self, Prefix};
+use crate::{Error, ErrorKind, Result};
+
+/// A map with more keys than this is more likely a dictionary than a record.
+const MAX_SHAPED_KEYS: usize = 128;
+
+/// A map being written.
+pub struct Map<'a> {
+    record: Record<'a>,
+    declared: usize,
+    shaped: usize,
+    pairs: Option<Pairs>,
+    awaits_value: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Pairs {
+    count_at: usize,
+    count_len: usize,
+    count: usize,
+    key_at: usize,
+}
+
+impl<'a> Map<'a> {
+    #[inline]
+    pub(super) fn begin(encoder: &'a mut Encoder, len: Option<usize>) -> Result<Self> {
+        let record = Record::begin(encoder)?;
+        Ok(Self { record, declared: len.unwrap_or(0), shaped: 0, pairs: None, awaits_value: false })
+    }
+
+    /// Adds `key` to the shape, unless it has to start a pair.
+    #[inline]
+    fn try_shape(&mut self, key: &str) -> bool {
+        if self.pairs.is_some() || self.declared.max(self.shaped + 1) > MAX_SHAPED_KEYS {
+            return false;
+        }
+        let Record { encoder, node, guess, place, .. } = &mut self.record;
+        let step = match encoder.keys.confirm(*guess, key) {
+            Some(next) => Some((*guess, next)),
+            None => encoder.keys.learn_if_room(*node, *place, key),
+        };
+        let Some(step) = step else { return false };
+        (*node, *guess) = step;
+        self.shaped += 1;
+        true
+    }
+
+    #[inline]
+    fn begin_pair(&mut self) {
+        let out = &mut self.record.encoder.out;
+        let pairs = self.pairs.get_or_insert_with(|| {
+            let count_at = out.len();
+            varint::push(out, self.declared.saturating_sub(self.shaped));
+            Pairs { count_at, count_len: out.len() - count_at, count: 0, key_at: 0 }
+        });
+        pairs.count += 1;
+        pairs.key_at = out.len();
+    }
+
+    #[inline]
+    fn take_turn(&mut self, is_value: bool) -> Result<()> {
+        if self.awaits_value != is_value {
+            let error = Error::new(ErrorKind::Custom, "a map's keys and values must alternate");
+            return Err(self.record.encoder.fail(error));
+        }
+        self.awaits_value = !is_value;
+        Ok(())
+    }
+
+    #[cold]
+    fn value_failed(&mut self, error: Error) -> Error {
+        let encoder = &mut *self.record.encoder;
+        let error = error.within(&match self.pairs {
+            Some(pairs) => crate::shapes::de::key_segment(&encoder.out, pairs.key_at),
+            None => Segment::Key(encoder.keys.key(self.record.node).into()),
+        });
+        encoder.fail(error)
+    }
+
+    #[inline(never)]
+    fn finish_pairs(self, pairs: Pairs) {
+        let Record { head_at, node, .. } = self.record;
+        let encoder = &mut *self.record.encoder;
+        encoder.patch(
+            pairs.count_at,
+            pairs.count_len,
+            &Prefix::default().number(pairs.count, pairs.count_len),
+        );
+        if node == NodeId::ROOT {
+            encoder.out[head_at] = heads::PAIRS;
+        } else {
+            let shape = encoder.keys.shape(node);
+            encoder.patch(
+                head_at,
+                1,
+                &Prefix::default().byte(heads::RECORD_AND_PAIRS).number(shape, 0),
+            );
+        }
+        self.record.leave();
+    }
+}
+
+impl ser::SerializeMap for Map<'_> {
+    type Ok = ();
+    type Error = Error;
+
+    #[inline]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
+        self.take_turn(false)?;
+        key.serialize(MapKey(self)).map_err(|error| self.record.encoder.fail(error))
+    }
+
+    #[inline]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        self.take_turn(true)?;
+        if self.pairs.is_none() {
+            self.record.encoder.place = self.record.node;
+        }
+        value.serialize(&mut *self.record.encoder).map_err(|error| self.value_failed(error))
+    }
+
+    #[inline]
+    fn end(mut self) -> Result<()> {
+        self.take_turn(false)?;
+        match self.pairs {
+            Some(pairs) => self.finish_pairs(pairs),
+            None => _ = self.record.finish(),
+        }
+        Ok(())
+    }
+}
+
+/// Writes one key, into the shape if it can.
+struct MapKey<'a, 'map>(&'a mut Map<'map>);
+
+impl<'a> MapKey<'a, '_> {
+    #[inline]
+    fn encoder(self) -> Result<&'a mut Encoder> {
+        self.0.begin_pair();
+        Ok(self.0.record.encoder)
+    }
+}
+
+impl<'a> ser::Serializer for MapKey<'a, '_> {
+    forward_to_encoder! { 'a;
+        serialize_bool(value: bool) serialize_f32(value: f32) serialize_f64(value: f64)
+        serialize_u8(value: u8) serialize_u16(value: u16) serialize_u32(value: u32) serialize_u64(value: u64)
+        serialize_i8(value: i8) serialize_i16(value: i16) serialize_i32(value: i32) serialize_i64(value: i64)
+    }
+
+    #[inline]
+    fn serialize_str(self, key: &str) -> Result<()> {
+        if self.0.try_shape(key) { Ok(()) } else { self.encoder()?.serialize_str(key) }
+    }
+
+    fn serialize_char(self, key: char) -> Result<()> {
+        self.serialize_str(key.encode_utf8(&mut [0; 4]))
+    }
+
+    fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Result<()> {
+        self.serialize_str(variant)
+    }
+
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: &'static str,
+        key: &T,
+    ) -> Result<()> {
+        self.0.record.encoder.nesting.enter_wrapper()?;
+        let result = key.serialize(MapKey(self.0));
+        self.0.record.encoder.nesting.leave_wrapper();
+        result
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.0.record.encoder.is_readable()
+    }
+}

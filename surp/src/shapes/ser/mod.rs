@@ -1,0 +1,133 @@
+//! Writes self-describing messages.
+
+mod dedup;
+mod encoder;
+mod forward;
+mod json_number;
+mod keys;
+mod list;
+mod map;
+mod record;
+mod run;
+mod scalar;
+mod table;
+mod value;
+
+use alloc::vec::Vec;
+use core::fmt::{self, Display};
+
+use serde::Serialize;
+
+pub(crate) use self::encoder::Encoder;
+use self::forward::forward_to_encoder;
+use crate::{Error, ErrorKind, Options, Result};
+
+/// A reusable `serde::Serializer` that owns its buffers.
+///
+/// Serialize one value into it, then [`finish`](Self::finish). The next value starts a new
+/// message, also after a failure. Reuse never changes the bytes.
+///
+/// ```
+/// use serde::Serialize;
+///
+/// let mut serializer = surp::Serializer::new();
+/// for greeting in ["hello", "again"] {
+///     greeting.serialize(&mut serializer)?;
+///     let bytes: &[u8] = serializer.finish()?;
+///     assert_eq!(surp::from_slice::<&str>(bytes)?, greeting);
+/// }
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct Serializer {
+    encoder: Encoder,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    Empty,
+    Written,
+    Finished,
+}
+
+impl Serializer {
+    /// A serializer with the default [`Options`].
+    pub fn new() -> Self {
+        Options::new().serializer()
+    }
+
+    /// Completes the message, and lends its bytes. Fails unless a whole value was written.
+    pub fn finish(&mut self) -> Result<&[u8]> {
+        match core::mem::replace(&mut self.state, State::Empty) {
+            State::Empty => {
+                return Err(Error::new(ErrorKind::Custom, "no value has been serialized"));
+            }
+            State::Written => _ = self.encoder.seal()?,
+            State::Finished => {}
+        }
+        self.state = State::Finished;
+        Ok(&self.encoder.out)
+    }
+
+    /// Like [`finish`](Self::finish), but gives the buffer away.
+    pub fn into_vec(mut self) -> Result<Vec<u8>> {
+        self.finish()?;
+        Ok(self.encoder.out)
+    }
+
+    fn encoder(&mut self) -> Result<&mut Encoder> {
+        if self.state == State::Written && self.encoder.is_whole() {
+            let message = "a message holds one value; call `finish` before serializing the next";
+            return Err(Error::new(ErrorKind::Custom, message));
+        }
+        self.state = State::Written;
+        self.encoder.clear();
+        self.encoder.begin();
+        Ok(&mut self.encoder)
+    }
+}
+
+impl Options {
+    /// A reusable [`Serializer`] with these options.
+    pub fn serializer(&self) -> Serializer {
+        Serializer { encoder: Encoder::new(*self), state: State::Empty }
+    }
+}
+
+impl Default for Serializer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Serializer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Serializer").field("state", &self.state).finish_non_exhaustive()
+    }
+}
+
+impl<'a> serde::Serializer for &'a mut Serializer {
+    forward_to_encoder! { 'a;
+        serialize_bool(value: bool) serialize_f32(value: f32) serialize_f64(value: f64)
+        serialize_u8(value: u8) serialize_u16(value: u16) serialize_u32(value: u32) serialize_u64(value: u64)
+        serialize_i8(value: i8) serialize_i16(value: i16) serialize_i32(value: i32) serialize_i64(value: i64)
+        serialize_char(value: char) serialize_str(value: &str)
+        serialize_unit_variant(name: &'static str, index: u32, variant: &'static str)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: &'static str,
+        value: &T,
+    ) -> Result<()> {
+        self.encoder()?.serialize_newtype_struct(name, value)
+    }
+
+    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<()> {
+        self.encoder()?.collect_str(value)
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.encoder.is_readable()
+    }
+}

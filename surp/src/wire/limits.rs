@@ -1,0 +1,131 @@
+//! The guards on depth, stack and memory.
+
+use super::raw::stack_address;
+use crate::{Error, ErrorKind, Options, Result};
+
+/// How many wrappers may nest for each container that may. Wrappers consume no input, so they
+/// need a count of their own; it is generous so that adding a `Box` never makes data unreadable.
+const WRAPPERS_PER_LEVEL: usize = 16;
+
+/// Bounds recursion, by levels and by stack used.
+#[derive(Clone, Copy)]
+pub(crate) struct Nesting {
+    pub(crate) depth: usize,
+    max_depth: usize,
+    wrappers_left: usize,
+    stack_floor: usize,
+    max_stack: usize,
+}
+
+impl Nesting {
+    /// Measures the stack from the caller's frame.
+    #[inline]
+    pub(crate) fn new(options: &Options) -> Self {
+        Self {
+            depth: 0,
+            max_depth: options.max_depth,
+            wrappers_left: options.max_depth.saturating_add(16).saturating_mul(WRAPPERS_PER_LEVEL),
+            stack_floor: stack_address().saturating_sub(options.max_stack),
+            max_stack: options.max_stack,
+        }
+    }
+
+    /// Measures the stack anew, for a guard that was made in another frame or thread.
+    #[inline]
+    pub(crate) fn rebase(&mut self) {
+        self.stack_floor = stack_address().saturating_sub(self.max_stack);
+    }
+
+    #[inline]
+    pub(crate) fn enter(&mut self) -> Result<()> {
+        if self.depth >= self.max_depth {
+            return Err(too_deep(self.max_depth));
+        }
+        self.check_stack()?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn leave(&mut self) {
+        self.depth -= 1;
+    }
+
+    #[inline]
+    pub(crate) fn enter_wrapper(&mut self) -> Result<()> {
+        self.check_stack()?;
+        self.wrappers_left = self.wrappers_left.checked_sub(1).ok_or_else(too_many_wrappers)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn leave_wrapper(&mut self) {
+        self.wrappers_left += 1;
+    }
+
+    /// Stacks grow downwards on every target that Rust supports.
+    #[inline]
+    pub(crate) fn check_stack(&self) -> Result<()> {
+        if stack_address() < self.stack_floor {
+            return Err(out_of_stack(self.max_stack));
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn too_deep(limit: usize) -> Error {
+    let message = format_args!(
+        "more than {limit} containers are nested; `Options::max_depth` raises the limit"
+    );
+    Error::new(ErrorKind::DepthLimit, message)
+}
+
+#[cold]
+pub(crate) fn too_many_wrappers() -> Error {
+    let message = "too many options or newtypes are nested; `Options::max_depth` raises the limit";
+    Error::new(ErrorKind::DepthLimit, message)
+}
+
+#[cold]
+fn out_of_stack(limit: usize) -> Error {
+    let message = format_args!(
+        "nesting needs more than {limit} bytes of stack; `Options::max_stack` raises the limit"
+    );
+    Error::new(ErrorKind::DepthLimit, message)
+}
+
+/// What any message may decode to by default, however small it is.
+pub(crate) const BASE_BUDGET: usize = 64 << 20;
+/// What each byte of a message adds to that.
+pub(crate) const BUDGET_PER_BYTE: usize = 4096;
+
+/// The bytes that a decode may still hand out.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget(usize);
+
+impl Budget {
+    #[inline]
+    pub(crate) fn new(options: &Options, message_len: usize) -> Self {
+        let default = message_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(BASE_BUDGET);
+        Self(options.max_alloc.unwrap_or(default))
+    }
+
+    #[inline]
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(over_budget)?;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn spend_on<T>(&mut self, count: usize) -> Result<()> {
+        self.spend(count.saturating_mul(size_of::<T>()))
+    }
+}
+
+#[cold]
+pub(crate) fn over_budget() -> Error {
+    let message =
+        "the message decodes to more memory than allowed; `Options::max_alloc` raises the limit";
+    Error::new(ErrorKind::MemoryLimit, message)
+}

@@ -1,0 +1,10 @@
+//! What both modes share: the header, lengths, limits and the unsafe primitives.
+
+pub(crate) mod header;
+pub(crate) mod input;
+pub(crate) mod limits;
+#[allow(unsafe_code)]
+pub(crate) mod raw;
+#[cfg(feature = "std")]
+pub(crate) mod stream;
+pub(crate) mod varint;

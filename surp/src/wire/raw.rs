@@ -1,0 +1,245 @@
+//! All of the crate's unsafe code: writes into spare capacity, short copies, text that is checked
+//! once, and the stack pointer. Each function is safe to call with any arguments.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use super::input::window;
+
+/// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
+#[inline(always)]
+pub(crate) fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N], len: usize) {
+    out.reserve(N);
+    let start = out.len();
+    // SAFETY: `reserve` left room for `N` bytes after `start`. All `N` are written, and the
+    // length grows by no more than that.
+    unsafe {
+        out.as_mut_ptr().add(start).cast::<[u8; N]>().write(bytes);
+        out.set_len(start + len.min(N));
+    }
+}
+
+/// Appends `head` and the low `width` bytes of `word`.
+#[inline(always)]
+pub(crate) fn push_word(out: &mut Vec<u8>, head: u8, word: u64, width: usize) {
+    out.reserve(9);
+    let start = out.len();
+    // SAFETY: `reserve` left room for nine bytes after `start`. All nine are written, and the
+    // length grows by no more than that.
+    unsafe {
+        let to = out.as_mut_ptr().add(start);
+        to.write(head);
+        to.add(1).cast::<[u8; 8]>().write(word.to_le_bytes());
+        out.set_len(start + 1 + width.min(8));
+    }
+}
+
+/// Appends `head` and `bytes`, which are expected to be short.
+#[inline(always)]
+pub(crate) fn push_short(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
+    out.reserve(1 + bytes.len());
+    let start = out.len();
+    // SAFETY: `reserve` left room for the head and `bytes` after `start`, and both are written.
+    // `bytes` cannot overlap `out`, which is borrowed mutably.
+    unsafe {
+        let to = out.as_mut_ptr().add(start);
+        to.write(head);
+        copy_short(bytes, to.add(1));
+        out.set_len(start + 1 + bytes.len());
+    }
+}
+
+/// Appends every slice, which are expected to be short.
+#[inline]
+pub(crate) fn push_slices(out: &mut Vec<u8>, slices: &[&[u8]]) {
+    // Slices may overlap each other, so their sum can overflow.
+    let total: u128 = slices.iter().map(|slice| slice.len() as u128).sum();
+    out.reserve(usize::try_from(total).unwrap_or(usize::MAX));
+    let (start, mut len) = (out.as_mut_ptr(), out.len());
+    for slice in slices {
+        // SAFETY: `reserve` left room for the sum of the lengths, which cannot have changed since:
+        // they are behind a shared borrow. No slice overlaps `out`, which is borrowed mutably.
+        unsafe { copy_short(slice, start.add(len)) };
+        len += slice.len();
+    }
+    // SAFETY: the loop wrote every byte from the old length to `len`.
+    unsafe { out.set_len(len) };
+}
+
+/// Appends `N` bytes for each item, in a loop that the compiler vectorises.
+#[inline(always)]
+pub(crate) fn push_each<T, const N: usize>(
+    out: &mut Vec<u8>,
+    items: &[T],
+    bytes: impl Fn(&T) -> [u8; N],
+) {
+    let total = items.len().saturating_mul(N);
+    out.reserve(total);
+    let (rows, _) = out.spare_capacity_mut()[..total].as_chunks_mut::<N>();
+    for (row, item) in rows.iter_mut().zip(items) {
+        *row = bytes(item).map(MaybeUninit::new);
+    }
+    // SAFETY: there are as many rows as items, so the loop wrote all `total` bytes.
+    unsafe { out.set_len(out.len() + total) };
+}
+
+/// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
+/// branches on the length only coarsely. Nothing outside `from` is read.
+///
+/// # Safety
+///
+/// `to` must be valid for writes of `from.len()` bytes that do not overlap `from`.
+#[inline(always)]
+unsafe fn copy_short(from: &[u8], to: *mut u8) {
+    /// Requires `N <= len <= 4 * N`, and `len` valid bytes behind each pointer.
+    #[inline(always)]
+    unsafe fn four_moves<const N: usize>(from: *const u8, to: *mut u8, len: usize) {
+        let last = len - N;
+        // Two moves from each end meet in the middle.
+        let step = N.min(last);
+        for at in [0, step, last - step, last] {
+            // SAFETY: `at + N <= len`, and byte arrays need no alignment.
+            unsafe { to.add(at).cast::<[u8; N]>().write(from.add(at).cast::<[u8; N]>().read()) };
+        }
+    }
+    let (len, from) = (from.len(), from.as_ptr());
+    // SAFETY: each arm meets the bounds of `four_moves`, or touches only bytes below `len`.
+    unsafe {
+        if len >= 16 {
+            if len <= 64 {
+                four_moves::<16>(from, to, len);
+            } else {
+                to.copy_from_nonoverlapping(from, len);
+            }
+        } else if len >= 4 {
+            four_moves::<4>(from, to, len);
+        } else if len > 0 {
+            for at in [0, len / 2, len - 1] {
+                to.add(at).write(from.add(at).read());
+            }
+        }
+    }
+}
+
+/// Like `to_owned`, for text that is expected to be short.
+#[inline(always)]
+pub(crate) fn to_string(text: &str) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    // SAFETY: the new buffer has room for `text` and cannot overlap it. Once written, it holds
+    // the bytes of a `str`.
+    unsafe {
+        copy_short(text.as_bytes(), bytes.as_mut_ptr());
+        bytes.set_len(text.len());
+        String::from_utf8_unchecked(bytes)
+    }
+}
+
+const SHORT_TEXT: usize = 48;
+
+/// The `len` bytes at `at`, if they are few, ASCII and not near the end of `data`. It checks a
+/// fixed window under a mask, so that no branch depends on the length.
+#[inline(always)]
+pub(crate) fn short_ascii(data: &[u8], at: usize, len: usize) -> Option<&str> {
+    static MASKS: [[u8; SHORT_TEXT]; 2] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT]];
+    let bytes = window::<SHORT_TEXT>(data, at)?;
+    let text = bytes.get(..len)?;
+    let mask = window::<SHORT_TEXT>(MASKS.as_flattened(), SHORT_TEXT - len)?;
+    let lane = |i: usize| {
+        (bytes[i] & mask[i]) | (bytes[i + 16] & mask[i + 16]) | (bytes[i + 32] & mask[i + 32])
+    };
+    let is_ascii =
+        core::array::from_fn::<u8, 16, _>(lane).iter().fold(true, |all, &top| all & (top < 0x80));
+    // SAFETY: the mask keeps the top bit of each of the first `len` bytes and none was set, so
+    // they are ASCII, which is UTF-8.
+    is_ascii.then(|| unsafe { core::str::from_utf8_unchecked(text) })
+}
+
+#[inline(never)]
+pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
+    // simdutf8 hands input below 64 bytes to the standard library, whose ASCII check is slower.
+    if bytes.len() < 64 && bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return Some(unsafe { core::str::from_utf8_unchecked(bytes) });
+    }
+    simdutf8::basic::from_utf8(bytes).ok()
+}
+
+/// A vector in borrowed, uninitialised room, so that scratch on the stack costs nothing to make.
+pub(crate) struct Scratch<'a, T> {
+    room: &'a mut [MaybeUninit<T>],
+    /// The first `len` slots are initialised.
+    len: usize,
+}
+
+impl<'a, T: Copy> Scratch<'a, T> {
+    #[inline(always)]
+    pub(crate) fn new(room: &'a mut [MaybeUninit<T>]) -> Self {
+        Self { room, len: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn spare(&self) -> usize {
+        self.room.len() - self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Appends as many items as there is room for.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, items: impl Iterator<Item = T>) {
+        let mut len = self.len;
+        for (slot, item) in self.room[len..].iter_mut().zip(items) {
+            slot.write(item);
+            len += 1;
+        }
+        self.len = len;
+    }
+
+    /// Appends `item` if it is `Some`, without a branch on that. Panics when full.
+    #[inline(always)]
+    pub(crate) fn push_some(&mut self, item: Option<T>) {
+        self.room[self.len] = item.map_or(MaybeUninit::uninit(), MaybeUninit::new);
+        self.len += usize::from(item.is_some());
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_slice(&self) -> &[T] {
+        // SAFETY: `len` only ever grows over slots that were just written, so it is also within
+        // `room`. `MaybeUninit<T>` has the layout of `T`.
+        unsafe { core::slice::from_raw_parts(self.room.as_ptr().cast(), self.len) }
+    }
+}
+
+/// About where the stack ends now.
+#[inline(always)]
+pub(crate) fn stack_address() -> usize {
+    // Miri has no contiguous stack to measure.
+    if cfg!(miri) {
+        return 0;
+    }
+    let address;
+    // The register is read where it can be, because AddressSanitizer moves locals to the heap.
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: this copies a register, and touches neither memory nor flags.
+    unsafe {
+        core::arch::asm!("mov {}, rsp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: this copies a register, and touches neither memory nor flags.
+    unsafe {
+        core::arch::asm!("mov {}, sp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    {
+        let local = 0u8;
+        address = core::hint::black_box(&raw const local).addr();
+    }
+    address
+}
+
+#[cfg(test)]
+mod tests;

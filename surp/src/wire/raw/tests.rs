@@ -1,0 +1,82 @@
+//! Every buffer here is an exact-size heap allocation, so that valgrind sees any stray access.
+
+use alloc::boxed::Box;
+use alloc::vec;
+
+use super::*;
+
+fn letters(len: usize) -> Box<[u8]> {
+    (0..len).map(|i| b'!' + (i % 90) as u8).collect()
+}
+
+#[test]
+fn short_copies_are_exact_at_every_length() {
+    for len in 0..=130 {
+        let bytes = letters(len);
+        let text = core::str::from_utf8(&bytes).unwrap();
+        assert_eq!(to_string(text), text);
+
+        let mut out = Vec::with_capacity(1 + len);
+        push_short(&mut out, 7, &bytes);
+        assert_eq!(out, [&[7], &bytes[..]].concat());
+
+        let slices = [&bytes[..], &[], &bytes[len / 2..]];
+        let mut out = Vec::with_capacity(slices.concat().len());
+        push_slices(&mut out, &slices);
+        assert_eq!(out, slices.concat());
+    }
+}
+
+#[test]
+fn partial_words_keep_only_their_width() {
+    for width in 0..=12 {
+        let kept = &[1, 2, 3, 4, 5, 6, 7, 8][..width.min(8)];
+        let mut out = vec![9];
+        push_word(&mut out, 0, 0x0807_0605_0403_0201, width);
+        push_prefix(&mut out, [1, 2, 3, 4, 5, 6, 7, 8], width);
+        assert_eq!(out, [&[9, 0], kept, kept].concat());
+    }
+}
+
+#[test]
+fn mapped_items_follow_what_was_there() {
+    let mut out = vec![9];
+    push_each(&mut out, &[0x0201u16, 0x0403], |item| item.to_le_bytes());
+    assert_eq!(out, [9, 1, 2, 3, 4]);
+}
+
+#[test]
+fn short_ascii_sees_every_byte_of_the_text_and_none_after_it() {
+    for len in 0..=SHORT_TEXT + 1 {
+        for bad in 0..SHORT_TEXT {
+            let mut data = letters(1 + SHORT_TEXT);
+            data[1 + bad] = 0x80;
+            let expected = (len <= bad).then(|| &data[1..=len]);
+            assert_eq!(short_ascii(&data, 1, len).map(str::as_bytes), expected);
+            assert_eq!(short_ascii(&data, 2, len), None);
+        }
+    }
+    assert_eq!(short_ascii(&letters(64), usize::MAX, 1), None);
+}
+
+#[test]
+fn utf8_agrees_with_the_standard_library() {
+    for len in 0..140 {
+        for tail in [&b""[..], "é".as_bytes(), b"\xC3", b"\xED\xA0\x80"] {
+            let bytes: Box<[u8]> = [&letters(len)[..], tail].concat().into();
+            assert_eq!(utf8(&bytes), core::str::from_utf8(&bytes).ok());
+        }
+    }
+}
+
+#[test]
+fn scratch_holds_what_fits() {
+    let mut room = Box::new_uninit_slice(5);
+    let mut scratch = Scratch::new(&mut room);
+    [Some(1), None, Some(2), None].into_iter().for_each(|item| scratch.push_some(item));
+    assert_eq!((scratch.as_slice(), scratch.spare()), (&[1, 2][..], 3));
+    scratch.extend(3..100);
+    assert_eq!(scratch.as_slice(), [1, 2, 3, 4, 5]);
+    scratch.clear();
+    assert!(scratch.as_slice().is_empty());
+}
