@@ -80,6 +80,8 @@ pub enum ErrorKind {
     MissingKey,
     /// A path names an item past the end of its list.
     IndexOutOfRange,
+    /// A schema's text is not well formed.
+    InvalidSchema,
     /// A reader or a writer failed; [`source`](core::error::Error::source) has the cause.
     Io,
     /// A `Serialize` or `Deserialize` implementation gave its own error or broke serde's rules.
@@ -192,6 +194,15 @@ impl Error {
     /// The row at fault. A fault of the whole column shows in its first row.
     pub(crate) fn row(&self) -> usize {
         self.0.row.unwrap_or(0)
+    }
+
+    /// Names the field that a `MissingField` error was made for, where only its type was known.
+    #[cold]
+    pub(crate) fn name_missing_field(mut self, name: &str) -> Self {
+        if self.0.kind == ErrorKind::MissingField && self.0.path.is_empty() {
+            self.0.message = alloc::format!("missing field `{name}`");
+        }
+        self
     }
 
     #[cold]

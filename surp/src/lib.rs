@@ -6,6 +6,10 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod columns;
 mod error;
 mod options;
 mod path;
@@ -13,6 +17,15 @@ mod shapes;
 pub mod value;
 mod wire;
 
+#[cfg(feature = "derive")]
+pub use surp_derive::{Decode, Encode, View};
+
+pub use crate::columns::traits::{Decode, DecodeOwned, Encode};
+#[doc(inline)]
+pub use crate::columns::view::{self, View, edit, view};
+pub use crate::columns::{decode, decode_take, encode, encode_into};
+#[cfg(feature = "std")]
+pub use crate::columns::{decode_from_reader, encode_to_writer};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::options::Options;
 pub use crate::shapes::access::{get, set};

@@ -89,21 +89,26 @@ pub(crate) fn push_each<T, const N: usize>(
 ///
 /// # Safety
 ///
-/// `to` must be valid for writes of `from.len()` bytes that do not overlap `from`.
+/// `to` must be valid for writes of `from.len()` items that do not overlap `from`.
 #[inline(always)]
-unsafe fn copy_short(from: &[u8], to: *mut u8) {
+unsafe fn copy_short<T: Copy>(from: &[T], to: *mut T) {
+    /// Carries padding and pointers as faithfully as `memcpy` does.
+    type Byte = MaybeUninit<u8>;
+
     /// Requires `N <= len <= 4 * N`, and `len` valid bytes behind each pointer.
     #[inline(always)]
-    unsafe fn four_moves<const N: usize>(from: *const u8, to: *mut u8, len: usize) {
+    unsafe fn four_moves<const N: usize>(from: *const Byte, to: *mut Byte, len: usize) {
         let last = len - N;
         // Two moves from each end meet in the middle.
         let step = N.min(last);
         for at in [0, step, last - step, last] {
             // SAFETY: `at + N <= len`, and byte arrays need no alignment.
-            unsafe { to.add(at).cast::<[u8; N]>().write(from.add(at).cast::<[u8; N]>().read()) };
+            unsafe {
+                to.add(at).cast::<[Byte; N]>().write(from.add(at).cast::<[Byte; N]>().read())
+            };
         }
     }
-    let (len, from) = (from.len(), from.as_ptr());
+    let (len, from, to) = (size_of_val(from), from.as_ptr().cast::<Byte>(), to.cast::<Byte>());
     // SAFETY: each arm meets the bounds of `four_moves`, or touches only bytes below `len`.
     unsafe {
         if len >= 16 {
@@ -119,6 +124,17 @@ unsafe fn copy_short(from: &[u8], to: *mut u8) {
                 to.add(at).write(from.add(at).read());
             }
         }
+    }
+}
+
+/// Like `extend_from_slice`, for items that are expected to be few.
+#[inline(always)]
+pub(crate) fn extend_short<T: Copy>(out: &mut Vec<T>, items: &[T]) {
+    out.reserve(items.len());
+    // SAFETY: `reserve` left room for `items`, which cannot overlap the mutably borrowed `out`.
+    unsafe {
+        copy_short(items, out.as_mut_ptr().add(out.len()));
+        out.set_len(out.len() + items.len());
     }
 }
 
@@ -197,6 +213,17 @@ impl<'a, T: Copy> Scratch<'a, T> {
             len += 1;
         }
         self.len = len;
+    }
+
+    /// Appends as many items as there is room for, and returns the rest.
+    #[inline(always)]
+    pub(crate) fn extend_from_slice<'s>(&mut self, items: &'s [T]) -> &'s [T] {
+        let room = &mut self.room[self.len..];
+        let (fitting, rest) = items.split_at(items.len().min(room.len()));
+        // SAFETY: `room` holds at least `fitting`, and cannot overlap it, being borrowed mutably.
+        unsafe { copy_short(fitting, room.as_mut_ptr().cast()) };
+        self.len += fitting.len();
+        rest
     }
 
     /// Appends `item` if it is `Some`, without a branch on that. Panics when full.

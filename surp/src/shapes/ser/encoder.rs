@@ -88,6 +88,19 @@ impl Encoder {
         Ok(&mut self.out)
     }
 
+    /// Writes a whole message that stands inside another, and so shares its `nesting`.
+    pub(crate) fn nested<T: serde::Serialize + ?Sized>(
+        mut self,
+        value: &T,
+        nesting: Nesting,
+    ) -> Result<Vec<u8>> {
+        self.nesting = nesting;
+        self.begin();
+        value.serialize(&mut self)?;
+        self.nesting.depth -= nesting.depth;
+        self.seal().map(core::mem::take)
+    }
+
     /// Writes `value` for a message that has `table`, `depth` containers down. Returns its bytes,
     /// and the entries that the table must gain.
     pub(crate) fn fragment<T: serde::Serialize + ?Sized>(

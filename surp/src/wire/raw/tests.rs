@@ -20,6 +20,16 @@ fn short_copies_are_exact_at_every_length() {
         push_short(&mut out, 7, &bytes);
         assert_eq!(out, [&[7], &bytes[..]].concat());
 
+        let wide: Box<[(u8, u16)]> = bytes.iter().map(|&byte| (byte, 300)).collect();
+        let mut out = Vec::with_capacity(len);
+        extend_short(&mut out, &wide);
+        assert_eq!(out, *wide);
+
+        let mut room = Box::new_uninit_slice(len / 2);
+        let mut scratch = Scratch::new(&mut room);
+        assert_eq!(scratch.extend_from_slice(&wide), &wide[len / 2..]);
+        assert_eq!(scratch.as_slice(), &wide[..len / 2]);
+
         let slices = [&bytes[..], &[], &bytes[len / 2..]];
         let mut out = Vec::with_capacity(slices.concat().len());
         push_slices(&mut out, &slices);

@@ -1,0 +1,208 @@
+//! Generates `Decode`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Ident, Index};
+
+use super::field::{Reading, Stored};
+use super::{Context, Form, match_position, packed};
+use crate::model::{Field, Record, Variant};
+
+/// The parts of the impl that differ between forms.
+pub(super) struct Parts {
+    pub(super) reading: Reading,
+    pub(super) other_items: TokenStream,
+    pub(super) helpers: TokenStream,
+}
+
+pub(super) fn generate(context: &Context<'_>) -> TokenStream {
+    let Context { private, own, input, container, .. } = context;
+    let Parts { reading: Reading { reader, new, one, row }, other_items, helpers } =
+        match context.form() {
+            Form::Record(record) => record_parts(context, record),
+            Form::Enum(variants) => enum_parts(context, variants),
+            Form::Packed(record) => packed::decode(context, record),
+            Form::Transparent(record, field) => transparent_parts(context, record, field),
+            Form::Converted => {
+                let stored = context.read(own, &container.attributes);
+                forwarding_parts(context, &stored, context.reading(own, &stored), &quote!(__value))
+            }
+        };
+    let items = quote! {
+        #other_items
+
+        type Reader = #reader;
+
+        fn reader() -> #reader { #new }
+
+        #[inline]
+        fn decode_one(__head: u8, __source: &mut #private::Source<#input>) -> #private::Result<Self> { #one }
+
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn read(__reader: &mut #reader, __row: usize, __source: &mut #private::Source<#input>) -> Self { #row }
+    };
+    let implementation = context.implement(quote!(#private::Decode<#input>), own, items);
+    quote!(#helpers #implementation)
+}
+
+/// The code that reads one record into `path`.
+struct RecordCode {
+    helpers: TokenStream,
+    /// The type that holds the fields' readers.
+    fields: TokenStream,
+    one: TokenStream,
+    /// Builds a row, given `__fields`, `__row` and `__source`.
+    row: TokenStream,
+}
+
+fn record_code(
+    context: &Context<'_>,
+    name: &Ident,
+    path: TokenStream,
+    record: &Record,
+) -> RecordCode {
+    let Context { private, input, .. } = context;
+    let readings: Vec<Reading> =
+        record.stored.iter().map(|field| context.field_reading(field)).collect();
+    let labels: Vec<TokenStream> =
+        record.stored.iter().map(|field| context.label(field.id, &field.name())).collect();
+    let (news, indexes) =
+        (readings.iter().map(|reading| &reading.new), (0..readings.len()).map(Index::from));
+
+    let (mut helpers, fields) =
+        context.helper(name, readings.iter().map(|reading| reading.reader.clone()));
+    let items = quote! {
+        const LABELS: &'static [#private::Label] = &[#(#labels),*];
+
+        fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
+
+        fn visit(&mut self, __visit: &mut dyn ::core::ops::FnMut(&mut [&mut dyn #private::Column<#input>])) {
+            __visit(&mut [#(&mut self.#indexes),*])
+        }
+    };
+    helpers.extend(context.implement(quote!(#private::Fields<#input>), &fields, items));
+
+    let value = context.construct(path.clone(), record, |index, _| {
+        let (label, one) = (&labels[index], &readings[index].one);
+        quote!(__entries.field_with(#label, __source, |__head, __source| #one)?)
+    });
+    let one = quote!({
+        let mut __entries = #private::Entries::begin(__head, __source)?;
+        let __value = #value;
+        __entries.end(__source)?;
+        #private::Ok(__value)
+    });
+    let row = context.construct(path, record, |index, _| {
+        let (row, index) = (&readings[index].row, Index::from(index));
+        quote!({ let __reader = &mut __fields.#index; #row })
+    });
+    RecordCode { helpers, fields, one, row }
+}
+
+fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
+    let Context { private, input, .. } = context;
+    let RecordCode { helpers, fields, one, row } =
+        record_code(context, &format_ident!("__Fields"), quote!(Self), record);
+    let reading = Reading {
+        reader: quote!(#private::Record<#fields>),
+        new: quote!(#private::Record(<#fields as #private::Fields<#input>>::new())),
+        one,
+        row: quote!(let __fields = &mut __reader.0; #row),
+    };
+    Parts { reading, other_items: quote!(), helpers }
+}
+
+fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
+    let Context { private, input, .. } = context;
+    let mut helpers = context.cases(variants);
+    let (mut ones, mut rows, mut payloads, mut positions) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
+        if variant.is_unit() {
+            let value = context.construct(quote!(Self::#ident), record, |_, _| quote!());
+            ones.push(quote!(#private::Ok(#value)));
+            rows.push(value);
+            continue;
+        }
+        let RecordCode { helpers: more, fields, one, row } = record_code(
+            context,
+            &format_ident!("__Fields{position}"),
+            quote!(Self::#ident),
+            record,
+        );
+        let index = Index::from(payloads.len());
+        helpers.extend(more);
+        // The closure gives `?` a place to stop, and each variant a stack frame of its own.
+        ones.push(quote! {
+            (|| -> #private::Result<Self> { #one })().map_err(|__error| __CASES.in_variant(#position, __error))
+        });
+        rows.push(quote!({ let (__fields, __row) = __reader.payloads.#index.next_row(); #row }));
+        payloads.push(quote!(#private::Payload<#fields>));
+        positions.push(position);
+    }
+
+    let (definition, all) = context.helper(&format_ident!("__Payloads"), payloads.iter().cloned());
+    let (news, indexes) = (
+        payloads.iter().map(|_| quote!(#private::Payload::NEW)),
+        (0..payloads.len()).map(Index::from),
+    );
+    let items = quote! {
+        const CASES: &'static #private::Cases = __CASES;
+
+        fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
+
+        fn get(&mut self, __position: usize) -> #private::Option<&mut dyn #private::Column<#input>> {
+            match __position { #(#positions => #private::Some(&mut self.#indexes),)* _ => #private::None }
+        }
+    };
+    helpers
+        .extend([definition, context.implement(quote!(#private::Payloads<#input>), &all, items)]);
+
+    let one = match_position(quote!(__position), ones);
+    let reading = Reading {
+        reader: quote!(#private::Variants<#all>),
+        new: quote!(#private::Variants::new()),
+        one: quote!(let (__position, __head) = #private::begin_variant(__CASES, __head, __source)?; #one),
+        row: match_position(quote!(__reader.position(__row)), rows),
+    };
+    Parts { reading, other_items: quote!(), helpers }
+}
+
+/// For a type that is the expression `wrap` around the `__value` that `inner` reads. The reader
+/// gets a type of its own, because the inner one may be private.
+fn forwarding_parts(
+    context: &Context<'_>,
+    stored: &Stored,
+    inner: Reading,
+    wrap: &TokenStream,
+) -> Parts {
+    let (Context { private, input, .. }, Reading { reader, new, one, row }) = (context, inner);
+    let (mut helpers, outer) = context.helper(&format_ident!("__Reader"), [reader]);
+    let items = quote! {
+        fn open(&mut self, __chunk: #private::Chunk, __source: &mut #private::Source<#input>) -> #private::Result<()> {
+            #private::Column::<#input>::open(&mut self.0, __chunk, __source)
+        }
+
+        fn blame(&mut self) -> #private::Option<#private::Error> { #private::Column::<#input>::blame(&mut self.0) }
+    };
+    helpers.extend(context.implement(quote!(#private::Column<#input>), &outer, items));
+
+    let reading = Reading {
+        reader: outer,
+        new: quote!(__Reader(#new, ::core::marker::PhantomData)),
+        one: quote!(#one.map(|__value| #wrap)),
+        row: quote!(let __reader = &mut __reader.0; let __value = #row; #wrap),
+    };
+    let stored = &stored.ty;
+    Parts {
+        reading,
+        other_items: quote!(const IS_OPTIONAL: bool = <#stored as #private::Decode<#input>>::IS_OPTIONAL;),
+        helpers,
+    }
+}
+
+fn transparent_parts(context: &Context<'_>, record: &Record, field: &Field) -> Parts {
+    let wrap = context.construct(quote!(Self), record, |_, _| quote!(__value));
+    forwarding_parts(context, &context.read_field(field), context.field_reading(field), &wrap)
+}

@@ -1,0 +1,98 @@
+//! The static description of a type, for schemas and for edits.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::field::default_value;
+use super::{Context, Form};
+use crate::attributes::Given;
+use crate::model::{Field, Record, Variant};
+
+impl Context<'_> {
+    /// The body of `Encode::describe`.
+    pub(super) fn layout(&self) -> TokenStream {
+        let Self { private, container, own, .. } = self;
+        let (name, reserved) = (container.name(), &container.attributes.reserved);
+        let (kind, content) = match self.form() {
+            Form::Converted => {
+                let stored = self.written(own, &container.attributes).ty;
+                return quote!(#private::Layout::Checked(#name, <#stored as #private::Encode>::describe));
+            }
+            Form::Record(record) => (quote!(Struct), self.fields(record, reserved)),
+            Form::Packed(record) => (quote!(Packed), self.fields(record, reserved)),
+            Form::Transparent(_, field) => (quote!(Transparent), self.field_layout(field)),
+            Form::Enum(variants) => {
+                let has_ids = variants.iter().any(|variant| variant.attributes.id.is_some());
+                (
+                    quote!(Enum),
+                    self.members(
+                        variants.iter().map(|variant| self.variant(variant)),
+                        has_ids,
+                        reserved,
+                    ),
+                )
+            }
+        };
+        quote! {
+            #private::Layout::Named(
+                const {
+                    &#private::Definition {
+                        name: #name,
+                        site: ::core::concat!(::core::file!(), ":", ::core::line!(), ":", ::core::column!()),
+                        body: #private::Body::#kind(#content),
+                    }
+                },
+                ::core::any::type_name::<Self>(),
+            )
+        }
+    }
+
+    fn members(
+        &self,
+        items: impl Iterator<Item = TokenStream>,
+        has_ids: bool,
+        reserved: &[Given<u32>],
+    ) -> TokenStream {
+        let private = &self.private;
+        let mut reserved: Vec<u32> = reserved.iter().map(|id| id.value).collect();
+        reserved.sort_unstable();
+        reserved.dedup();
+        quote!(#private::Members { items: &[#(#items),*], has_ids: #has_ids, reserved: &[#(#reserved),*] })
+    }
+
+    fn fields(&self, record: &Record, reserved: &[Given<u32>]) -> TokenStream {
+        self.members(
+            record.stored.iter().map(|field| self.field_description(field)),
+            record.has_ids(),
+            reserved,
+        )
+    }
+
+    fn variant(&self, variant: &Variant) -> TokenStream {
+        let (private, label) = (&self.private, self.label(variant.id, &variant.name()));
+        let (fields, is_other) = (
+            self.fields(&variant.record, &variant.attributes.reserved),
+            variant.attributes.other.is_some(),
+        );
+        quote!(#private::Variant { label: #label, fields: #fields, is_other: #is_other })
+    }
+
+    fn field_layout(&self, field: &Field) -> TokenStream {
+        let (private, stored) = (&self.private, self.written(&field.ty, &field.attributes).ty);
+        quote!(<#stored as #private::Encode>::describe)
+    }
+
+    pub(super) fn field_description(&self, field: &Field) -> TokenStream {
+        let private = &self.private;
+        let (label, layout) = (self.label(field.id, &field.name()), self.field_layout(field));
+        let default = if field.attributes.default.is_some() {
+            let value = default_value(field);
+            let write =
+                self.write_one(&self.written(&field.ty, &field.attributes), quote!(&#value));
+            quote!(#private::Some(|__writer| #write))
+        } else {
+            quote!(#private::None)
+        };
+        quote!(#private::Field { label: #label, layout: #layout, default: #default })
+    }
+}

@@ -1,0 +1,224 @@
+//! Generates `Encode`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::field::Stored;
+use super::{Context, Form, match_position, packed};
+use crate::model::{Field, Record, Variant};
+
+/// More fields than this never fit the room that `Encode::weigh` is given.
+const MOST_WEIGHED: usize = 32;
+
+/// The parts of the impl that differ between forms.
+pub(super) struct Parts {
+    pub(super) one: TokenStream,
+    pub(super) column: TokenStream,
+    pub(super) other_items: TokenStream,
+}
+
+pub(super) fn generate(context: &Context<'_>) -> TokenStream {
+    let Context { private, own, container, .. } = context;
+    let (parts, helpers) = match context.form() {
+        Form::Record(record) => (record_parts(context, record), quote!()),
+        Form::Enum(variants) => (enum_parts(context, variants), context.cases(variants)),
+        Form::Packed(record) => packed::encode(context, record),
+        Form::Transparent(_, field) => (transparent_parts(context, field), quote!()),
+        Form::Converted => (
+            forwarding_parts(context, &context.written(own, &container.attributes), |row| row),
+            quote!(),
+        ),
+    };
+    let (Parts { one, column, other_items }, layout) = (parts, context.layout());
+    let items = quote! {
+        #other_items
+
+        fn describe() -> #private::Layout { #layout }
+
+        #[inline]
+        fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }
+
+        fn encode_column(__rows: &[&Self], __writer: &mut #private::Writer) -> #private::Result<()> { #column }
+    };
+    let implementation = context.implement(quote!(#private::Encode), own, items);
+    quote!(#helpers #implementation)
+}
+
+fn weigh<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> TokenStream {
+    let private = &context.private;
+    let types: Vec<TokenStream> =
+        fields.map(|field| context.written(&field.ty, &field.attributes).ty).collect();
+    let body = if types.len() < MOST_WEIGHED {
+        quote!(__room.checked_sub(1) #(.and_then(<#types as #private::Encode>::weigh))*)
+    } else {
+        quote!(#private::None)
+    };
+    quote! {
+        #[inline]
+        fn weigh(__room: usize) -> #private::Option<usize> { #body }
+    }
+}
+
+/// Writes `record`, with `write` giving the code for each field.
+fn write_record(
+    context: &Context<'_>,
+    record: &Record,
+    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
+) -> TokenStream {
+    let private = &context.private;
+    let entries: usize = record.with_gaps().map(|(gap, _)| 1 + usize::from(gap > 0)).sum();
+    let fields = record.with_gaps().enumerate().map(|(index, (gap, field))| {
+        let gap = (gap > 0).then(|| quote!(__writer.gap(#gap);));
+        let (name, write) =
+            (field.name(), write(index, field, &context.written(&field.ty, &field.attributes)));
+        quote! {
+            #gap
+            if let #private::Err(__error) = #write {
+                break '__record #private::Err(#private::in_field(__error, #name));
+            }
+        }
+    });
+    quote! {
+        '__record: {
+            if let #private::Err(__error) = __writer.begin_record(#entries) {
+                break '__record #private::Err(__error);
+            }
+            #(#fields)*
+            __writer.end_record()
+        }
+    }
+}
+
+fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
+    Parts {
+        one: write_record(context, record, |_, Field { member, .. }, stored| {
+            context.write_one(stored, quote!(&self.#member))
+        }),
+        column: write_record(context, record, |_, Field { member, .. }, stored| {
+            context.write_column(stored, quote!(&__row.#member))
+        }),
+        other_items: weigh(context, record.stored.iter()),
+    }
+}
+
+fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
+    let private = &context.private;
+    let binding = |index: usize| format_ident!("__field{index}");
+    let one = variants.iter().enumerate().map(|(position, variant @ Variant { ident, id, record, .. })| {
+        if variant.is_unit() {
+            return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
+        }
+        let (members, bindings) = (record.stored.iter().map(|field| &field.member), (0..).map(binding));
+        let payload = write_record(context, record, |index, _, stored| {
+            let binding = binding(index);
+            context.write_one(stored, quote!(#binding))
+        });
+        quote! {
+            Self::#ident { #(#members: ref #bindings,)* .. } => {
+                __writer.begin_variant(#id);
+                #private::Result::<()>::map_err(#payload, |__error| __CASES.in_variant(#position, __error))
+            }
+        }
+    });
+    let one = quote!(match *self { #(#one,)* });
+    let other_items = weigh(context, variants.iter().flat_map(|variant| &variant.record.stored));
+
+    let idents = variants.iter().map(|variant| &variant.ident);
+    if variants.iter().all(Variant::is_unit) {
+        let id_type = if variants.iter().all(|variant| variant.id <= u8::MAX.into()) {
+            quote!(u8)
+        } else {
+            quote!(u32)
+        };
+        let ids = variants.iter().map(|variant| Literal::u32_unsuffixed(variant.id));
+        let other_items = quote! {
+            #other_items
+
+            #[inline]
+            fn encode_field<'__r, __P: ::core::marker::Copy>(
+                __rows: &[__P],
+                __get: impl ::core::ops::Fn(__P) -> &'__r Self,
+                __writer: &mut #private::Writer,
+            ) -> #private::Result<()> where Self: '__r {
+                __writer.unit_variants::<__P, #id_type>(__rows, |__row| match *__get(__row) { #(Self::#idents { .. } => #ids,)* })
+            }
+        };
+        return Parts {
+            one,
+            column: quote!(<Self as #private::Encode>::encode_field(__rows, |__row| __row, __writer)),
+            other_items,
+        };
+    }
+
+    let payloads = variants.iter().map(|variant @ Variant { ident, record, .. }| {
+        if variant.is_unit() {
+            return quote!(#private::Ok(()));
+        }
+        write_record(context, record, |_, Field { member, .. }, stored| {
+            let value = quote! {
+                match __row { Self::#ident { #member: __value, .. } => __value, _ => #private::other_variant() }
+            };
+            context.write_column(stored, value)
+        })
+    });
+    let (positions, payload) =
+        (0..variants.len() as u32, match_position(quote!(__position), payloads));
+    let column = quote! {
+        __writer.variants(
+            __rows,
+            __CASES,
+            |__row| match *__row { #(Self::#idents { .. } => #positions,)* },
+            |__position, __rows, __writer| #payload,
+        )
+    };
+    Parts { one, column, other_items }
+}
+
+/// For a type that is stored as `stored`. `reach` leads from a reference to it to that value.
+fn forwarding_parts(
+    context: &Context<'_>,
+    stored: &Stored,
+    reach: impl Fn(TokenStream) -> TokenStream,
+) -> Parts {
+    let (private, ty) = (&context.private, &stored.ty);
+    Parts {
+        one: context.write_one(stored, reach(quote!(self))),
+        column: context.write_column(stored, reach(quote!(__row))),
+        other_items: quote! {
+            const IS_OPTIONAL: bool = <#ty as #private::Encode>::IS_OPTIONAL;
+
+            #[inline]
+            fn weigh(__room: usize) -> #private::Option<usize> { <#ty as #private::Encode>::weigh(__room) }
+        },
+    }
+}
+
+fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
+    let (private, Field { member, ty, .. }) = (&context.private, field);
+    let stored = context.written(ty, &field.attributes);
+    let mut parts = forwarding_parts(context, &stored, |row| quote!(&#row.#member));
+    if stored.convert.is_none() {
+        parts.other_items.extend(quote! {
+            const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM;
+
+            #[inline]
+            fn encode_field<'__r, __P: ::core::marker::Copy>(
+                __rows: &[__P],
+                __get: impl ::core::ops::Fn(__P) -> &'__r Self,
+                __writer: &mut #private::Writer,
+            ) -> #private::Result<()> where Self: '__r {
+                <#ty as #private::Encode>::encode_field(__rows, |__row| &__get(__row).#member, __writer)
+            }
+
+            fn encode_run<'__r>(
+                __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
+                __count: usize,
+                __out: &mut #private::Vec<u8>,
+            ) where Self: '__r {
+                let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
+                <#ty as #private::Encode>::encode_run(__items, __count, __out)
+            }
+        });
+    }
+    parts
+}

@@ -1,0 +1,106 @@
+//! Generates the code of `#[surp(packed)]` structs.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::field::Reading;
+use super::{Context, decode, encode};
+use crate::model::{Field, Record};
+
+/// Implements `Packed`, and gives the type that does the work for a row of its size.
+fn shared(
+    context: &Context<'_>,
+    record: &Record,
+    half: TokenStream,
+    items: TokenStream,
+) -> (TokenStream, TokenStream) {
+    let Context { private, own, .. } = context;
+    let types: Vec<_> = record.stored.iter().map(|field| &field.ty).collect();
+    let implementation = quote! {
+        #[automatically_derived]
+        impl #private::#half for #own {
+            const SIZE: usize = 0 #(+ <#types as #private::#half>::SIZE)*;
+
+            fn layout(__times: usize, __visit: &mut dyn ::core::ops::FnMut(u8, usize)) {
+                for _ in 0..__times { #(<#types as #private::#half>::layout(1, __visit);)* }
+            }
+
+            #[inline(always)]
+            #items
+        }
+
+        const _: () = ::core::assert!(<#own as #private::#half>::SIZE > 0, "a packed struct cannot be empty");
+    };
+    (implementation, quote!(#own, { <#own as #private::#half>::SIZE }))
+}
+
+pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, TokenStream) {
+    let private = &context.private;
+    let puts = record.stored.iter().map(
+        |Field { member, ty, .. }| quote!(<#ty as #private::Pack>::put(&self.#member, __out);),
+    );
+    let (helpers, arguments) = shared(
+        context,
+        record,
+        quote!(Pack),
+        quote!(fn put(&self, __out: &mut &mut [u8]) { #(#puts)* }),
+    );
+    let rows = quote!(#private::PackedWriter::<#arguments>);
+    let other_items = quote! {
+        const LIST_FORM: #private::ListForm = #private::ListForm::Run;
+
+        fn encode_run<'__r>(
+            __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
+            _: usize,
+            __out: &mut #private::Vec<u8>,
+        ) where Self: '__r {
+            #rows::run(__items, __out)
+        }
+
+        fn encode_run_of_slices(__lists: &[&[Self]], _: usize, __out: &mut #private::Vec<u8>) { #rows::slices(__lists, __out) }
+    };
+    let (one, column) =
+        (quote!(#rows::column(&[self], __writer)), quote!(#rows::column(__rows, __writer)));
+    (encode::Parts { one, column, other_items }, helpers)
+}
+
+pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
+    let Context { private, input, .. } = context;
+    let value = context.construct(
+        quote!(Self),
+        record,
+        |_, Field { ty, .. }| quote!(<#ty as #private::Unpack>::take(__bytes)),
+    );
+    let (helpers, arguments) = shared(
+        context,
+        record,
+        quote!(Unpack),
+        quote!(fn take(__bytes: &mut &[u8]) -> Self { #value }),
+    );
+    let reader = quote!(#private::PackedReader::<#input, #arguments>);
+    let other_items = quote! {
+        #[inline]
+        fn read_into(
+            __reader: &mut #reader,
+            __rows: ::core::ops::Range<usize>,
+            _: &mut #private::Source<#input>,
+            __out: &mut #private::Vec<Self>,
+        ) {
+            __reader.read_into(__rows, __out)
+        }
+
+        fn decode_run(
+            __chunk: #private::Chunk,
+            __source: &mut #private::Source<#input>,
+        ) -> #private::Option<#private::Result<#private::Vec<Self>>> {
+            #private::Some(#reader::run(__chunk, __source))
+        }
+    };
+    let reading = Reading {
+        new: quote!(#reader::NEW),
+        one: quote!(#reader::one(__head, __source)),
+        row: quote!(__reader.read(__row)),
+        reader,
+    };
+    decode::Parts { reading, other_items, helpers }
+}

@@ -1,0 +1,47 @@
+//! An impl for a type with mistakes, so that its uses add no errors to the real ones. It stands
+//! beside a compile error, so it never runs.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Context, scoped};
+use crate::model::Container;
+use crate::{Derive, bounds};
+
+pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream {
+    let context = Context {
+        generics: bounds::with_lifetime(container, derive),
+        ..Context::new(container, derive)
+    };
+    let Context { private, own, input, .. } = &context;
+    let never = quote!({ ::core::unreachable!() });
+    let (name, items) = match derive {
+        Derive::Encode => (
+            quote!(#private::Encode),
+            quote! {
+                fn describe() -> #private::Layout #never
+                fn encode_one(&self, _: &mut #private::Writer) -> #private::Result<()> #never
+                fn encode_column(_: &[&Self], _: &mut #private::Writer) -> #private::Result<()> #never
+            },
+        ),
+        Derive::Decode => (
+            quote!(#private::Decode<#input>),
+            quote! {
+                type Reader = <() as #private::Decode<#input>>::Reader;
+                fn reader() -> Self::Reader #never
+                fn decode_one(_: u8, _: &mut #private::Source<#input>) -> #private::Result<Self> #never
+                fn read(_: &mut Self::Reader, _: usize, _: &mut #private::Source<#input>) -> Self #never
+            },
+        ),
+        Derive::View => (
+            quote!(#private::View<#input>),
+            quote! {
+                type Ref = Self;
+                type Item = Self;
+                type Path = #private::Path<Self>;
+                fn view(_: #private::Cell<#input>) -> #private::Result<Self> #never
+            },
+        ),
+    };
+    scoped(context.implement(name, own, items))
+}

@@ -1,0 +1,257 @@
+//! Generates `View`: the view types beside the user's, and the path types out of sight.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Ident, Member};
+
+use super::field::{Stored, default_value};
+use super::{Context, Form, match_position, scoped};
+use crate::model::{Codec, Field, Record, Variant};
+
+/// The parts of the impl that differ between forms.
+struct Parts {
+    /// `View::Ref`, `View::Item` and `View::Path`.
+    types: [TokenStream; 3],
+    view: TokenStream,
+    public: TokenStream,
+    helpers: TokenStream,
+}
+
+pub(super) fn generate(context: &Context<'_>) -> TokenStream {
+    let Context { private, own, input, container, .. } = context;
+    let name = match &container.attributes.view {
+        Some(name) => name.value.clone(),
+        None => format_ident!("{}View", container.ident),
+    };
+    let Parts { types: [view_type, item, path], view, public, helpers } = match context.form() {
+        Form::Record(record) => record_parts(context, &name, record),
+        Form::Enum(variants) if variants.iter().all(Variant::is_unit) => {
+            unit_enum_parts(context, variants)
+        }
+        Form::Enum(variants) => enum_parts(context, &name, variants),
+        Form::Transparent(_, field @ Field { ty, .. })
+            if context.read_field(field).convert.is_none() =>
+        {
+            let inner = quote!(<#ty as #private::View<#input>>);
+            let types = [quote!(#inner::Ref), quote!(#inner::Item), quote!(#inner::Path)];
+            Parts { types, view: quote!(#inner::view(__cell)), public: quote!(), helpers: quote!() }
+        }
+        Form::Packed(_) | Form::Transparent(..) | Form::Converted => {
+            whole_parts(context, quote!(__cell.decode()), quote!())
+        }
+    };
+    let items = quote! {
+        type Ref = #view_type;
+        type Item = #item;
+        type Path = #path;
+
+        #[inline]
+        fn view(__cell: #private::Cell<#input>) -> #private::Result<#view_type> { #view }
+    };
+    let implementation = context.implement(quote!(#private::View<#input>), own, items);
+    let hidden = scoped(quote!(#helpers #implementation));
+    quote!(#public #hidden)
+}
+
+fn whole_parts(context: &Context<'_>, view: TokenStream, helpers: TokenStream) -> Parts {
+    let private = &context.private;
+    Parts {
+        types: [quote!(Self), quote!(Self), quote!(#private::Path<Self>)],
+        view,
+        public: quote!(),
+        helpers,
+    }
+}
+
+fn unit_enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
+    let values = variants.iter().map(|Variant { ident, record, .. }| {
+        context.construct(quote!(Self::#ident), record, |_, _| quote!())
+    });
+    let value = match_position(quote!(__position), values);
+    whole_parts(
+        context,
+        quote!(__cell.variant(__CASES).map(|(__position, _)| #value)),
+        context.cases(variants),
+    )
+}
+
+fn record_parts(context: &Context<'_>, name: &Ident, record: &Record) -> Parts {
+    let doc = format!("A `{}` that has not been decoded.", context.container.name());
+    let (public, view_type, mut helpers) = record_view(context, name, &doc, record);
+    let (path_helpers, path) = record_path(context, &format_ident!("__Path"), record);
+    helpers.extend([path_helpers, implement_path(context, &path)]);
+    let view = quote!(__cell.record().map(|__cell| #name(__cell, ::core::marker::PhantomData)));
+    Parts { types: [view_type, quote!(Self), path], view, public, helpers }
+}
+
+fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Parts {
+    let Context { private, container, .. } = context;
+    let (mut public, mut helpers) = (quote!(), context.cases(variants));
+    let (mut cases, mut values, mut path_methods) = (Vec::new(), Vec::new(), Vec::new());
+    let visibility = &container.visibility;
+    for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
+        let doc =
+            format!("A `{}::{}` that has not been decoded.", container.name(), variant.name());
+        if variant.is_unit() {
+            cases.push(quote!(#[doc = #doc] #ident));
+            values.push(quote!(#name::#ident));
+            continue;
+        }
+        let (payload_name, path_name) =
+            (format_ident!("{name}{ident}"), format_ident!("__Path{position}"));
+        let (definition, payload, methods) = record_view(context, &payload_name, &doc, record);
+        let (path_helpers, path) = record_path(context, &path_name, record);
+        public.extend(definition);
+        helpers.extend([methods, path_helpers]);
+        cases.push(quote!(#[doc = #doc] #ident(#payload)));
+        values.push(quote!(#name::#ident(#payload_name(__cell, ::core::marker::PhantomData))));
+        let method = format_ident!("as_{}", snake_case(&variant.name()));
+        path_methods.push(quote! {
+            #visibility fn #method(self) -> #path {
+                #path_name(self.0.variant(&__CASES.labels[#position]), ::core::marker::PhantomData)
+            }
+        });
+    }
+
+    let (parameters, arguments, predicates) = context.generics.split_for_impl();
+    let (doc, view_type) = (
+        format!("A `{}` whose fields have not been decoded.", container.name()),
+        quote!(#name #arguments),
+    );
+    public.extend(quote! {
+        #[doc = #doc]
+        #[allow(dead_code, clippy::all)]
+        #visibility enum #name #parameters #predicates { #(#cases),* }
+    });
+    let (idents, names) =
+        (variants.iter().map(|variant| &variant.ident), variants.iter().map(Variant::name));
+    let debug = quote!(__formatter.write_str(match self { #(Self::#idents { .. } => #names,)* }));
+    let (path_definition, path) =
+        context.helper(&format_ident!("__Path"), [quote!(#private::Steps)]);
+    helpers.extend([
+        implement_common_traits(context, &view_type, debug),
+        path_definition,
+        implement_path(context, &path),
+        quote!(impl #parameters #path #predicates { #(#path_methods)* }),
+    ]);
+    let value = match_position(quote!(__position), values);
+    let view = quote!(__cell.variant(__CASES).map(|(__position, __cell)| #value));
+    Parts { types: [view_type, quote!(Self), path], view, public, helpers }
+}
+
+/// The definition of a record's view, its type, and its impls.
+fn record_view(
+    context: &Context<'_>,
+    name: &Ident,
+    doc: &str,
+    record: &Record,
+) -> (TokenStream, TokenStream, TokenStream) {
+    let Context { private, input, .. } = context;
+    let (definition, view_type) = context.helper(name, [quote!(#private::Cell<#input>)]);
+    let methods = record.stored.iter().map(|field| view_method(context, field));
+    let (parameters, _, predicates) = context.generics.split_for_impl();
+    let text = name.to_string();
+    let mut impls =
+        implement_common_traits(context, &view_type, quote!(self.0.debug(#text, __formatter)));
+    impls.extend(quote!(impl #parameters #view_type #predicates { #(#methods)* }));
+    (quote!(#[doc = #doc] #[allow(dead_code, clippy::all)] #definition), view_type, impls)
+}
+
+fn view_method(context: &Context<'_>, field: &Field) -> TokenStream {
+    let (Context { private, input, .. }, Field { ty, visibility, .. }) = (context, field);
+    let label = context.label(field.id, &field.name());
+    let default = field.attributes.default.as_ref().map(|_| default_value(field));
+    let viewed = quote!(<#ty as #private::View<#input>>::Ref);
+    let (output, body) = match (context.read_field(field), default) {
+        (Stored { convert: Some(convert), ty: stored }, default) => {
+            let default = default
+                .map_or(quote!(#private::None), |default| quote!(#private::Some(|| #default)));
+            (
+                quote!(#ty),
+                quote!(self.0.converted_field::<#stored, #ty>(#label, #convert, #default)),
+            )
+        }
+        (_, Some(default)) => {
+            let description = context.field_description(field);
+            (viewed, quote!(self.0.field_or::<#ty>(const { &#description }, || #default)))
+        }
+        (_, None) => (viewed, quote!(self.0.field::<#ty>(#label))),
+    };
+    let (method, doc) = (method_name(field), format!("Reads `{}`.", field.name()));
+    quote! {
+        #[doc = #doc]
+        #[inline]
+        #visibility fn #method(&self) -> #private::Result<#output> { #body }
+    }
+}
+
+/// The definition and methods of a record's path, and its type.
+fn record_path(context: &Context<'_>, name: &Ident, record: &Record) -> (TokenStream, TokenStream) {
+    let Context { private, input, .. } = context;
+    let (definition, path) = context.helper(name, [quote!(#private::Steps)]);
+    let methods = record.stored.iter().map(|field @ Field { ty, visibility, .. }| {
+        let output = match (field.attributes.codec(), context.read_field(field)) {
+            (Codec::Serde, _) => quote!(#private::Path<#private::Serde<#ty>>),
+            (_, Stored { ty: stored, convert: Some(_) }) => quote!(#private::Path<#stored>),
+            _ => quote!(<#ty as #private::View<#input>>::Path),
+        };
+        let (method, description) = (method_name(field), context.field_description(field));
+        quote! {
+            #[inline]
+            #visibility fn #method(self) -> #output { self.0.field(const { &#description }) }
+        }
+    });
+    let (parameters, _, predicates) = context.generics.split_for_impl();
+    (quote!(#definition impl #parameters #path #predicates { #(#methods)* }), path)
+}
+
+fn implement_path(context: &Context<'_>, path: &TokenStream) -> TokenStream {
+    let Context { private, own, .. } = context;
+    let items = quote! {
+        type Target = #own;
+
+        #[inline]
+        fn from_steps(__steps: #private::Steps) -> Self { Self(__steps, ::core::marker::PhantomData) }
+
+        #[inline]
+        fn into_steps(self) -> #private::Steps { self.0 }
+    };
+    context.implement(quote!(#private::FieldPath), path, items)
+}
+
+/// Deriving these would ask the same of the type's parameters.
+fn implement_common_traits(
+    context: &Context<'_>,
+    ty: &TokenStream,
+    debug: TokenStream,
+) -> TokenStream {
+    let debug = quote!(fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { #debug });
+    TokenStream::from_iter([
+        context.implement(
+            quote!(::core::clone::Clone),
+            ty,
+            quote!(
+                fn clone(&self) -> Self {
+                    *self
+                }
+            ),
+        ),
+        context.implement(quote!(::core::marker::Copy), ty, quote!()),
+        context.implement(quote!(::core::fmt::Debug), ty, debug),
+    ])
+}
+
+fn method_name(field: &Field) -> Ident {
+    match &field.member {
+        Member::Named(ident) => ident.clone(),
+        Member::Unnamed(index) => format_ident!("_{}", index.index),
+    }
+}
+
+/// An underscore goes before every capital, so that two variants never get one name.
+fn snake_case(name: &str) -> String {
+    let words = name.chars().enumerate().flat_map(|(index, c)| {
+        (index > 0 && c.is_uppercase()).then_some('_').into_iter().chain(c.to_lowercase())
+    });
+    words.collect()
+}

@@ -1,0 +1,212 @@
+//! A type as the generators see it: ids assigned, and members in stored order.
+
+use syn::ext::IdentExt;
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Data, DeriveInput, GenericArgument, Generics, Ident, Member, PathArguments, Type, Visibility,
+};
+
+use crate::attributes::{Attributes, Given, Place};
+use crate::mistakes::Mistakes;
+
+pub(crate) struct Container {
+    pub(crate) ident: Ident,
+    pub(crate) visibility: Visibility,
+    pub(crate) generics: Generics,
+    pub(crate) attributes: Attributes,
+    pub(crate) body: Body,
+}
+
+pub(crate) enum Body {
+    Struct(Record),
+    /// In order of id.
+    Enum(Vec<Variant>),
+}
+
+pub(crate) struct Variant {
+    pub(crate) ident: Ident,
+    pub(crate) id: u32,
+    pub(crate) attributes: Attributes,
+    pub(crate) record: Record,
+}
+
+#[derive(Default)]
+pub(crate) struct Record {
+    /// In order of id.
+    pub(crate) stored: Vec<Field>,
+    pub(crate) skipped: Vec<Field>,
+}
+
+pub(crate) struct Field {
+    pub(crate) member: Member,
+    pub(crate) id: u32,
+    pub(crate) ty: Type,
+    pub(crate) visibility: Visibility,
+    pub(crate) attributes: Attributes,
+}
+
+/// How a value gets to its stored type and back.
+pub(crate) enum Codec<'a> {
+    Direct,
+    With(&'a syn::Path),
+    Convert { into: Option<&'a Type>, try_from: Option<&'a Type> },
+    Serde,
+}
+
+impl Attributes {
+    pub(crate) fn codec(&self) -> Codec<'_> {
+        let (into, try_from) = (self.into.as_ref(), self.try_from.as_ref());
+        match &self.with {
+            Some(with) => Codec::With(&with.value),
+            None if self.serde.is_some() => Codec::Serde,
+            None if into.or(try_from).is_some() => Codec::Convert {
+                into: into.map(|into| &into.value),
+                try_from: try_from.map(|from| &from.value),
+            },
+            None => Codec::Direct,
+        }
+    }
+}
+
+impl Container {
+    pub(crate) fn new(input: &DeriveInput, mistakes: &mut Mistakes) -> Self {
+        let mut input = input.clone();
+        // Readers and views are other types, in which `Self` would mean something else.
+        let (ident, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
+        SpellOutSelf(syn::parse_quote!(#ident #arguments)).visit_derive_input_mut(&mut input);
+
+        let attributes = Attributes::parse(&input.attrs, Place::Type, mistakes);
+        let body = match input.data {
+            Data::Struct(data) => {
+                Body::Struct(Record::new(data.fields, &input.vis, false, mistakes))
+            }
+            Data::Enum(data) => {
+                let variant = |(position, variant): (u32, syn::Variant)| {
+                    let attributes = Attributes::parse(&variant.attrs, Place::Variant, mistakes);
+                    let record = Record::new(variant.fields, &input.vis, true, mistakes);
+                    Variant {
+                        ident: variant.ident,
+                        id: id_or(&attributes.id, position),
+                        attributes,
+                        record,
+                    }
+                };
+                let mut variants: Vec<Variant> = (0..).zip(data.variants).map(variant).collect();
+                variants.sort_by_key(|variant| variant.id);
+                Body::Enum(variants)
+            }
+            Data::Union(data) => {
+                mistakes.at(
+                    data.union_token.span,
+                    "a union does not say which field it holds; use an enum",
+                );
+                Body::Struct(Record::default())
+            }
+        };
+        Self {
+            ident: input.ident,
+            visibility: input.vis,
+            generics: input.generics,
+            attributes,
+            body,
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+
+    pub(crate) fn records(&self) -> Vec<&Record> {
+        match &self.body {
+            Body::Struct(record) => vec![record],
+            Body::Enum(variants) => variants.iter().map(|variant| &variant.record).collect(),
+        }
+    }
+}
+
+fn id_or(id: &Option<Given<u32>>, position: u32) -> u32 {
+    id.as_ref().map_or(position, |id| id.value)
+}
+
+impl Variant {
+    pub(crate) fn name(&self) -> String {
+        self.ident.unraw().to_string()
+    }
+
+    pub(crate) fn is_unit(&self) -> bool {
+        self.record.stored.is_empty()
+    }
+}
+
+impl Record {
+    fn new(
+        fields: syn::Fields,
+        outer: &Visibility,
+        is_variant: bool,
+        mistakes: &mut Mistakes,
+    ) -> Self {
+        let mut record = Self::default();
+        for (member, field) in fields.members().zip(&fields) {
+            let attributes = Attributes::parse(&field.attrs, Place::Field, mistakes);
+            // A skipped field takes no number, so that one can be added anywhere.
+            let id = id_or(&attributes.id, record.stored.len() as u32);
+            let list =
+                if attributes.skip.is_some() { &mut record.skipped } else { &mut record.stored };
+            let visibility = if is_variant { outer } else { &field.vis }.clone();
+            list.push(Field { member, id, ty: field.ty.clone(), visibility, attributes });
+        }
+        record.stored.sort_by_key(|field| field.id);
+        record
+    }
+
+    pub(crate) fn has_ids(&self) -> bool {
+        self.stored.iter().any(|field| field.attributes.id.is_some())
+    }
+
+    /// Each stored field, after the number of unused ids before it.
+    pub(crate) fn with_gaps(&self) -> impl Iterator<Item = (u32, &Field)> {
+        self.stored.iter().scan(0, |next, field| {
+            Some((
+                field.id.saturating_sub(std::mem::replace(next, field.id.saturating_add(1))),
+                field,
+            ))
+        })
+    }
+}
+
+impl Field {
+    pub(crate) fn name(&self) -> String {
+        match &self.member {
+            Member::Named(ident) => ident.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        }
+    }
+
+    /// The `X` of a field of type `Cow<'static, X>`, which cannot borrow from a message.
+    pub(crate) fn static_cow(&self) -> Option<&Type> {
+        let Type::Path(path) = &self.ty else { return None };
+        let segment = path.path.segments.last().filter(|segment| segment.ident == "Cow")?;
+        let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
+        match (arguments.args.first()?, arguments.args.last()?) {
+            (GenericArgument::Lifetime(lifetime), GenericArgument::Type(ty))
+                if lifetime.ident == "static" =>
+            {
+                Some(ty)
+            }
+            _ => None,
+        }
+    }
+}
+
+struct SpellOutSelf(Type);
+
+impl VisitMut for SpellOutSelf {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            Type::Path(path) if path.qself.is_none() && path.path.is_ident("Self") => {
+                *ty = self.0.clone()
+            }
+            _ => visit_mut::visit_type_mut(self, ty),
+        }
+    }
+}

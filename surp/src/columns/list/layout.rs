@@ -1,0 +1,159 @@
+//! Finds the items of a list column.
+
+use crate::columns::heads::{self, BLOCK, Kind};
+use crate::columns::ints::Lengths;
+use crate::columns::skip::skip_column;
+use crate::columns::source::{Chunk, Source};
+use crate::wire::input::Input;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) struct ListHead<'de> {
+    pub(crate) lengths: Lengths<'de>,
+    pub(crate) items: Items,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Items {
+    /// One column of all items, whose `head` is just before `at`. Bytes count as a run of `u8`.
+    Run {
+        head: u8,
+        at: usize,
+    },
+    Blocks(Blocks),
+}
+
+/// The blocks of a list that are still to come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Blocks {
+    /// Where the byte length of all blocks stands, and where they start.
+    pub(crate) length_at: usize,
+    pub(crate) start: usize,
+    pub(crate) pos: usize,
+    pub(crate) end: usize,
+    pub(crate) rows_left: usize,
+    /// Whether each item is a block of its own, with no length before it.
+    pub(crate) is_row_by_row: bool,
+}
+
+/// Where one block is.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    /// Where its byte length stands. That is `start` if it has none.
+    pub(crate) length_at: usize,
+    pub(crate) start: usize,
+    /// Where its padding ends. A lone row has none, and ends with its column.
+    pub(crate) end: Option<usize>,
+    pub(crate) rows: usize,
+}
+
+impl<'de> ListHead<'de> {
+    /// Passes over a whole column of lists or bytes, without looking into its blocks.
+    #[inline(always)]
+    pub(crate) fn parse(chunk: Chunk, source: &mut Source<'de>) -> Result<Self> {
+        let lengths = Lengths::parse(&mut source.input, chunk.rows)?;
+        let (total, at) = (lengths.total, source.input.pos);
+        let (items, start) = if chunk.head == heads::BYTES || total == 0 {
+            source.input.take(total)?;
+            (Items::Run { head: heads::UNSIGNED, at }, at)
+        } else if chunk.head == heads::RUN_LIST {
+            (Items::Run { head: skip_run(total, source)?, at: at + 1 }, at + 1)
+        } else {
+            let len = source.input.varint()?;
+            let start = source.input.pos;
+            source.input.take(len)?;
+            let is_row_by_row = chunk.head == heads::ROW_LIST;
+            let blocks = Blocks {
+                length_at: at,
+                start,
+                pos: start,
+                end: start + len,
+                rows_left: total,
+                is_row_by_row,
+            };
+            (Items::Blocks(blocks), start)
+        };
+        if total / 8 > source.input.pos - start {
+            return Err(free_items(at));
+        }
+        Ok(Self { lengths, items })
+    }
+}
+
+#[inline]
+fn skip_run(count: usize, source: &mut Source<'_>) -> Result<u8> {
+    let head = source.input.byte()?;
+    match Kind::of(head) {
+        Some(Kind::Float) => {
+            _ = source.input.take_bits(count, if head == heads::F32 { 32 } else { 64 })?
+        }
+        Some(Kind::Int | Kind::Bool | Kind::Packed) => {
+            skip_column(Chunk::new(head, count), source)?
+        }
+        _ => return Err(Error::unassigned_head(head, source.input.pos - 1)),
+    }
+    Ok(head)
+}
+
+impl Blocks {
+    /// Finds the next block. There must be rows left.
+    #[inline]
+    pub(crate) fn next(&self, data: &[u8]) -> Result<Block> {
+        let length_at = self.pos;
+        if self.is_row_by_row {
+            return Ok(Block { length_at, start: self.pos, end: None, rows: 1 });
+        }
+        let rows = self.rows_left.min(BLOCK);
+        let mut input = Input { data: &data[..self.end], pos: self.pos };
+        let len = if rows == BLOCK { input.varint()? } else { input.remaining() };
+        let start = input.pos;
+        if input.take(len)?.len() < rows / 8 {
+            return Err(free_items(start));
+        }
+        Ok(Block { length_at, start, end: Some(input.pos), rows })
+    }
+
+    /// Moves past `block`, whose column was found to end at `column_end`.
+    #[inline]
+    pub(crate) fn advance(&mut self, block: Block, column_end: usize, data: &[u8]) -> Result<()> {
+        let end = block.end.unwrap_or(column_end);
+        (self.pos, self.rows_left) = (end, self.rows_left - block.rows);
+        let is_padded =
+            data.get(column_end..end).is_some_and(|padding| padding.iter().all(|&byte| byte == 0));
+        if !is_padded || end > self.end || (self.rows_left == 0 && end < self.end) {
+            return Err(Error::malformed("a block's length does not fit its content", block.start));
+        }
+        Ok(())
+    }
+
+    /// Reads the next block with `read`, and leaves `source` where it was.
+    #[inline]
+    pub(crate) fn read<'de, T>(
+        &mut self,
+        source: &mut Source<'de>,
+        read: impl FnOnce(Chunk, &mut Source<'de>) -> Result<T>,
+    ) -> Result<T> {
+        let block = self.next(source.input.data)?;
+        let outer = core::mem::replace(&mut source.input.pos, block.start);
+        let value =
+            read(source.chunk(block.rows)?, source).map_err(|error| error.at(block.start))?;
+        self.advance(block, source.input.pos, source.input.data)?;
+        source.input.pos = outer;
+        Ok(value)
+    }
+
+    /// Moves past the next block, by its length where it has one.
+    #[inline]
+    pub(crate) fn skip(&mut self, source: &mut Source<'_>) -> Result<()> {
+        let block = self.next(source.input.data)?;
+        match block.end {
+            Some(end) => self.advance(block, end, source.input.data),
+            None => self.read(source, skip_column),
+        }
+    }
+}
+
+#[cold]
+fn free_items(offset: usize) -> Error {
+    Error::malformed("a list has more items than its bytes can hold", offset)
+}

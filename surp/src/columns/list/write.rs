@@ -1,0 +1,172 @@
+//! Writes list columns.
+
+use super::in_list;
+use crate::Result;
+use crate::columns::heads::{self, BLOCK};
+use crate::columns::ints::{write_lengths, write_unsigned};
+use crate::columns::record::in_field;
+use crate::columns::traits::{Encode, ListForm};
+use crate::columns::writer::{LENGTH_ROOM, Writer};
+use crate::wire::raw::Scratch;
+
+/// A lone list is written row by row if that takes at most this many heads. Columns would save
+/// few bytes there, and cost more to set up than the rows take to write.
+const ROW_BY_ROW_HEADS: usize = 32;
+
+#[inline(always)]
+fn is_light<T: Encode>(len: usize, writer: &Writer) -> bool {
+    let fits = |left| len * (ROW_BY_ROW_HEADS - left) <= ROW_BY_ROW_HEADS;
+    len <= 1 && T::weigh(ROW_BY_ROW_HEADS).is_some()
+        || len <= ROW_BY_ROW_HEADS
+            && !writer.options.dedup
+            && T::weigh(ROW_BY_ROW_HEADS).is_some_and(fits)
+}
+
+/// Writes up to a block of lists that are slices.
+#[inline(always)]
+pub(crate) fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
+    if T::LIST_FORM == ListForm::Blocks {
+        return write_iterators(lists, |list| list.iter(), writer);
+    }
+    let total = begin_run(T::LIST_FORM, lists.iter().map(|list| list.len()), writer)?;
+    if total > 0 {
+        T::encode_run_of_slices(lists, total, &mut writer.out);
+    }
+    Ok(())
+}
+
+/// Writes up to a block of lists of any kind.
+#[inline(always)]
+pub(crate) fn write_iterators<'r, L: Copy, T: Encode + 'r, I>(
+    lists: &[L],
+    items: impl Fn(L) -> I + Copy,
+    writer: &mut Writer,
+) -> Result<()>
+where
+    I: ExactSizeIterator<Item = &'r T> + Clone,
+{
+    if T::LIST_FORM != ListForm::Blocks {
+        let total = begin_run(T::LIST_FORM, lists.iter().map(|&list| items(list).len()), writer)?;
+        if total > 0 {
+            T::encode_run(lists.iter().flat_map(|&list| items(list)), total, &mut writer.out);
+        }
+        return Ok(());
+    }
+    match *lists {
+        [list] if is_light::<T>(items(list).len(), writer) => {
+            write_rows(items(list), writer, T::encode_one)
+        }
+        _ => write_blocks(lists, items, writer, T::encode_column),
+    }
+}
+
+/// Writes up to a block of maps, as lists of pairs.
+pub(crate) fn write_maps<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
+    maps: &[L],
+    entries: impl Fn(L) -> I + Copy,
+    writer: &mut Writer,
+) -> Result<()>
+where
+    I: ExactSizeIterator<Item = (&'r K, &'r V)>,
+{
+    match *maps {
+        [map] if is_light::<(K, V)>(entries(map).len(), writer) => {
+            write_rows(entries(map), writer, |entry, writer| entry.encode_one(writer))
+        }
+        _ => write_blocks(maps, entries, writer, |rows, writer| {
+            writer.begin_record(2)?;
+            K::encode_field(rows, |row| row.0, writer).map_err(|error| in_field(error, "0"))?;
+            V::encode_field(rows, |row| row.1, writer).map_err(|error| in_field(error, "1"))?;
+            writer.end_record()
+        }),
+    }
+}
+
+#[inline(always)]
+fn begin_run(
+    form: ListForm,
+    lengths: impl ExactSizeIterator<Item = usize> + Clone,
+    writer: &mut Writer,
+) -> Result<usize> {
+    if form == ListForm::Bytes {
+        writer.out.push(heads::BYTES);
+    } else {
+        writer.nesting.enter()?;
+        writer.nesting.leave();
+        writer.out.push(heads::RUN_LIST);
+    }
+    Ok(write_lengths(lengths, &mut writer.out))
+}
+
+#[inline]
+fn write_rows<E>(
+    items: impl ExactSizeIterator<Item = E>,
+    writer: &mut Writer,
+    write: impl Fn(E, &mut Writer) -> Result<()>,
+) -> Result<()> {
+    writer.nesting.enter()?;
+    writer.out.push(heads::ROW_LIST);
+    write_unsigned(&mut writer.out, items.len() as u64);
+    if items.len() > 0 {
+        let length_at = writer.begin_length::<1>();
+        for (index, item) in items.enumerate() {
+            write(item, writer).map_err(|error| error.in_item(index).in_row(0))?;
+        }
+        writer.end_length::<1>(length_at);
+    }
+    writer.nesting.leave();
+    Ok(())
+}
+
+#[inline(never)]
+pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E>>(
+    lists: &[L],
+    items: impl Fn(L) -> I + Copy,
+    writer: &mut Writer,
+    write: fn(&[E], &mut Writer) -> Result<()>,
+) -> Result<()> {
+    let lengths = lists.iter().map(|&list| items(list).len());
+    writer.nesting.enter()?;
+    writer.out.push(heads::BLOCK_LIST);
+    let total = write_lengths(lengths.clone(), &mut writer.out);
+    if total > 0 {
+        let length_at = writer.begin_length::<LENGTH_ROOM>();
+        let mut written = 0;
+        let result = writer.with_room(total.min(BLOCK), &mut |room, writer| {
+            let mut rows = Scratch::new(room);
+            for &list in lists {
+                let mut items = items(list);
+                while items.len() >= rows.spare() && items.len() > 0 {
+                    rows.extend(&mut items);
+                    write_block(rows.as_slice(), writer, write)?;
+                    written += rows.as_slice().len();
+                    rows.clear();
+                }
+                rows.extend(items);
+            }
+            if written < total { write_block(rows.as_slice(), writer, write) } else { Ok(()) }
+        });
+        result.map_err(|error| in_list(lengths, written, error))?;
+        writer.end_length::<LENGTH_ROOM>(length_at);
+    }
+    writer.nesting.leave();
+    Ok(())
+}
+
+#[inline(never)]
+fn write_block<E>(
+    rows: &[E],
+    writer: &mut Writer,
+    write: fn(&[E], &mut Writer) -> Result<()>,
+) -> Result<()> {
+    let length_at = (rows.len() == BLOCK).then(|| writer.begin_length::<LENGTH_ROOM>());
+    let least_end = writer.out.len() + rows.len() / 8;
+    write(rows, writer)?;
+    if writer.out.len() < least_end {
+        writer.out.resize(least_end, 0);
+    }
+    if let Some(at) = length_at {
+        writer.end_length::<LENGTH_ROOM>(at);
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! Schema mode: no names, and lists stored column by column.
+
+// These two come first, for the macros that they define.
+#[macro_use]
+pub mod view;
+#[macro_use]
+mod types;
+
+pub(crate) mod convert;
+pub(crate) mod describe;
+pub(crate) mod embedded;
+mod fixed;
+mod heads;
+mod ints;
+mod list;
+pub(crate) mod node;
+mod optional;
+pub(crate) mod packed;
+pub(crate) mod record;
+mod run;
+mod skip;
+pub(crate) mod source;
+mod text;
+pub(crate) mod traits;
+pub(crate) mod variant;
+pub(crate) mod writer;
+
+use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::io::{Read, Write};
+
+use self::source::Source;
+#[cfg(feature = "std")]
+use self::traits::DecodeOwned;
+use self::traits::{Decode, Encode};
+use self::writer::{LENGTH_ROOM, Writer};
+use crate::wire::header::{self, Mode};
+use crate::wire::input::Input;
+use crate::{Error, Options, Result};
+
+/// Writes `value` as a schema-mode message.
+///
+/// A bare message has no checksum, so a damaged one can read as another value.
+///
+/// ```
+/// #[derive(surp::Encode, surp::Decode, Debug, PartialEq)]
+/// struct Point {
+///     x: i32,
+///     y: i32,
+/// }
+///
+/// let bytes = surp::encode(&Point { x: 3, y: -4 })?;
+///
+/// assert_eq!(surp::decode::<Point>(&bytes)?, Point { x: 3, y: -4 });
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
+    Options::new().encode(value)
+}
+
+/// Appends `value` to `out` as a schema-mode message. On an error `out` is left as it was.
+#[inline]
+pub fn encode_into<T: Encode + ?Sized>(value: &T, out: &mut Vec<u8>) -> Result<()> {
+    Options::new().encode_into(value, out)
+}
+
+/// Writes `value` to `writer` as a schema-mode message.
+///
+/// The message is built in memory first, so nothing is written if `value` fails to encode.
+#[cfg(feature = "std")]
+pub fn encode_to_writer<W: Write, T: Encode + ?Sized>(writer: W, value: &T) -> Result<()> {
+    Options::new().encode_to_writer(writer, value)
+}
+
+/// Reads a schema-mode message, borrowing `&str`, `&[u8]` and `Cow` from it.
+///
+/// Bytes after the message are an error; [`decode_take`] returns them instead. With
+/// [`Value`](crate::Value) as `T`, any message can be read, with ids standing for names.
+#[inline]
+pub fn decode<'de, T: Decode<'de>>(bytes: &'de [u8]) -> Result<T> {
+    Options::new().decode(bytes)
+}
+
+/// Reads the first schema-mode message in `bytes`, and returns what follows it too.
+pub fn decode_take<'de, T: Decode<'de>>(bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
+    Options::new().decode_take(bytes)
+}
+
+/// Reads one schema-mode message from `reader`, and not a byte more.
+///
+/// A reader that is already at its end gives [`EndOfInput`](crate::ErrorKind::EndOfInput), and
+/// one that ends inside the message gives [`Truncated`](crate::ErrorKind::Truncated).
+#[cfg(feature = "std")]
+pub fn decode_from_reader<R: Read, T: DecodeOwned>(reader: R) -> Result<T> {
+    Options::new().decode_from_reader(reader)
+}
+
+impl Options {
+    /// Like [`encode`], with these options.
+    pub fn encode<T: Encode + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
+        let mut out = Vec::with_capacity(256);
+        self.encode_into(value, &mut out).map(|()| out)
+    }
+
+    /// Like [`encode_into`], with these options.
+    #[inline]
+    pub fn encode_into<T: Encode + ?Sized>(&self, value: &T, out: &mut Vec<u8>) -> Result<()> {
+        let mut lent =
+            Lent { keep: out.len(), writer: Writer::new(core::mem::take(out), self), home: out };
+        lent.writer.out.push(header::SCHEMA);
+        let length_at = lent.writer.begin_length::<LENGTH_ROOM>();
+        value.encode_one(&mut lent.writer)?;
+        lent.writer.end_length::<LENGTH_ROOM>(length_at);
+        lent.keep = lent.writer.out.len();
+        Ok(())
+    }
+
+    /// Like [`encode_to_writer`], with these options.
+    #[cfg(feature = "std")]
+    pub fn encode_to_writer<W: Write, T: Encode + ?Sized>(
+        &self,
+        mut writer: W,
+        value: &T,
+    ) -> Result<()> {
+        Ok(writer.write_all(&self.encode(value)?)?)
+    }
+
+    /// Like [`decode`], with these limits.
+    #[inline]
+    pub fn decode<'de, T: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<T> {
+        self.read_message(header::open_whole(bytes, Mode::Schema)?, Source::one)
+    }
+
+    /// Like [`decode_take`], with these limits.
+    pub fn decode_take<'de, T: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
+        let input = header::open(bytes, Mode::Schema)?;
+        Ok((self.read_message(input, Source::one)?, &bytes[input.data.len()..]))
+    }
+
+    /// Like [`decode_from_reader`], with these limits.
+    #[cfg(feature = "std")]
+    pub fn decode_from_reader<R: Read, T: DecodeOwned>(&self, reader: R) -> Result<T> {
+        self.decode(&crate::wire::stream::read_message(reader, Mode::Schema, self)?)
+    }
+
+    /// Reads a message's one column with `read`, and checks that nothing follows it.
+    #[inline(always)]
+    pub(crate) fn read_message<'de, T>(
+        &self,
+        input: Input<'de>,
+        read: impl FnOnce(&mut Source<'de>) -> Result<T>,
+    ) -> Result<T> {
+        let mut source = Source::new(input, self);
+        let result = read(&mut source);
+        if result.is_ok() && source.input.remaining() > 0 {
+            return Err(Error::malformed("the message goes on after its value", source.input.pos));
+        }
+        result
+    }
+}
+
+/// The caller's buffer, held by value for speed. It goes home even if a conversion panics.
+struct Lent<'a> {
+    writer: Writer,
+    home: &'a mut Vec<u8>,
+    /// How much of the buffer is whole.
+    keep: usize,
+}
+
+impl Drop for Lent<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.writer.out.truncate(self.keep);
+        core::mem::swap(self.home, &mut self.writer.out);
+    }
+}

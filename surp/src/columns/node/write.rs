@@ -1,0 +1,149 @@
+//! Writes nodes back as a column. The rows may come from older and newer types, so each kind
+//! takes the form that holds them all.
+
+use alloc::vec::Vec;
+
+use super::{Fields, Node};
+use crate::columns::fixed::widen;
+use crate::columns::heads;
+use crate::columns::ints::{Wide, write_lengths};
+use crate::columns::list::write_blocks;
+use crate::columns::optional::write_presence;
+use crate::columns::run::Primitive;
+use crate::columns::writer::Writer;
+use crate::columns::{text, variant};
+use crate::{Error, ErrorKind, Result};
+
+/// What `$pattern` yields from every row, if they all match it.
+macro_rules! all {
+    ($rows:expr, $($pattern:pat => $value:expr),+) => {
+        $rows.iter().map(|row| match row { $($pattern => Some($value),)+ _ => None }).collect::<Option<Vec<_>>>()
+    };
+}
+
+/// Writes at least one row, and at most a block of them.
+pub(crate) fn write_column(rows: &[&Node<'_>], writer: &mut Writer) -> Result<()> {
+    if write_primitives(rows, false, &mut writer.out)? {
+        return Ok(());
+    }
+    let is_outer = rows.iter().any(|row| matches!(row, Node::Outer(_)));
+    if is_outer || rows.iter().any(|row| matches!(row, Node::None)) {
+        writer.wrapped(|writer| write_options(rows, is_outer, writer))
+    } else if let Some(records) = all!(rows, Node::Record(fields) => fields) {
+        write_records(&records, writer)
+    } else if let Some(variants) = all!(rows, Node::Variant(id, fields) => (*id, fields)) {
+        write_variants(&variants, writer)
+    } else if let Some(texts) = all!(rows, Node::Text(text) => text.as_bytes()) {
+        text::write_column(&texts, writer);
+        Ok(())
+    } else if let Some(spans) = all!(rows, Node::Bytes(bytes) => &bytes[..]) {
+        text::write_spans(heads::BYTES, &spans, &mut writer.out);
+        Ok(())
+    } else if let Some(spans) = all!(rows, Node::Embedded(bytes) => *bytes) {
+        text::write_spans(heads::EMBEDDED, &spans, &mut writer.out);
+        Ok(())
+    } else {
+        write_lists(rows, writer)
+    }
+}
+
+/// Writes rows that could be a run, and says whether they were such.
+#[inline(never)]
+fn write_primitives(rows: &[&Node<'_>], is_run: bool, out: &mut Vec<u8>) -> Result<bool> {
+    if let Some(values) = all!(rows, Node::Int(value) => *value) {
+        Wide::write_column(&values, is_run, out)?;
+    } else if let Some(values) = all!(rows, Node::Bool(value) => *value) {
+        bool::write_slice(&values, is_run, out);
+    } else if let Some(values) = all!(rows, Node::F32(value) => *value) {
+        f32::write_slice(&values, is_run, out);
+    } else if let Some(values) =
+        all!(rows, Node::F32(value) => widen(*value), Node::F64(value) => *value)
+    {
+        f64::write_slice(&values, is_run, out);
+    } else if let Some(packed) = all!(rows, Node::Packed { layout, row } => (*layout, *row)) {
+        if packed.iter().any(|row| row.0 != packed[0].0) {
+            return Err(mixed_kinds());
+        }
+        out.push(heads::PACKED);
+        out.extend_from_slice(packed[0].0);
+        packed.iter().for_each(|row| out.extend_from_slice(row.1));
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+fn write_options<'a, 'de>(
+    rows: &[&'a Node<'de>],
+    is_outer: bool,
+    writer: &mut Writer,
+) -> Result<()> {
+    let inside = |&row: &&'a Node<'de>| match row {
+        Node::Outer(inner) => inner.as_deref(),
+        Node::None if !is_outer => None,
+        _ => Some(row),
+    };
+    let is_present: Vec<bool> = rows.iter().map(|row| inside(row).is_some()).collect();
+    write_presence(&is_present, is_outer, &mut writer.out);
+    let present: Vec<&Node<'_>> = rows.iter().filter_map(inside).collect();
+    if present.is_empty() { Ok(()) } else { write_column(&present, writer) }
+}
+
+fn write_records(rows: &[&Fields<'_>], writer: &mut Writer) -> Result<()> {
+    let ids = || rows[0].iter().map(|field| field.0);
+    if !rows.iter().all(|row| row.iter().map(|field| field.0).eq(ids())) {
+        let message = "the new value lacks a field that the other rows of its column have, or has one that they lack";
+        return Err(Error::new(ErrorKind::MissingField, message));
+    }
+    if rows[0].is_empty() {
+        writer.record_head(0);
+        return Ok(());
+    }
+    writer.record_of(ids(), |index, writer| {
+        write_column(&rows.iter().map(|row| &row[index].1).collect::<Vec<_>>(), writer)
+    })
+}
+
+fn write_variants(rows: &[(u32, &Fields<'_>)], writer: &mut Writer) -> Result<()> {
+    if rows.iter().all(|row| row.1.is_empty()) {
+        return writer.unit_variants(rows, |row| row.0);
+    }
+    let mut sorted = rows.to_vec();
+    sorted.sort_by_key(|row| row.0);
+    let groups: Vec<_> = sorted.chunk_by(|a, b| a.0 == b.0).collect();
+    let indexes: Vec<u8> =
+        rows.iter().map(|row| groups.partition_point(|group| group[0].0 < row.0) as u8).collect();
+    variant::write_head(
+        groups.iter().map(|group| (group[0].0, group.len())),
+        &indexes,
+        &mut writer.out,
+    );
+    groups.iter().try_for_each(|group| {
+        write_records(&group.iter().map(|row| row.1).collect::<Vec<_>>(), writer)
+    })
+}
+
+fn write_lists(rows: &[&Node<'_>], writer: &mut Writer) -> Result<()> {
+    let widened =
+        all!(rows, Node::Bytes(bytes) => Node::items_of(bytes), Node::List(_) => Vec::new())
+            .ok_or_else(mixed_kinds)?;
+    let lists: Vec<&[Node<'_>]> = rows
+        .iter()
+        .zip(&widened)
+        .map(|(row, widened)| if let Node::List(items) = row { &items[..] } else { &widened[..] })
+        .collect();
+
+    let items: Vec<&Node<'_>> = lists.iter().copied().flatten().collect();
+    let mut run = Vec::new();
+    if items.is_empty() || !write_primitives(&items, true, &mut run)? {
+        return write_blocks(&lists, |list| list.iter(), writer, write_column);
+    }
+    writer.out.push(heads::RUN_LIST);
+    write_lengths(lists.iter().map(|list| list.len()), &mut writer.out);
+    writer.out.append(&mut run);
+    Ok(())
+}
+
+fn mixed_kinds() -> Error {
+    Error::new(ErrorKind::TypeMismatch, "the new value is of another kind than its column")
+}

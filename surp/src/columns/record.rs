@@ -1,0 +1,214 @@
+//! Records: a count of entries, then a column for each field and a gap for each run of unused ids.
+
+use super::describe::Label;
+use super::heads::{self, Kind};
+use super::skip::skip_column;
+use super::source::{Chunk, Source};
+use super::traits::{Column, Decode};
+use crate::wire::input::Input;
+use crate::{Error, Result};
+
+/// Adds a field to an error's path. A tuple's fields, which are named by position, print as items.
+#[cold]
+#[inline(never)]
+pub fn in_field(error: Error, name: &str) -> Error {
+    let error = error.name_missing_field(name);
+    match name.parse() {
+        Ok(position) => error.in_item(position),
+        Err(_) => error.in_field(name),
+    }
+}
+
+/// Walks a record's entries in order of id.
+#[derive(Clone, Copy)]
+pub struct Entries {
+    left: usize,
+    /// The id of the next entry. Ids have 32 bits, so a sum of gaps fits.
+    next_id: u64,
+    rows: usize,
+}
+
+impl Entries {
+    /// `head` is a record's.
+    #[inline(always)]
+    pub(crate) fn parse(input: &mut Input<'_>, head: u8, rows: usize) -> Result<Self> {
+        let left = if head == heads::LONG_RECORD {
+            input.varint()?
+        } else {
+            (head - heads::RECORD).into()
+        };
+        Ok(Self { left, next_id: 0, rows })
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.left == 0
+    }
+
+    /// Starts reading a record of one row.
+    #[inline(always)]
+    pub fn begin(head: u8, source: &mut Source<'_>) -> Result<Self> {
+        Self::begin_column(Chunk::new(head, 1), source)
+    }
+
+    #[inline(always)]
+    fn begin_column(chunk: Chunk, source: &mut Source<'_>) -> Result<Self> {
+        let head = match chunk.head {
+            heads::RECORD..=heads::RECORD_LAST => chunk.head,
+            _ => source.expect(chunk, &[Kind::Record], "a record")?.head,
+        };
+        source.nesting.enter()?;
+        Self::parse(&mut source.input, head, chunk.rows)
+    }
+
+    /// The id and head of the next field. The caller then passes over its column.
+    #[inline]
+    pub(crate) fn next(&mut self, input: &mut Input<'_>) -> Result<Option<(u32, u8)>> {
+        while self.left > 0 {
+            let at = input.pos;
+            let head = input.byte()?;
+            let id = u32::try_from(self.next_id)
+                .map_err(|_| Error::malformed("a field's id has more than 32 bits", at))?;
+            self.left -= 1;
+            if head != heads::ABSENT {
+                self.next_id += 1;
+                return Ok(Some((id, head)));
+            }
+            self.next_id = self.next_id.saturating_add(input.varint()? as u64);
+        }
+        Ok(None)
+    }
+
+    /// The head of field `id`, or `ABSENT`. Fields are sought in order of id.
+    #[inline(always)]
+    pub(crate) fn seek(&mut self, id: u32, source: &mut Source<'_>) -> Result<u8> {
+        if self.left > 0
+            && self.next_id == u64::from(id)
+            && let Some(head) = source.input.peek().filter(|&head| head != heads::ABSENT)
+        {
+            source.input.pos += 1;
+            (self.left, self.next_id) = (self.left - 1, self.next_id + 1);
+            return Ok(head);
+        }
+        if self.left == 0 {
+            return Ok(heads::ABSENT);
+        }
+        // Only a copy escapes, so that the common path keeps `self` in registers.
+        let mut copy = *self;
+        let head = copy.seek_past_others(id, source);
+        *self = copy;
+        head
+    }
+
+    #[inline(never)]
+    pub(crate) fn seek_past_others(&mut self, wanted: u32, source: &mut Source<'_>) -> Result<u8> {
+        while self.next_id <= wanted.into() {
+            match self.next(&mut source.input)? {
+                Some((id, head)) if id == wanted => return Ok(head),
+                Some((id, head)) if id < wanted => {
+                    skip_column(Chunk::new(head, self.rows), source)?
+                }
+                Some(_) => {
+                    // A gap led past the wanted id, so this field is put back for a later search.
+                    source.input.pos -= 1;
+                    (self.left, self.next_id) = (self.left + 1, self.next_id - 1);
+                }
+                None => break,
+            }
+        }
+        Ok(heads::ABSENT)
+    }
+
+    /// Reads a field of a record of one row.
+    #[inline(always)]
+    pub fn field<'de, T: Decode<'de>>(
+        &mut self,
+        label: Label,
+        source: &mut Source<'de>,
+    ) -> Result<T> {
+        self.field_with(label, source, T::decode_one)
+    }
+
+    /// Like [`field`](Self::field), with the code that its attributes call for.
+    #[inline(always)]
+    pub fn field_with<'de, T>(
+        &mut self,
+        label: Label,
+        source: &mut Source<'de>,
+        read: impl FnOnce(u8, &mut Source<'de>) -> Result<T>,
+    ) -> Result<T> {
+        let head = self.seek(label.id, source)?;
+        let start = source.input.pos - usize::from(head != heads::ABSENT);
+        read(head, source).map_err(|error| in_field(error.at(start), label.name))
+    }
+
+    /// Skips the fields that the type does not know.
+    #[inline(always)]
+    pub fn end(self, source: &mut Source<'_>) -> Result<()> {
+        if self.left > 0 {
+            self.skip_rest(source)?;
+        }
+        source.nesting.leave();
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(crate) fn skip_rest(mut self, source: &mut Source<'_>) -> Result<()> {
+        while let Some((_, head)) = self.next(&mut source.input)? {
+            skip_column(Chunk::new(head, self.rows), source)?;
+        }
+        Ok(())
+    }
+}
+
+/// The readers of a record's fields.
+pub trait Fields<'de> {
+    /// In order of id.
+    const LABELS: &'static [Label];
+
+    /// Readers with no column open.
+    fn new() -> Self;
+
+    /// Lends the readers, in the same order.
+    fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Column<'de>]));
+}
+
+/// Reads a column of records. Fields are opened through `dyn`, which costs a call a block and
+/// keeps the generated code small.
+pub struct Record<F>(pub F);
+
+impl<'de, F: Fields<'de>> Column<'de> for Record<F> {
+    fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
+        let mut result = Ok(());
+        self.0.visit(&mut |fields| result = open_fields(fields, F::LABELS, chunk, source));
+        result
+    }
+
+    fn blame(&mut self) -> Option<Error> {
+        let mut error = None;
+        self.0.visit(&mut |fields| error = blame_fields(fields, F::LABELS));
+        error
+    }
+}
+
+fn open_fields<'de>(
+    fields: &mut [&mut dyn Column<'de>],
+    labels: &[Label],
+    chunk: Chunk,
+    source: &mut Source<'de>,
+) -> Result<()> {
+    let mut entries = Entries::begin_column(chunk, source)?;
+    for (field, &label) in fields.iter_mut().zip(labels) {
+        entries.field_with(label, source, |head, source| {
+            field.open(Chunk::new(head, chunk.rows), source)
+        })?;
+    }
+    entries.end(source)
+}
+
+fn blame_fields(fields: &mut [&mut dyn Column<'_>], labels: &[Label]) -> Option<Error> {
+    fields
+        .iter_mut()
+        .zip(labels)
+        .find_map(|(field, label)| Some(in_field(field.blame()?, label.name)))
+}

@@ -1,0 +1,142 @@
+//! Writes primitives, whether they are a block's field or all the items of some lists.
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use super::heads;
+use super::ints::{pack_narrow, write_ints};
+use crate::wire::raw::{self, Scratch};
+
+/// A multiple of eight, so that each chunk of narrow values ends on a byte.
+const STAGE: usize = 1024;
+
+/// Takes a chunk, and says whether it wants more.
+type Sink<'a, T> = dyn FnMut(&[T]) -> bool + 'a;
+
+/// Values that can be gone through more than once: first to choose a width, then to write.
+pub(crate) trait Values<T> {
+    /// Every chunk but the last has a multiple of eight values.
+    fn for_each_chunk(&self, sink: &mut Sink<'_, T>);
+}
+
+impl<T> Values<T> for [T] {
+    #[inline(always)]
+    fn for_each_chunk(&self, sink: &mut Sink<'_, T>) {
+        sink(self);
+    }
+}
+
+/// The items of several slices.
+pub(crate) struct Joined<'a, T>(pub(crate) &'a [&'a [T]]);
+
+impl<T: Copy> Values<T> for Joined<'_, T> {
+    fn for_each_chunk(&self, sink: &mut Sink<'_, T>) {
+        let mut room = [const { MaybeUninit::uninit() }; STAGE];
+        let mut stage = Scratch::new(&mut room);
+        for &(mut rest) in self.0 {
+            loop {
+                rest = stage.extend_from_slice(rest);
+                if rest.is_empty() {
+                    break;
+                }
+                if !sink(stage.as_slice()) {
+                    return;
+                }
+                stage.clear();
+            }
+        }
+        sink(stage.as_slice());
+    }
+}
+
+/// The items of an iterator.
+pub(crate) struct Iterated<I>(pub(crate) I);
+
+impl<T: Copy, I: Iterator<Item = T> + Clone> Values<T> for Iterated<I> {
+    fn for_each_chunk(&self, sink: &mut Sink<'_, T>) {
+        let mut room = [const { MaybeUninit::uninit() }; STAGE];
+        let (mut stage, mut items) = (Scratch::new(&mut room), self.0.clone());
+        loop {
+            stage.extend(&mut items);
+            if !sink(stage.as_slice()) || stage.spare() > 0 {
+                return;
+            }
+            stage.clear();
+        }
+    }
+}
+
+/// A type whose lists are runs. Its writers are not generic, so they are compiled only here.
+pub(crate) trait Primitive: Copy {
+    fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>);
+    fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>);
+
+    #[inline]
+    fn write_column(values: &[Self], out: &mut Vec<u8>) {
+        Self::write_slice(values, false, out);
+    }
+}
+
+macro_rules! impl_primitive {
+    ($($type:ty),* => $write:expr) => {$(
+        impl Primitive for $type {
+            #[inline(never)]
+            fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>) {
+                $write(values, values.len(), is_run, out);
+            }
+
+            #[inline(never)]
+            fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>) {
+                $write(values, count, true, out);
+            }
+        }
+    )*};
+}
+
+impl_primitive!(u8, u16, u32, u64, i8, i16, i32, i64 => write_ints);
+impl_primitive!(bool => write_bools);
+impl_primitive!(f32 => |values, _, _, out| write_floats(values, heads::F32, f32::to_le_bytes, out));
+impl_primitive!(f64 => |values, _, _, out| write_floats(values, heads::F64, f64::to_le_bytes, out));
+
+#[inline(always)]
+fn write_bools(
+    values: &(impl Values<bool> + ?Sized),
+    count: usize,
+    is_run: bool,
+    out: &mut Vec<u8>,
+) {
+    let head_at = out.len();
+    out.push(heads::BOOLS);
+    values.for_each_chunk(&mut |chunk| {
+        for piece in chunk.chunks(4096) {
+            let start = out.len();
+            raw::push_each(out, piece, |&value| [value.into()]);
+            pack_narrow(out, start, 1);
+        }
+        true
+    });
+    if is_run && count >= 8 {
+        return;
+    }
+    let head = match out[head_at + 1..].iter().map(|byte| byte.count_ones() as usize).sum() {
+        0 => heads::FALSE,
+        ones if ones == count => heads::TRUE,
+        _ => return,
+    };
+    out.truncate(head_at);
+    out.push(head);
+}
+
+#[inline(always)]
+fn write_floats<T: Copy, const N: usize>(
+    values: &(impl Values<T> + ?Sized),
+    head: u8,
+    to_bytes: impl Fn(T) -> [u8; N],
+    out: &mut Vec<u8>,
+) {
+    out.push(head);
+    values.for_each_chunk(&mut |chunk| {
+        raw::push_each(out, chunk, |&value| to_bytes(value));
+        true
+    });
+}

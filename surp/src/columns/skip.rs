@@ -1,0 +1,72 @@
+//! Passes over a column without knowing its type. Lists are jumped by their length.
+
+use super::fixed::{Bools, Floats};
+use super::heads::{self, Kind};
+use super::ints::Ints;
+use super::list::ListHead;
+use super::optional::Presence;
+use super::packed::PackedRows;
+use super::record::Entries;
+use super::source::{Chunk, Source};
+use super::text::{Spans, Text};
+use super::variant::{Tags, payload_chunk};
+use crate::{Error, Result};
+
+/// The small columns of a lone record are passed without a call.
+#[inline(always)]
+pub(crate) fn skip_column(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
+    let input = &mut source.input;
+    match chunk.head {
+        ..=heads::CONSTANT_LAST | heads::RECORD | heads::FALSE | heads::TRUE | heads::NONE => {
+            Ok(())
+        }
+        heads::EVEN_TEXT..=heads::EVEN_TEXT_LAST => {
+            Spans::parse(input, chunk.head, chunk.rows).map(drop)
+        }
+        heads::UNSIGNED..=heads::SIGNED_LAST => {
+            Ints::parse(input, chunk.head, chunk.rows).map(drop)
+        }
+        heads::UNIT_VARIANTS => Ints::next(input, chunk.rows).map(drop),
+        heads::BLOCK_LIST | heads::ROW_LIST => ListHead::parse(chunk, source).map(drop),
+        _ => skip_any(chunk, source),
+    }
+}
+
+#[inline(never)]
+fn skip_any(mut chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
+    while Kind::of(chunk.head) == Some(Kind::Optional) {
+        match Presence::parse(&mut source.input, chunk)?.count(chunk.rows) {
+            0 => return Ok(()),
+            present => chunk = source.chunk(present)?,
+        }
+    }
+    let (input, Chunk { head, rows, .. }) = (&mut source.input, chunk);
+    match Kind::of(head) {
+        Some(Kind::Int) => Ints::parse(input, head, rows).map(drop),
+        Some(Kind::Bool) => Bools::parse(input, head, rows).map(drop),
+        Some(Kind::Float) => Floats::parse(input, head, rows).map(drop),
+        Some(Kind::Text) => Text::parse(input, head, rows).map(drop),
+        Some(Kind::Bytes | Kind::Embedded) => Spans::parse(input, head, rows).map(drop),
+        Some(Kind::Packed) => PackedRows::parse(input, rows).map(drop),
+        Some(Kind::List) => ListHead::parse(chunk, source).map(drop),
+        Some(Kind::Record) => skip_record(chunk, source),
+        Some(Kind::Variant) => match Tags::parse(input, chunk)? {
+            Tags::Units(_) => Ok(()),
+            Tags::Groups(mut groups, _) => {
+                groups.try_for_each(|(_, rows)| skip_record(payload_chunk(rows, source)?, source))
+            }
+        },
+        Some(Kind::Optional) | None => {
+            Err(Error::unassigned_head(head, input.pos.saturating_sub(1)))
+        }
+    }
+}
+
+fn skip_record(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
+    let entries = Entries::parse(&mut source.input, chunk.head, chunk.rows)?;
+    if entries.is_empty() {
+        return Ok(());
+    }
+    source.nesting.enter()?;
+    entries.end(source)
+}

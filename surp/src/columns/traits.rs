@@ -1,0 +1,178 @@
+//! `Encode` and `Decode`. They are public as bounds only, so their items may change in any release.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::describe::Layout;
+use super::source::{Chunk, Source};
+use super::writer::Writer;
+use crate::{Error, Result};
+
+/// A type that schema mode can write. Get it from `#[derive(surp::Encode)]`.
+///
+/// Use this trait as a bound only: its items are hidden, and change between releases. For a type
+/// that you cannot derive it on, use the `with`, `into` or `serde` attribute on its field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be written in Surp's schema mode",
+    note = "add `#[derive(surp::Encode)]` to it, or mark its field `#[surp(serde)]`, `#[surp(with = ...)]` or `#[surp(skip)]`"
+)]
+pub trait Encode {
+    #[doc(hidden)]
+    const LIST_FORM: ListForm = ListForm::Blocks;
+
+    /// Whether this is an `Option`, seen through wrappers.
+    #[doc(hidden)]
+    const IS_OPTIONAL: bool = false;
+
+    #[doc(hidden)]
+    fn describe() -> Layout;
+
+    /// Takes this type's heads from `room`, or gives `None` if they do not fit or it holds blocks.
+    /// Short lists of light items are written row by row.
+    #[doc(hidden)]
+    #[inline]
+    fn weigh(room: usize) -> Option<usize> {
+        room.checked_sub(1)
+    }
+
+    /// Writes a column of one row.
+    #[doc(hidden)]
+    fn encode_one(&self, writer: &mut Writer) -> Result<()>;
+
+    /// Writes a column of 1 to 256 rows. Every container comes through here, so a type's code is
+    /// compiled once, however it is nested.
+    #[doc(hidden)]
+    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()>;
+
+    /// Writes the column that `get` picks from `rows`. Leaves gather their values directly.
+    #[doc(hidden)]
+    #[inline]
+    fn encode_field<'r, P: Copy>(
+        rows: &[P],
+        get: impl Fn(P) -> &'r Self,
+        writer: &mut Writer,
+    ) -> Result<()>
+    where
+        Self: 'r,
+    {
+        writer.gather(rows, get, Self::encode_column)
+    }
+
+    /// Writes `count` items as a run. Called only where `LIST_FORM` is not `Blocks`.
+    #[doc(hidden)]
+    fn encode_run<'r>(
+        _items: impl Iterator<Item = &'r Self> + Clone,
+        _count: usize,
+        _out: &mut Vec<u8>,
+    ) where
+        Self: 'r,
+    {
+        unreachable!("lists of this type are written in blocks")
+    }
+
+    /// Like `encode_run`, for items that lie in slices.
+    #[doc(hidden)]
+    #[inline]
+    fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>)
+    where
+        Self: Sized,
+    {
+        Self::encode_run(lists.iter().copied().flatten(), count, out);
+    }
+}
+
+/// How the items of a list are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ListForm {
+    /// In blocks of columns.
+    Blocks,
+    /// As one column of any length.
+    Run,
+    /// As bare bytes.
+    Bytes,
+}
+
+/// A type that schema mode can read, borrowing from bytes that live for `'de`. Get it from
+/// `#[derive(surp::Decode)]`.
+///
+/// Use this trait as a bound only: its items are hidden, and change between releases. For a type
+/// that you cannot derive it on, use the `with`, `try_from` or `serde` attribute on its field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read in Surp's schema mode",
+    note = "add `#[derive(surp::Decode)]` to it, or mark its field `#[surp(serde)]`, `#[surp(with = ...)]` or `#[surp(skip)]`"
+)]
+pub trait Decode<'de>: Sized {
+    /// Whether this is an `Option`, seen through wrappers.
+    #[doc(hidden)]
+    const IS_OPTIONAL: bool = false;
+
+    #[doc(hidden)]
+    type Reader: Column<'de>;
+
+    /// A reader with no column open. It allocates nothing.
+    #[doc(hidden)]
+    fn reader() -> Self::Reader;
+
+    /// Reads a column of one row, whose `head` was just read.
+    #[doc(hidden)]
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self>;
+
+    /// Builds one row of the open column. Rows are read in order, once each.
+    #[doc(hidden)]
+    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self;
+
+    #[doc(hidden)]
+    #[inline]
+    fn read_into(
+        reader: &mut Self::Reader,
+        rows: Range<usize>,
+        source: &mut Source<'de>,
+        out: &mut Vec<Self>,
+    ) {
+        out.extend(rows.map(|row| Self::read(reader, row, source)));
+    }
+
+    /// Reads part of a run with no reader, for the types that can.
+    #[doc(hidden)]
+    #[inline]
+    fn decode_run(_chunk: Chunk, _source: &mut Source<'de>) -> Option<Result<Vec<Self>>> {
+        None
+    }
+
+    /// Like `decode_run`, for a run of `N` rows.
+    #[doc(hidden)]
+    #[inline]
+    fn decode_array<const N: usize>(
+        _head: u8,
+        _source: &mut Source<'de>,
+    ) -> Option<Result<[Self; N]>> {
+        None
+    }
+
+    /// Views bytes as a slice of this type, which only `u8` can.
+    #[doc(hidden)]
+    #[inline]
+    fn borrow_slice(_bytes: &'de [u8]) -> Option<&'de [Self]> {
+        None
+    }
+}
+
+/// A type that schema mode can read without borrowing from the input.
+pub trait DecodeOwned: for<'de> Decode<'de> {}
+
+impl<T: for<'de> Decode<'de>> DecodeOwned for T {}
+
+/// The state of reading one column, reused from block to block.
+///
+/// `open` checks and unpacks all rows, so that the loop which builds them cannot fail. Lists are
+/// the exception, because they open their blocks as they go: one that fails yields an empty list,
+/// keeps its error and raises [`Source::failed`], and the error is then fetched with `blame`.
+pub trait Column<'de> {
+    /// Passes over the column and prepares its rows.
+    fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()>;
+
+    /// The error that a list in this column kept, with its path and row.
+    fn blame(&mut self) -> Option<Error> {
+        None
+    }
+}

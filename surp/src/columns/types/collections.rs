@@ -1,0 +1,233 @@
+//! Slices, arrays, vectors, sets and maps, which are all lists.
+
+use alloc::borrow::Cow;
+use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::vec::Vec;
+#[cfg(any(feature = "std", feature = "indexmap"))]
+use core::hash::{BuildHasher, Hash};
+#[cfg(feature = "std")]
+use std::collections::{HashMap, HashSet};
+
+use crate::columns::describe::Layout;
+use crate::columns::heads;
+use crate::columns::list::{self, Arrays, Lists, Slices};
+use crate::columns::source::{Chunk, Source};
+use crate::columns::traits::{Column, Decode, Encode, ListForm};
+use crate::columns::writer::Writer;
+use crate::{Error, ErrorKind, Result};
+
+/// A run takes two heads and no scratch. Other lists need blocks.
+#[inline]
+fn weigh_list<T: Encode>(room: usize) -> Option<usize> {
+    room.checked_sub(2).filter(|_| T::LIST_FORM != ListForm::Blocks)
+}
+
+fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
+    list::write_slices(lists, writer)
+}
+
+macro_rules! encode_slice {
+    ($([$($generics:tt)*] $type:ty => $layout:expr;)*) => {$(
+        impl<T: Encode, $($generics)*> Encode for $type {
+            fn describe() -> Layout {
+                $layout
+            }
+
+            #[inline]
+            fn weigh(room: usize) -> Option<usize> {
+                weigh_list::<T>(room)
+            }
+
+            #[inline]
+            fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+                list::write_slices(&[&self[..]], writer)
+            }
+
+            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+                Self::encode_field(rows, |row| row, writer)
+            }
+
+            #[inline]
+            fn encode_field<'r, P: Copy>(rows: &[P], get: impl Fn(P) -> &'r Self, writer: &mut Writer) -> Result<()>
+            where
+                Self: 'r,
+            {
+                writer.gather(rows, |row| &get(row)[..], write_slices)
+            }
+        }
+    )*};
+}
+
+encode_slice! {
+    [] [T] => Layout::List(T::describe);
+    [] Vec<T> => Layout::List(T::describe);
+    [const N: usize] [T; N] => Layout::Array(T::describe, N);
+}
+
+impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
+    type Reader = Lists<'de, T>;
+
+    fn reader() -> Self::Reader {
+        Lists::EMPTY
+    }
+
+    #[inline]
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        list::decode_list(head, source)
+    }
+
+    #[inline(always)]
+    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+        reader.read(row, source)
+    }
+}
+
+impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
+    type Reader = Arrays<'de, T, N>;
+
+    fn reader() -> Self::Reader {
+        Arrays::new()
+    }
+
+    #[inline]
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        list::decode_array(head, source)
+    }
+
+    #[inline(always)]
+    fn read(reader: &mut Self::Reader, _: usize, _: &mut Source<'de>) -> Self {
+        reader.read()
+    }
+}
+
+impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
+    type Reader = Slices<'de>;
+
+    fn reader() -> Self::Reader {
+        Slices::default()
+    }
+
+    #[inline]
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        list::decode_slice(head, source)
+    }
+
+    #[inline(always)]
+    fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+        reader.0[row]
+    }
+}
+
+/// Reads a column of `Cow<[T]>`, which borrows where `T` is `u8` and the column is bytes.
+pub struct CowSlices<'de, T: Decode<'de>> {
+    borrowed: Slices<'de>,
+    owned: Lists<'de, T>,
+}
+
+fn can_borrow<'de, T: Decode<'de> + 'de>(head: u8) -> bool {
+    head == heads::BYTES && T::borrow_slice(&[]).is_some()
+}
+
+impl<'de, T: Decode<'de> + 'de> Column<'de> for CowSlices<'de, T> {
+    fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
+        self.borrowed.0.clear();
+        if can_borrow::<T>(chunk.head) {
+            self.borrowed.open(chunk, source)
+        } else {
+            self.owned.open(chunk, source)
+        }
+    }
+
+    fn blame(&mut self) -> Option<Error> {
+        self.owned.blame()
+    }
+}
+
+impl<'de: 'a, 'a, T: Decode<'de> + Clone + 'de> Decode<'de> for Cow<'a, [T]> {
+    type Reader = CowSlices<'de, T>;
+
+    fn reader() -> Self::Reader {
+        CowSlices { borrowed: Slices::default(), owned: Lists::EMPTY }
+    }
+
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        if !can_borrow::<T>(head) {
+            return list::decode_list(head, source).map(Cow::Owned);
+        }
+        list::decode_slice(head, source)
+            .map(|bytes| T::borrow_slice(bytes).unwrap_or_default().into())
+    }
+
+    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+        match reader.borrowed.0.get(row).and_then(|bytes| T::borrow_slice(bytes)) {
+            Some(items) => Cow::Borrowed(items),
+            None => Cow::Owned(reader.owned.read(row, source)),
+        }
+    }
+}
+
+macro_rules! encode_iterable {
+    ([$($generics:tt)*] $type:ty, $layout:expr, $weigh:expr, $write:path) => {
+        impl<$($generics)*> Encode for $type {
+            fn describe() -> Layout {
+                $layout
+            }
+
+            #[inline]
+            fn weigh(room: usize) -> Option<usize> {
+                $weigh(room)
+            }
+
+            fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+                Self::encode_column(&[self], writer)
+            }
+
+            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+                $write(rows, |row| row.iter(), writer)
+            }
+        }
+    };
+}
+
+encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::describe), weigh_list::<T>, list::write_iterators);
+decode_from!([T: Decode<'de>] VecDeque<T>, Vec<T>, |items, _| Ok(items.into()));
+
+/// Collects `items`, and refuses them if any were merged as equal.
+fn without_repeats<T, C: FromIterator<T>>(items: Vec<T>, len: fn(&C) -> usize) -> Result<C> {
+    let count = items.len();
+    let collection = C::from_iter(items);
+    if len(&collection) < count {
+        return Err(Error::new(ErrorKind::DuplicateKey, "a key occurs more than once"));
+    }
+    Ok(collection)
+}
+
+macro_rules! impl_set_and_map {
+    ($($set:ident)::+, $($map:ident)::+, [$($key_bounds:tt)*] $(, $hasher:ident)?) => {
+        encode_iterable! {
+            [T: Encode, $($hasher)?] $($set)::+<T, $($hasher)?>,
+            Layout::Set(T::describe), weigh_list::<T>, list::write_iterators
+        }
+        encode_iterable! {
+            [K: Encode, V: Encode, $($hasher)?] $($map)::+<K, V, $($hasher)?>,
+            Layout::Map(K::describe, V::describe), |_| None, list::write_maps
+        }
+        decode_from! {
+            [T: Decode<'de> + $($key_bounds)*, $($hasher: BuildHasher + Default)?] $($set)::+<T, $($hasher)?>,
+            Vec<T>, |items, _| without_repeats(items, Self::len)
+        }
+        decode_from! {
+            [K: Decode<'de> + $($key_bounds)*, V: Decode<'de>, $($hasher: BuildHasher + Default)?]
+            $($map)::+<K, V, $($hasher)?>,
+            Vec<(K, V)>, |entries, _| without_repeats(entries, Self::len)
+        }
+        view_whole!([T, $($hasher)?] $($set)::+<T, $($hasher)?>);
+        view_whole!([K, V, $($hasher)?] $($map)::+<K, V, $($hasher)?>);
+    };
+}
+
+impl_set_and_map!(BTreeSet, BTreeMap, [Ord]);
+#[cfg(feature = "std")]
+impl_set_and_map!(HashSet, HashMap, [Hash + Eq], S);
+#[cfg(feature = "indexmap")]
+impl_set_and_map!(indexmap::IndexSet, indexmap::IndexMap, [Hash + Eq], S);

@@ -1,0 +1,145 @@
+//! `Result`, written as the derive would write an enum of `Ok(T)` and `Err(E)`.
+
+use core::result::Result as Either;
+
+use crate::Result;
+use crate::columns::describe::{
+    Body, Definition, Describe, Field, Label, Layout, Members, Variant,
+};
+use crate::columns::record::in_field;
+use crate::columns::source::Source;
+use crate::columns::traits::{Column, Decode, Encode};
+use crate::columns::variant::{Cases, Payload, Payloads, Variants, begin_variant, other_variant};
+use crate::columns::writer::Writer;
+
+use super::tuples::TupleFields;
+
+view_whole!([T, E] Either<T, E>);
+
+const CASES: &Cases = &Cases {
+    labels: &[Label { id: 0, name: "Ok" }, Label { id: 1, name: "Err" }],
+    is_unit: &[false; 2],
+    other: None,
+};
+
+pub(super) const fn only_field(layout: Describe) -> [Field; 1] {
+    [Field { label: Label { id: 0, name: "0" }, layout, default: None }]
+}
+
+pub(super) const fn variant(id: u32, name: &'static str, fields: &'static [Field]) -> Variant {
+    Variant {
+        label: Label { id, name },
+        fields: Members { items: fields, has_ids: false, reserved: &[] },
+        is_other: false,
+    }
+}
+
+pub(super) const fn definition(name: &'static str, variants: &'static [Variant]) -> Definition {
+    Definition {
+        name,
+        site: "core",
+        body: Body::Enum(Members { items: variants, has_ids: false, reserved: &[] }),
+    }
+}
+
+impl<T: Encode, E: Encode> Encode for Either<T, E> {
+    fn describe() -> Layout {
+        let definition = &const {
+            definition(
+                "Result",
+                &const {
+                    [
+                        variant(0, "Ok", &const { only_field(T::describe) }),
+                        variant(1, "Err", &const { only_field(E::describe) }),
+                    ]
+                },
+            )
+        };
+        Layout::Named(definition, core::any::type_name::<Self>())
+    }
+
+    #[inline]
+    fn weigh(room: usize) -> Option<usize> {
+        <(T, E)>::weigh(room)
+    }
+
+    fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+        writer.begin_variant(self.is_err().into());
+        match self {
+            Ok(value) => (value,).encode_one(writer),
+            Err(error) => (error,).encode_one(writer),
+        }
+        .map_err(|error| CASES.in_variant(self.is_err().into(), error))
+    }
+
+    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+        writer.variants(
+            rows,
+            CASES,
+            |row| row.is_err().into(),
+            |position, rows, writer| {
+                writer.begin_record(1)?;
+                match position {
+                    0 => T::encode_field(
+                        rows,
+                        |row| row.as_ref().unwrap_or_else(|_| other_variant()),
+                        writer,
+                    ),
+                    _ => E::encode_field(
+                        rows,
+                        |row| row.as_ref().err().unwrap_or_else(|| other_variant()),
+                        writer,
+                    ),
+                }
+                .map_err(|error| in_field(error, "0"))?;
+                writer.end_record()
+            },
+        )
+    }
+}
+
+type Newtype<'de, T> = Payload<TupleFields<(T,), (<T as Decode<'de>>::Reader,)>>;
+
+/// The readers of both payloads.
+pub struct Outcomes<'de, T: Decode<'de>, E: Decode<'de>>(Newtype<'de, T>, Newtype<'de, E>);
+
+impl<'de, T: Decode<'de>, E: Decode<'de>> Payloads<'de> for Outcomes<'de, T, E> {
+    const CASES: &'static Cases = CASES;
+
+    fn new() -> Self {
+        Self(Payload::NEW, Payload::NEW)
+    }
+
+    fn get(&mut self, position: usize) -> Option<&mut dyn Column<'de>> {
+        Some(if position == 0 { &mut self.0 } else { &mut self.1 })
+    }
+}
+
+fn read_payload<'de, T: Decode<'de>>(payload: &mut Newtype<'de, T>, source: &mut Source<'de>) -> T {
+    let (fields, row) = payload.next_row();
+    T::read(&mut fields.0.0, row, source)
+}
+
+impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
+    type Reader = Variants<Outcomes<'de, T, E>>;
+
+    fn reader() -> Self::Reader {
+        Variants::new()
+    }
+
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        let (position, head) = begin_variant(CASES, head, source)?;
+        match position {
+            0 => Decode::decode_one(head, source).map(|(value,)| Ok(value)),
+            _ => Decode::decode_one(head, source).map(|(error,)| Err(error)),
+        }
+        .map_err(|error| CASES.in_variant(position, error))
+    }
+
+    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+        match reader.position(row) {
+            0 => Ok(read_payload(&mut reader.payloads.0, source)),
+            _ => Err(read_payload(&mut reader.payloads.1, source)),
+        }
+    }
+}

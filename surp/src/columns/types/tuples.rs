@@ -1,0 +1,124 @@
+//! Tuples, unit and `PhantomData`, which are records.
+
+use core::marker::PhantomData;
+
+use crate::Result;
+use crate::columns::describe::{Label, Layout};
+use crate::columns::record::{Entries, Fields, Record, in_field};
+use crate::columns::source::Source;
+use crate::columns::traits::{Column, Decode, Encode};
+use crate::columns::view::{Cell, Path, View};
+use crate::columns::writer::Writer;
+
+/// The readers of the tuple `T`.
+pub struct TupleFields<T, Readers>(pub(super) Readers, PhantomData<fn() -> T>);
+
+macro_rules! impl_tuple {
+    ($len:literal: $($position:tt $name:ident)*) => {
+        #[allow(unused_variables, reason = "unit has no fields")]
+        impl<$($name: Encode),*> Encode for ($($name,)*) {
+            fn describe() -> Layout {
+                Layout::Tuple(const { &[$($name::describe),*] })
+            }
+
+            #[inline]
+            fn weigh(room: usize) -> Option<usize> {
+                room.checked_sub(1)$(.and_then($name::weigh))*
+            }
+
+            #[inline]
+            fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+                writer.begin_record($len)?;
+                $(self.$position.encode_one(writer).map_err(|error| in_field(error, stringify!($position)))?;)*
+                writer.end_record()
+            }
+
+            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+                writer.begin_record($len)?;
+                $($name::encode_field(rows, |row| &row.$position, writer)
+                    .map_err(|error| in_field(error, stringify!($position)))?;)*
+                writer.end_record()
+            }
+        }
+
+        #[allow(clippy::unused_unit, reason = "unit has no fields")]
+        impl<'de, $($name: Decode<'de>),*> Fields<'de> for TupleFields<($($name,)*), ($($name::Reader,)*)> {
+            const LABELS: &'static [Label] = &[$(Label { id: $position, name: stringify!($position) }),*];
+
+            fn new() -> Self {
+                Self(($($name::reader(),)*), PhantomData)
+            }
+
+            fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Column<'de>])) {
+                visit(&mut [$(&mut self.0.$position),*]);
+            }
+        }
+
+        #[allow(unused_variables, unused_mut, clippy::unused_unit, reason = "unit has no fields")]
+        impl<'de, $($name: Decode<'de>),*> Decode<'de> for ($($name,)*) {
+            type Reader = Record<TupleFields<Self, ($($name::Reader,)*)>>;
+
+            fn reader() -> Self::Reader {
+                Record(TupleFields::<Self, _>::new())
+            }
+
+            #[inline]
+            fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+                let mut entries = Entries::begin(head, source)?;
+                let tuple = ($(entries.field(Label { id: $position, name: stringify!($position) }, source)?,)*);
+                entries.end(source).map(|()| tuple)
+            }
+
+            #[inline(always)]
+            fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+                ($($name::read(&mut reader.0.0.$position, row, source),)*)
+            }
+        }
+
+        #[allow(unused_variables, reason = "unit has no fields")]
+        impl<'a, $($name: View<'a>),*> View<'a> for ($($name,)*) {
+            type Ref = ($($name::Ref,)*);
+            type Item = Self;
+            type Path = Path<Self>;
+
+            fn view(cell: Cell<'a>) -> Result<Self::Ref> {
+                let record = cell.record()?;
+                Ok(($(record.field::<$name>(Label { id: $position, name: stringify!($position) })?,)*))
+            }
+        }
+    };
+}
+
+for_each_tuple!(impl_tuple);
+
+view_whole!([T: ?Sized] PhantomData<T>);
+
+impl<T: ?Sized> Encode for PhantomData<T> {
+    fn describe() -> Layout {
+        <()>::describe()
+    }
+
+    fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+        ().encode_one(writer)
+    }
+
+    fn encode_column(_: &[&Self], writer: &mut Writer) -> Result<()> {
+        ().encode_one(writer)
+    }
+}
+
+impl<'de, T: ?Sized> Decode<'de> for PhantomData<T> {
+    type Reader = <() as Decode<'de>>::Reader;
+
+    fn reader() -> Self::Reader {
+        <()>::reader()
+    }
+
+    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+        <()>::decode_one(head, source).map(|()| Self)
+    }
+
+    fn read(_: &mut Self::Reader, _: usize, _: &mut Source<'de>) -> Self {
+        Self
+    }
+}

@@ -1,0 +1,37 @@
+//! Keeps default values as bytes, so that a view of a missing field has something to borrow.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use once_cell::race::OnceBox;
+
+use super::Cell;
+use crate::columns::describe::WriteDefault;
+use crate::columns::writer::Writer;
+use crate::wire::input::Input;
+use crate::{Options, Result};
+
+/// A list that only grows, by at most one entry for each default in the program.
+struct Kept {
+    write: WriteDefault,
+    column: Vec<u8>,
+    next: OnceBox<Kept>,
+}
+
+static FIRST: OnceBox<Kept> = OnceBox::new();
+
+pub(super) fn default_cell(write: WriteDefault, options: &Options) -> Result<Cell<'static>> {
+    let mut slot = &FIRST;
+    loop {
+        let kept = slot.get_or_try_init(|| {
+            let mut writer = Writer::new(Vec::new(), &Options::new());
+            write(&mut writer)
+                .map(|()| Box::new(Kept { write, column: writer.out, next: OnceBox::new() }))
+        })?;
+        // Functions that share an address do the same, and one with two only gets two entries.
+        if core::ptr::fn_addr_eq(kept.write, write) {
+            return Cell::root(Input { data: &kept.column, pos: 0 }, options);
+        }
+        slot = &kept.next;
+    }
+}

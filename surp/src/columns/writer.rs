@@ -1,0 +1,157 @@
+//! The state of a schema-mode message being written.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use super::heads::{self, BLOCK};
+use crate::wire::limits::Nesting;
+use crate::wire::raw::Scratch;
+use crate::wire::varint::{self, Prefix};
+use crate::{Options, Result};
+
+/// Below this depth scratch is on the stack. Beyond it, the heap keeps each level's frame small.
+const SHALLOW: usize = 24;
+
+/// Room for a length that is known only after its content. Content up to 256 MiB pads its length
+/// to fit, so that it need not move.
+pub(crate) const LENGTH_ROOM: usize = 4;
+/// Content below this size moves instead, so that its length is minimal.
+const SMALL_CONTENT: usize = 1024;
+
+type Room<T> = [MaybeUninit<T>];
+type UseRoom<'a, T> = dyn FnMut(&mut Room<T>, &mut Writer) -> Result<()> + 'a;
+
+/// Where generated code writes its columns.
+pub struct Writer {
+    pub(crate) out: Vec<u8>,
+    pub(crate) nesting: Nesting,
+    pub(crate) options: Options,
+}
+
+impl Writer {
+    #[inline]
+    pub(crate) fn new(out: Vec<u8>, options: &Options) -> Self {
+        Self { out, nesting: Nesting::new(options), options: *options }
+    }
+
+    /// Starts a record of `entries` fields and gaps.
+    #[inline(always)]
+    pub fn begin_record(&mut self, entries: usize) -> Result<()> {
+        self.nesting.enter()?;
+        self.record_head(entries);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn record_head(&mut self, entries: usize) {
+        if entries <= usize::from(heads::RECORD_LAST - heads::RECORD) {
+            self.out.push(heads::RECORD + entries as u8);
+        } else {
+            self.out.push(heads::LONG_RECORD);
+            varint::push(&mut self.out, entries);
+        }
+    }
+
+    /// Stands for `len` ids that a record does not use.
+    #[inline]
+    pub fn gap(&mut self, len: u32) {
+        self.out.push(heads::ABSENT);
+        varint::push(&mut self.out, len as usize);
+    }
+
+    /// Ends a record.
+    #[inline(always)]
+    pub fn end_record(&mut self) -> Result<()> {
+        self.nesting.leave();
+        Ok(())
+    }
+
+    /// Writes a record whose rising `ids` are known only at run time. `field` writes the column
+    /// for the id at an index.
+    pub(crate) fn record_of(
+        &mut self,
+        ids: impl Iterator<Item = u32> + Clone,
+        mut field: impl FnMut(usize, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let gaps = ids.scan(0, |next, id| Some(id - core::mem::replace(next, id.wrapping_add(1))));
+        self.begin_record(gaps.clone().map(|gap| 1 + usize::from(gap > 0)).sum())?;
+        for (index, gap) in gaps.enumerate() {
+            if gap > 0 {
+                self.gap(gap);
+            }
+            field(index, self)?;
+        }
+        self.end_record()
+    }
+
+    /// Writes what `write` does, inside a wrapper that may be part of a cycle.
+    #[inline(always)]
+    pub(crate) fn wrapped(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.nesting.enter_wrapper()?;
+        write(self)?;
+        self.nesting.leave_wrapper();
+        Ok(())
+    }
+
+    /// Reserves `ROOM` bytes for the length of what follows, and returns where.
+    #[inline(always)]
+    pub(crate) fn begin_length<const ROOM: usize>(&mut self) -> usize {
+        self.out.extend_from_slice(&[0; ROOM]);
+        self.out.len() - ROOM
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_length<const ROOM: usize>(&mut self, at: usize) {
+        match self.out.len() - at - ROOM {
+            len @ ..0x80 if ROOM == 1 => self.out[at] = len as u8,
+            len => self.put_length(at, ROOM, len),
+        }
+    }
+
+    fn put_length(&mut self, at: usize, room: usize, len: usize) {
+        let padded = if len < SMALL_CONTENT { 0 } else { room };
+        varint::replace(&mut self.out, at, room, &Prefix::default().number(len, padded));
+    }
+
+    /// Calls `write` with what `get` picks from each row.
+    #[inline]
+    pub(crate) fn gather<P: Copy, T: Copy>(
+        &mut self,
+        rows: &[P],
+        get: impl Fn(P) -> T,
+        write: fn(&[T], &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.with_room(rows.len(), &mut |room, writer| {
+            let mut gathered = Scratch::new(room);
+            gathered.extend(rows.iter().map(|&row| get(row)));
+            write(gathered.as_slice(), writer)
+        })
+    }
+
+    /// Lends room for at least `len` items, up to a block's worth, to code that may recurse.
+    pub(crate) fn with_room<T>(&mut self, len: usize, work: &mut UseRoom<'_, T>) -> Result<()> {
+        #[inline(never)]
+        fn on_stack<T>(writer: &mut Writer, work: &mut UseRoom<'_, T>) -> Result<()> {
+            work(&mut [const { MaybeUninit::uninit() }; BLOCK], writer)
+        }
+        if self.nesting.depth < SHALLOW {
+            on_stack(self, work)
+        } else {
+            work(&mut Box::new_uninit_slice(len), self)
+        }
+    }
+}
+
+/// Calls `work` with a block's worth of `items`. This is for leaves, and is not inlined so that
+/// its scratch is never part of a frame that recurses.
+#[inline(never)]
+pub(crate) fn gather_leaf<T: Copy, R>(
+    items: impl Iterator<Item = T>,
+    work: impl FnOnce(&[T]) -> R,
+) -> R {
+    let mut room = [const { MaybeUninit::uninit() }; BLOCK];
+    let mut gathered = Scratch::new(&mut room);
+    gathered.extend(items);
+    work(gathered.as_slice())
+}

@@ -1,0 +1,24 @@
+//! What the derives' code calls. It is not public API: `surp` pins `surp-derive` exactly, so
+//! anything here can change in any release.
+
+pub use alloc::borrow::{Cow, ToOwned};
+pub use alloc::vec::Vec;
+pub use core::option::Option::{self, None, Some};
+pub use core::result::Result::{Err, Ok};
+
+pub use serde::{Deserialize, Serialize};
+
+pub use crate::columns::convert::{Converted, Defaulted, is_stored, refused};
+pub use crate::columns::describe::{Body, Definition, Field, Label, Layout, Members, Variant};
+pub use crate::columns::embedded::{Message, MessageRef};
+pub use crate::columns::packed::{Pack, PackedReader, PackedWriter, Unpack};
+pub use crate::columns::record::{Entries, Fields, Record, in_field};
+pub use crate::columns::source::{Chunk, Source};
+pub use crate::columns::traits::{Column, ListForm};
+pub use crate::columns::variant::{
+    Cases, Payload, Payloads, Variants, begin_variant, other_variant,
+};
+pub use crate::columns::view::__private::{Cell, Steps};
+pub use crate::columns::writer::Writer;
+pub use crate::view::{FieldPath, Path, Serde};
+pub use crate::{Decode, Encode, Error, Result, View};
