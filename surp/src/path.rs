@@ -18,6 +18,10 @@ pub(crate) enum Segment<'a> {
     Opaque,
 }
 
+/// A longer key is printed as `[?]`. One key can recur at every level, so a small message could
+/// otherwise make an error's path huge.
+const MAX_PRINTED_KEY: usize = 256;
+
 fn is_bare(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '$' | '@')
 }
@@ -25,6 +29,7 @@ fn is_bare(c: char) -> bool {
 impl Display for Segment<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Key(key) if key.len() > MAX_PRINTED_KEY => Self::Opaque.fmt(f),
             Self::Key(key) if !key.is_empty() && key.chars().all(is_bare) => f.write_str(key),
             Self::Key(key) => write!(f, "[{key:?}]"),
             Self::Index(index) => write!(f, "[{index}]"),

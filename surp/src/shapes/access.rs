@@ -86,6 +86,11 @@ impl Options {
         };
 
         let found = seek(&mut decoder, &segments)?;
+        // The encoder copies the table's keys, to reuse its shapes.
+        decoder
+            .budget
+            .spend(decoder.table.key_bytes())
+            .map_err(|error| error.at(decoder.body_end))?;
         let encoder = Encoder::new(self.dedup(false).compact_types(!decoder.is_readable));
         let (old, new, entries) = (|| {
             let (new, entries) = encoder.fragment(value, &decoder.table, decoder.nesting.depth)?;
@@ -200,6 +205,9 @@ fn descend(decoder: &mut Decoder<'_>, segment: &Segment<'_>) -> Result<Found> {
             Ok(Found::InRun { run, index: position(index, bytes.len())?, is_bytes: true })
         }
         (Token::Map(head), _) => seek_key(decoder, head, segment).map(|()| Found::Headed),
+        (Token::Null, _) => {
+            Err(Error::new(ErrorKind::MissingKey, format_args!("there is no `{segment}` in null")))
+        }
         (token, _) => Err(decoder.refuse(start, &token, &container_for(segment))),
     }
 }

@@ -1,4 +1,7 @@
 //! Self-describing mode: any serde type, with each list of keys stored once.
+//!
+//! Methods that a type calls once for each field are forced inline only in release builds. A debug
+//! build shares no stack slots, so there they would make each level of nesting many times larger.
 
 pub(crate) mod access;
 pub(crate) mod de;

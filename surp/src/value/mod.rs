@@ -22,8 +22,8 @@ use crate::{Options, Result};
 /// Structs are maps, a unit variant is its name, and any other variant is a map of its name to
 /// its payload. Floats compare by their bits, and maps in order.
 ///
-/// Dropping a tree is safe at any depth. Cloning, comparing and printing recurse, which is safe
-/// for any tree that was decoded within the default limits.
+/// Dropping a tree is safe however deep its lists and maps nest. Cloning, comparing and printing
+/// recurse, which is safe for any tree that was decoded within the default limits.
 ///
 /// ```
 /// use std::collections::BTreeMap;

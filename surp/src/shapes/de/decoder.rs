@@ -105,7 +105,7 @@ impl<'de> Decoder<'de> {
     pub(crate) fn check_bounds(&self) -> Result<()> {
         if self.is_poisoned() {
             let message = "the message is damaged or past a limit, and the type ignored that error";
-            return Err(Error::malformed(message, self.input.pos));
+            return Err(Error::malformed(message, self.input.pos.min(self.body_end)));
         }
         if self.input.pos > self.body_end {
             return Err(input::overrun(self.body_end));
@@ -141,6 +141,14 @@ impl<'de> Decoder<'de> {
     #[inline(always)]
     pub(super) fn guard<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         step(self).map_err(|error| self.poison(error))
+    }
+
+    /// `count` as a size hint, if the bytes left back it. Visitors allocate by a hint, and each
+    /// level of nesting can claim the same bytes anew, so deeper levels need more of them.
+    #[inline]
+    pub(super) fn believable(&self, count: usize) -> Option<usize> {
+        let needed = count.saturating_mul(1 + self.nesting.depth / 8);
+        (needed <= self.input.remaining()).then_some(count)
     }
 
     #[inline(always)]

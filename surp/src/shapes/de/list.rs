@@ -7,6 +7,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 use super::decoder::Decoder;
 use super::run::{Run, WholeRun};
 use crate::shapes::heads;
+use crate::wire::limits;
 use crate::{Error, ErrorKind, Result};
 
 impl<'de> Decoder<'de> {
@@ -35,10 +36,14 @@ impl<'de> Decoder<'de> {
             run,
             next: 0,
             budget: self.budget,
+            is_over_budget: false,
             is_readable: self.is_readable,
         };
         let result = visitor.visit_seq(&mut items);
         self.budget = items.budget;
+        if items.is_over_budget {
+            return Err(self.poison(limits::over_budget()));
+        }
         if items.next < run.count && result.is_ok() {
             return Err(unread(items.next, run.count));
         }
@@ -96,7 +101,7 @@ impl<'de> Items<'_, 'de> {
 impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let index = self.next;
         if index == self.count {
@@ -115,15 +120,13 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.next_element_seed(PhantomData)
     }
 
-    /// Visitors allocate by this, so it promises no more items than there are bytes.
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        let left = self.count - self.next;
-        (left <= self.decoder.input.remaining()).then_some(left)
+        self.decoder.believable(self.count - self.next)
     }
 }

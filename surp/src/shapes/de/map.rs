@@ -38,7 +38,7 @@ pub(super) struct Entries<'a, 'de> {
 const UNCOUNTED: usize = usize::MAX;
 
 impl<'a, 'de> Entries<'a, 'de> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin(decoder: &'a mut Decoder<'de>, head: MapHead) -> Result<Self> {
         let MapHead { shape, has_pairs } = head;
         let pairs = decoder.guard(|this| {
@@ -61,7 +61,7 @@ impl<'a, 'de> Entries<'a, 'de> {
     }
 
     /// Leaves the decoder after the map, however far the visitor got.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn finish<T>(self, result: Result<T>) -> Result<T> {
         let values = self.end_key - self.next_key + usize::from(self.awaits_value);
         if values == 0 && self.pairs == 0 {
@@ -128,7 +128,7 @@ fn next_pair(decoder: &mut Decoder<'_>, pairs: usize) -> Result<Option<usize>> {
 impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         if core::mem::take(&mut self.awaits_value) {
             self.decoder.skip_or_poison(1)?;
@@ -150,7 +150,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         pair_key(self.decoder, seed).map(Some)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         self.value_with(
             #[inline(always)]
@@ -158,12 +158,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key<K: de::Deserialize<'de>>(&mut self) -> Result<Option<K>> {
         self.next_key_seed(PhantomData)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value<V: de::Deserialize<'de>>(&mut self) -> Result<V> {
         self.next_value_seed(PhantomData)
     }
@@ -182,7 +182,6 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        let len = (self.end_key - self.next_key).checked_add(self.pairs)?;
-        (len <= self.decoder.input.remaining()).then_some(len)
+        self.decoder.believable((self.end_key - self.next_key).checked_add(self.pairs)?)
     }
 }

@@ -2,6 +2,7 @@
 
 mod decoder;
 mod forward;
+mod integer;
 mod key;
 mod list;
 mod map;

@@ -2,6 +2,7 @@
 
 use serde::de::{self, DeserializeSeed, Visitor};
 
+use super::integer::Hint;
 use crate::shapes::heads::*;
 use crate::wire::input::{Input, load, window};
 use crate::wire::limits::{self, Budget};
@@ -85,6 +86,7 @@ pub(super) struct WholeRun<'a> {
     pub(super) run: Run,
     pub(super) next: usize,
     pub(super) budget: Budget,
+    pub(super) is_over_budget: bool,
     pub(super) is_readable: bool,
 }
 
@@ -98,14 +100,14 @@ impl<'de> de::SeqAccess<'de> for WholeRun<'_> {
             return Ok(None);
         }
         self.next += 1;
-        self.budget.spend(size_of::<S::Value>())?;
+        self.budget.spend(size_of::<S::Value>()).inspect_err(|_| self.is_over_budget = true)?;
         self.run
             .item(self.data, index, self.is_readable, seed)
             .map(Some)
             .map_err(|error| error.in_item(index))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>> {
         self.next_element_seed(core::marker::PhantomData)
     }
@@ -154,6 +156,28 @@ impl Item<'_> {
         })
     }
 
+    /// [`Hint::I64`] for a run of any width, without leaving the loop.
+    #[inline(always)]
+    fn visit_signed<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let (word, spare) = self.raised();
+        match self.head {
+            SIGNED_RUN.. => visitor.visit_i64(word as i64 >> spare),
+            UNSIGNED_RUN.. if (word >> spare) as i64 >= 0 => {
+                visitor.visit_i64((word >> spare) as i64)
+            }
+            _ => self.visit_unhinted(visitor),
+        }
+    }
+
+    fn visit_wide<'de, V: Visitor<'de>>(self, hint: Hint, visitor: V) -> Result<V::Value> {
+        let (word, spare) = self.raised();
+        match self.head {
+            SIGNED_RUN.. => hint.visit((word as i64 >> spare).into(), visitor),
+            UNSIGNED_RUN.. => hint.visit((word >> spare).into(), visitor),
+            _ => self.visit_unhinted(visitor),
+        }
+    }
+
     #[inline(never)]
     fn visit_unhinted<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         de::Deserializer::deserialize_any(self, visitor)
@@ -167,6 +191,8 @@ macro_rules! hints {
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             if self.head == $head {
                 visitor.$visit(<$type>::from_le_bytes(self.bytes()).into())
+            } else if $head >= SIGNED_RUN {
+                self.visit_signed(visitor)
             } else if $head >= UNSIGNED_RUN {
                 self.deserialize_any(visitor)
             } else {
@@ -212,6 +238,14 @@ impl<'de> de::Deserializer<'de> for Item<'_> {
         deserialize_f64: F64_RUN => visit_f64(f64);
     }
 
+    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.visit_wide(Hint::U128, visitor)
+    }
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.visit_wide(Hint::I128, visitor)
+    }
+
     #[inline(always)]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         if self.head == BOOL_RUN {
@@ -241,7 +275,7 @@ impl<'de> de::Deserializer<'de> for Item<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i128 u128 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct enum
+        char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct enum
         identifier ignored_any
     }
 }

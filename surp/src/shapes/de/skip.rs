@@ -34,7 +34,14 @@ impl Decoder<'_> {
 
     pub(crate) fn skip_values(&mut self, count: usize) -> Result<()> {
         self.input.pos = self.after_values(self.input.pos, count)?;
-        self.input.take(0).map(drop)
+        self.check_skipped()
+    }
+
+    /// Lengths in heads are added unchecked, so the last one may have led out of the message.
+    #[inline]
+    fn check_skipped(&self) -> Result<()> {
+        let len = self.input.data.len();
+        if self.input.pos > len { Err(input::overrun(len)) } else { Ok(()) }
     }
 
     /// The position is passed in and out, so that it stays in a register.
@@ -136,6 +143,6 @@ impl Decoder<'_> {
             };
             (count, left) = (count - skipped, left - skipped);
         }
-        self.input.take(0).map(|_| None)
+        self.check_skipped().map(|()| None)
     }
 }

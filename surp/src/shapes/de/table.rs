@@ -98,6 +98,11 @@ impl<'de> Table<'de> {
         self.shapes.iter().map(|shape| &self.keys[shape.first..shape.end])
     }
 
+    /// The bytes of every shape's keys. Keys can share a text, so this can dwarf the table.
+    pub(crate) fn key_bytes(&self) -> usize {
+        self.shapes.iter().fold(0, |total, shape| total.saturating_add(shape.text_len))
+    }
+
     pub(crate) fn texts(&self) -> impl Iterator<Item = &'de str> {
         self.texts.iter().copied()
     }

@@ -9,6 +9,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{Deserializer, Visitor};
 
 use super::decoder::{Decoder, MapHead, Token};
+use super::integer::Hint;
 use super::map::Entries;
 use super::run::Run;
 use crate::shapes::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
@@ -65,7 +66,7 @@ impl<'de> Decoder<'de> {
     }
 
     #[inline(never)]
-    fn visit_unhinted<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+    pub(super) fn visit_unhinted<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         self.deserialize_any(visitor)
     }
 
@@ -124,18 +125,18 @@ impl<'de> Decoder<'de> {
 
 macro_rules! integers {
     (unsigned: $($unsigned:ident)*; signed: $($signed:ident)*;) => {
-        $(#[inline(always)]
+        $(#[cfg_attr(not(debug_assertions), inline(always))]
         fn $unsigned<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             match self.quick_integer::<false>() {
                 Some((value, _)) => visitor.visit_u64(value),
-                None => self.visit_unhinted(visitor),
+                None => self.visit_integer(Hint::U64, visitor),
             }
         })*
-        $(#[inline(always)]
+        $(#[cfg_attr(not(debug_assertions), inline(always))]
         fn $signed<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             match self.quick_integer::<true>() {
                 Some((magnitude, negative)) => visitor.visit_i64(magnitude as i64 ^ -i64::from(negative)),
-                None => self.visit_unhinted(visitor),
+                None => self.visit_integer(Hint::I64, visitor),
             }
         })*
     };
@@ -178,9 +179,15 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         signed: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
     }
 
+    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.visit_integer(Hint::U128, visitor)
+    }
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.visit_integer(Hint::I128, visitor)
+    }
+
     same_as! {
-        deserialize_u128() => visit_unhinted;
-        deserialize_i128() => visit_unhinted;
         deserialize_unit() => visit_unhinted;
         deserialize_unit_struct(&'static str) => visit_unhinted;
         deserialize_char() => deserialize_str;

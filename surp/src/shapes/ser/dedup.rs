@@ -33,12 +33,12 @@ struct Group {
     number: Option<usize>,
 }
 
-/// Rewrites `body`, and returns the new table entries with their count.
-pub(super) fn apply(body: &mut Vec<u8>, spans: &[Span], first_number: usize) -> (Vec<u8>, usize) {
+/// Rewrites `body`, and returns the new table entries.
+pub(super) fn apply(body: &mut Vec<u8>, spans: &[Span], first_number: usize) -> Vec<u8> {
     let (mut groups, members) = group_equal_strings(body, spans);
-    let (entries, count) = number_profitable(body, &mut groups, first_number);
-    if count == 0 {
-        return (entries, 0);
+    let entries = number_profitable(body, &mut groups, first_number);
+    if entries.is_empty() {
+        return entries;
     }
 
     let (mut read, mut write) = (0, 0);
@@ -62,7 +62,7 @@ pub(super) fn apply(body: &mut Vec<u8>, spans: &[Span], first_number: usize) -> 
         read = span.range().end;
     }
     body.drain(write..read);
-    (entries, count)
+    entries
 }
 
 /// The groups in order of first use, and the spans that may be in one with others.
@@ -110,7 +110,7 @@ fn group_equal_strings(body: &[u8], spans: &[Span]) -> (Vec<Group>, Vec<(Span, u
 }
 
 /// Gives the shortest numbers to the most frequent strings.
-fn number_profitable(body: &[u8], groups: &mut [Group], first_number: usize) -> (Vec<u8>, usize) {
+fn number_profitable(body: &[u8], groups: &mut [Group], first_number: usize) -> Vec<u8> {
     let mut repeated: Vec<&mut Group> = groups.iter_mut().filter(|group| group.count > 1).collect();
     repeated.sort_by_key(|group| Reverse(group.count));
 
@@ -130,5 +130,19 @@ fn number_profitable(body: &[u8], groups: &mut [Group], first_number: usize) -> 
             next += 1;
         }
     }
-    (entries, next - first_number)
+    entries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_string_stays_in_the_body_if_its_uses_would_pass_the_default_memory_limit() {
+        let body = vec![b'x'; 20_000];
+        let first = Span { start: 0, len: body.len() };
+        let mut groups = [100, 100_000].map(|count| Group { first, count, number: None });
+        number_profitable(&body, &mut groups, 0);
+        assert_eq!(groups.map(|group| group.number), [Some(0), None]);
+    }
 }

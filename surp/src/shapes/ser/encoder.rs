@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::dedup::{self, Span};
 use super::keys::{Keys, NodeId};
-use super::{scalar, table};
+use super::scalar;
+use super::table::{self, SharedKeys};
 use crate::shapes::de::Table;
 use crate::shapes::heads::{self, Family};
 use crate::wire::limits::Nesting;
@@ -123,12 +124,14 @@ impl Encoder {
         if !self.insertions.is_empty() {
             self.apply_insertions();
         }
-        let (repeated, count) = match self.strings.len() {
-            0 | 1 => (Vec::new(), 0),
-            _ => dedup::apply(&mut self.out, &self.strings, self.keys.text_count),
+        let shared = SharedKeys::of(&self.keys);
+        let text_count = self.keys.text_count + shared.as_ref().map_or(0, |keys| keys.texts.len());
+        let repeated = match self.strings.len() {
+            0 | 1 => Vec::new(),
+            _ => dedup::apply(&mut self.out, &self.strings, text_count),
         };
         let table_at = self.out.len();
-        table::write(&mut self.out, &self.keys, &repeated, count);
+        table::write(&mut self.out, &self.keys, shared.as_ref(), &repeated);
         Ok(table_at)
     }
 

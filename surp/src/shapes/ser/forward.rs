@@ -50,7 +50,7 @@ macro_rules! forward_to_encoder {
         }
     };
     (@methods $($method:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, $($argument: $type),*) -> $crate::Result<$output> {
             self.encoder()?.$method($($argument),*)
         }

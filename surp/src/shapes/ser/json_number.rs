@@ -45,7 +45,9 @@ fn exact(text: &str) -> Option<Number> {
         (Number::Signed(value), format!("{value}"))
     } else {
         let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
-        (Number::Float(value), format!("{value:?}"))
+        // serde_json turns to an exponent one power of ten later than Rust does.
+        let is_plain = (1e-5..1e-4).contains(&value.abs());
+        (Number::Float(value), if is_plain { format!("{value}") } else { format!("{value:?}") })
     };
     (printed == text.replace("e+", "e")).then_some(number)
 }

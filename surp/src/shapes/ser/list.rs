@@ -111,12 +111,12 @@ macro_rules! impl_sequence {
             type Ok = ();
             type Error = Error;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
                 self.item(value)
             }
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn end(self) -> Result<()> {
                 self.finish();
                 Ok(())
@@ -144,7 +144,7 @@ impl<'a> Item<'a, '_> {
 
 macro_rules! primitives {
     ($($method:ident($value:ident: $type:ty) => $kind:ident, $bits:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, $value: $type) -> Result<()> {
             self.0.primitive(Kind::$kind, $bits as u64);
             Ok(())
@@ -172,7 +172,7 @@ impl<'a> ser::Serializer for Item<'a, '_> {
         serialize_i64(value: i64) => I64, value;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_u64(self, value: u64) -> Result<()> {
         // Dynamic trees pick `u64` or `i64` by each number's sign, which must not end the run.
         let follows_signed = self.0.run.or(self.0.lone) == Some(Kind::I64);

@@ -1,11 +1,15 @@
 //! Writes maps: shaped like a struct while the keys allow it, then as plain pairs.
 
+use alloc::string::String;
+use core::fmt::{Display, Write};
+
 use serde::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::forward::forward_to_encoder;
 use super::keys::NodeId;
 use super::record::Record;
+use super::value::display_failed;
 use crate::path::Segment;
 use crate::shapes::heads;
 use crate::wire::varint::{self, Prefix};
@@ -117,7 +121,10 @@ impl ser::SerializeMap for Map<'_> {
     #[inline]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         self.take_turn(false)?;
-        key.serialize(MapKey(self)).map_err(|error| self.record.encoder.fail(error))
+        key.serialize(MapKey(self)).map_err(|error| {
+            self.awaits_value = false;
+            self.record.encoder.fail(error)
+        })
     }
 
     #[inline]
@@ -181,6 +188,13 @@ impl<'a> ser::Serializer for MapKey<'a, '_> {
         let result = key.serialize(MapKey(self.0));
         self.0.record.encoder.nesting.leave_wrapper();
         result
+    }
+
+    /// serde's default panics if `Display` fails.
+    fn collect_str<T: Display + ?Sized>(self, key: &T) -> Result<()> {
+        let mut text = String::new();
+        write!(text, "{key}").map_err(|_| display_failed())?;
+        self.serialize_str(&text)
     }
 
     fn is_human_readable(&self) -> bool {

@@ -40,14 +40,7 @@ use crate::{Error, ErrorKind, Options, Result};
 /// ```
 pub struct Serializer {
     encoder: Encoder,
-    state: State,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum State {
-    Empty,
-    Written,
-    Finished,
+    has_begun: bool,
 }
 
 impl Serializer {
@@ -56,17 +49,13 @@ impl Serializer {
         Options::new().serializer()
     }
 
-    /// Completes the message, and lends its bytes. Fails unless a whole value was written.
+    /// Completes the message, and lends its bytes. Fails unless a whole value was written since
+    /// the last call, so a value that failed never yields the message before it.
     pub fn finish(&mut self) -> Result<&[u8]> {
-        match core::mem::replace(&mut self.state, State::Empty) {
-            State::Empty => {
-                return Err(Error::new(ErrorKind::Custom, "no value has been serialized"));
-            }
-            State::Written => _ = self.encoder.seal()?,
-            State::Finished => {}
+        if !core::mem::take(&mut self.has_begun) {
+            return Err(Error::new(ErrorKind::Custom, "no value has been serialized"));
         }
-        self.state = State::Finished;
-        Ok(&self.encoder.out)
+        Ok(self.encoder.seal()?)
     }
 
     /// Like [`finish`](Self::finish), but gives the buffer away.
@@ -76,11 +65,11 @@ impl Serializer {
     }
 
     fn encoder(&mut self) -> Result<&mut Encoder> {
-        if self.state == State::Written && self.encoder.is_whole() {
+        if self.has_begun && self.encoder.is_whole() {
             let message = "a message holds one value; call `finish` before serializing the next";
             return Err(Error::new(ErrorKind::Custom, message));
         }
-        self.state = State::Written;
+        self.has_begun = true;
         self.encoder.clear();
         self.encoder.begin();
         Ok(&mut self.encoder)
@@ -90,7 +79,7 @@ impl Serializer {
 impl Options {
     /// A reusable [`Serializer`] with these options.
     pub fn serializer(&self) -> Serializer {
-        Serializer { encoder: Encoder::new(*self), state: State::Empty }
+        Serializer { encoder: Encoder::new(*self), has_begun: false }
     }
 }
 
@@ -102,7 +91,7 @@ impl Default for Serializer {
 
 impl fmt::Debug for Serializer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Serializer").field("state", &self.state).finish_non_exhaustive()
+        f.debug_struct("Serializer").field("has_begun", &self.has_begun).finish_non_exhaustive()
     }
 }
 

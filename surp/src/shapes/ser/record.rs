@@ -18,6 +18,8 @@ pub struct Record<'a> {
     /// The key that came next last time.
     pub(super) guess: NodeId,
     pub(super) place: NodeId,
+    /// Whether the last key was serde_json's token for a number. It folds to a constant.
+    is_json_number: bool,
 }
 
 impl<'a> Record<'a> {
@@ -27,7 +29,7 @@ impl<'a> Record<'a> {
         let (head_at, place) = (encoder.out.len(), encoder.place);
         encoder.out.push(heads::RECORD);
         let guess = encoder.keys.first_guess(place);
-        Ok(Self { encoder, head_at, node: NodeId::ROOT, guess, place })
+        Ok(Self { encoder, head_at, node: NodeId::ROOT, guess, place, is_json_number: false })
     }
 
     #[inline(always)]
@@ -38,15 +40,8 @@ impl<'a> Record<'a> {
             None => keys.learn(self.node, self.place, Key::Static(name)),
         };
         self.encoder.place = self.node;
-        value
-            .serialize(&mut *self.encoder)
-            .map_err(|error| self.encoder.fail(error.in_field(name)))?;
-        if name == heads::JSON_NUMBER
-            && json_number::simplify(self.encoder, self.head_at, self.node)
-        {
-            self.node = NodeId::NONE;
-        }
-        Ok(())
+        self.is_json_number = name == heads::JSON_NUMBER;
+        value.serialize(&mut *self.encoder).map_err(|error| self.encoder.fail(error.in_field(name)))
     }
 
     #[inline(always)]
@@ -70,17 +65,15 @@ impl<'a> Record<'a> {
 
 #[inline(never)]
 fn write_uncommon_head(encoder: &mut Encoder, head_at: usize, node: NodeId) {
-    if node != NodeId::NONE {
-        let shape = encoder.keys.shape(node);
-        encoder.renumber(head_at, 1, RECORDS, shape);
-    }
+    let shape = encoder.keys.shape(node);
+    encoder.renumber(head_at, 1, RECORDS, shape);
 }
 
 impl ser::SerializeStruct for Record<'_> {
     type Ok = ();
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_field<T: Serialize + ?Sized>(
         &mut self,
         name: &'static str,
@@ -89,9 +82,13 @@ impl ser::SerializeStruct for Record<'_> {
         self.field(name, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(self) -> Result<()> {
-        self.finish();
+        if self.is_json_number && json_number::simplify(self.encoder, self.head_at, self.node) {
+            self.leave();
+        } else {
+            self.finish();
+        }
         Ok(())
     }
 }
@@ -123,7 +120,7 @@ impl ser::SerializeStructVariant for Variant<Record<'_>> {
     type Ok = ();
     type Error = Error;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_field<T: Serialize + ?Sized>(
         &mut self,
         name: &'static str,

@@ -11,16 +11,17 @@ use crate::wire::{raw, varint};
 const FEW_SHAPES: usize = 16;
 
 /// Appends what `keys` has learnt, with the `repeated` entries that dedup made.
-pub(super) fn write(out: &mut Vec<u8>, keys: &Keys, repeated: &[u8], repeated_count: usize) {
+pub(super) fn write(out: &mut Vec<u8>, keys: &Keys, shared: Option<&SharedKeys>, repeated: &[u8]) {
     for &node in &keys.new_texts {
         write_text(out, keys.key(node).as_bytes());
     }
+    if let Some(shared) = shared {
+        shared.texts.iter().for_each(|key| write_text(out, key.as_bytes()));
+    }
     out.extend_from_slice(repeated);
-    if keys.new_shapes.len() <= FEW_SHAPES {
-        write_shapes(out, keys, |_| None);
-    } else {
-        let shared = write_shared_keys(out, keys, keys.text_count + repeated_count);
-        write_shapes(out, keys, |key| shared.get(key).copied().flatten());
+    match shared {
+        None => write_shapes(out, keys, |_| None),
+        Some(shared) => write_shapes(out, keys, |key| shared.numbers.get(key).copied()),
     }
 }
 
@@ -55,26 +56,35 @@ fn write_shapes(out: &mut Vec<u8>, keys: &Keys, text_number: impl Fn(&str) -> Op
     }
 }
 
-/// Writes as a text each key that several shapes have, and gives its number.
-fn write_shared_keys<'a>(
-    out: &mut Vec<u8>,
-    keys: &'a Keys,
-    mut next: usize,
-) -> HashMap<&'a str, Option<usize>> {
-    let all_keys = || keys.new_shapes.iter().flat_map(|&shape| keys.keys_backwards(shape));
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    all_keys().for_each(|key| *uses.entry(key).or_default() += 1);
+/// The keys that several shapes have, and that are shorter stored once as texts.
+///
+/// They are numbered before dedup's strings, which could otherwise make every reference to them
+/// longer and so enlarge the message.
+pub(super) struct SharedKeys<'a> {
+    pub(super) texts: Vec<&'a str>,
+    numbers: HashMap<&'a str, usize>,
+}
 
-    let mut numbers = HashMap::new();
-    for key in all_keys().filter(|key| uses[key] > 1) {
-        numbers.entry(key).or_insert_with(|| {
-            let saves = (uses[key] - 1) * (1 + key.len()) > uses[key] * varint::len(next << 1);
-            saves.then(|| {
-                write_text(out, key.as_bytes());
-                next += 1;
-                next - 1
-            })
-        });
+impl<'a> SharedKeys<'a> {
+    #[inline]
+    pub(super) fn of(keys: &'a Keys) -> Option<Self> {
+        (keys.new_shapes.len() > FEW_SHAPES).then(|| Self::find(keys))
     }
-    numbers
+
+    fn find(keys: &'a Keys) -> Self {
+        let all_keys = || keys.new_shapes.iter().flat_map(|&shape| keys.keys_backwards(shape));
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        all_keys().for_each(|key| *uses.entry(key).or_default() += 1);
+
+        let mut shared = Self { texts: Vec::new(), numbers: HashMap::new() };
+        for key in all_keys() {
+            let Some(uses) = uses.remove(key) else { continue };
+            let number = keys.text_count + shared.texts.len();
+            if (uses - 1) * (1 + key.len()) > uses * varint::len(number << 1) {
+                shared.texts.push(key);
+                shared.numbers.insert(key, number);
+            }
+        }
+        shared
+    }
 }

@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Result};
 
 macro_rules! scalars {
     ($out:ident; $($method:ident($($value:ident: $type:ty)?) => $write:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $method(self, $($value: $type)?) -> Result<()> {
             let $out = &mut self.out;
             $write;
@@ -73,9 +73,7 @@ impl<'a> ser::Serializer for &'a mut Encoder {
         let head_at = self.out.len();
         self.out.push(heads::STRING);
         if write!(Appender(&mut self.out), "{value}").is_err() {
-            return Err(
-                self.fail(Error::new(ErrorKind::Custom, "a `Display` implementation failed"))
-            );
+            return Err(self.fail(display_failed()));
         }
         let len = self.out.len() - head_at - 1;
         varint::replace(
@@ -137,17 +135,17 @@ impl<'a> ser::Serializer for &'a mut Encoder {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_seq(self, len: Option<usize>) -> Result<List<'a>> {
         List::begin(self, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple(self, len: usize) -> Result<List<'a>> {
         List::begin(self, Some(len))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple_struct(self, _: &'static str, len: usize) -> Result<List<'a>> {
         List::begin(self, Some(len))
     }
@@ -169,7 +167,7 @@ impl<'a> ser::Serializer for &'a mut Encoder {
         Map::begin(self, len)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Record<'a>> {
         Record::begin(self)
     }
@@ -190,6 +188,11 @@ impl<'a> ser::Serializer for &'a mut Encoder {
     fn is_human_readable(&self) -> bool {
         self.is_readable()
     }
+}
+
+#[cold]
+pub(super) fn display_failed() -> Error {
+    Error::new(ErrorKind::Custom, "a `Display` implementation failed")
 }
 
 struct Appender<'a>(&'a mut Vec<u8>);
