@@ -1,0 +1,18 @@
+//! Self-describing mode, through its public names.
+
+mod access;
+mod attributes;
+mod borrowing;
+mod data_model;
+mod dedup;
+mod errors;
+mod framing;
+mod limits;
+mod misuse;
+mod properties;
+mod runs;
+mod shapes;
+mod support;
+mod third_party;
+mod value;
+mod wire;
