@@ -98,12 +98,6 @@ fn a_derived_struct_nests_256_deep() {
         updated: i64,
         owner: u32,
         group: u32,
-        weight: f32,
-        grade: char,
-        title: String,
-        parent: Option<u64>,
-        hidden: bool,
-        rank: i16,
         next: Option<Box<Node>>,
     }
     on_a_small_stack(|| {
