@@ -1,0 +1,157 @@
+//! The full report: every case measured, then written as tables and charts and checked against a
+//! baseline.
+
+mod charts;
+mod gate;
+mod measure;
+mod run;
+mod system;
+mod tables;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use self::gate::Verdict;
+pub use self::run::Mode;
+use self::run::Run;
+use self::system::SystemInfo;
+use crate::workloads;
+
+/// What to measure and where to put it.
+#[derive(Debug, clap::Args)]
+pub struct Request {
+    /// How much data to measure
+    #[arg(long)]
+    pub mode: Mode,
+    /// The directory to write the report to
+    #[arg(long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// Fail on a regression since the run that saved this file
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Also save this run as DIR/baseline.json, unless it fails the gate
+    #[arg(long)]
+    pub save_baseline: bool,
+    /// A label for this run
+    #[arg(long, value_name = "TAG", default_value = env!("CARGO_PKG_VERSION"), value_parser = parse_label)]
+    pub version: String,
+}
+
+/// Measures everything and writes the report.
+pub fn generate(request: &Request) -> Result<Verdict> {
+    // Whatever can be refused at once is refused before minutes of measuring.
+    let baseline =
+        request.baseline.as_deref().map(|path| Run::load(path, request.mode)).transpose()?;
+    let charts = request.output.join("charts");
+    fs::create_dir_all(&charts).with_context(|| format!("cannot create {}", charts.display()))?;
+
+    let run = Run {
+        version: request.version.clone(),
+        mode: request.mode,
+        datasets: measure::all(workloads::all(request.mode.scale()), request.mode.plan())?,
+    };
+    publish(&run, baseline.as_ref(), request)
+}
+
+fn publish(run: &Run, baseline: Option<&Run>, request: &Request) -> Result<Verdict> {
+    let save = |name: &str, contents: &str| write(&request.output.join(name), contents);
+    let raw = serde_json::to_string(run)?;
+    save("raw.json", &raw)?;
+    save("system_info.json", &serde_json::to_string_pretty(&SystemInfo::collect(run))?)?;
+    save("summary.csv", &tables::summary(run)?)?;
+    save("size_comparison.md", &tables::sizes(run)?)?;
+    for chart in charts::ALL {
+        save(&format!("charts/{}.svg", chart.file_stem), &chart.draw(run)?)?;
+    }
+
+    let findings = baseline.map(|baseline| gate::compare(baseline, run));
+    save("regression_report.md", &tables::regressions(run, baseline.zip(findings.as_ref()))?)?;
+    let verdict = findings.transpose()?.map_or(Verdict::Pass, |findings| gate::verdict(&findings));
+    if request.save_baseline && verdict != Verdict::Fail {
+        save("baseline.json", &raw)?;
+    }
+    Ok(verdict)
+}
+
+fn write(path: &Path, contents: &str) -> Result<()> {
+    fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Other characters are escaped where the label is used, but XML cannot hold these at all.
+fn parse_label(text: &str) -> Result<String> {
+    ensure!(!text.contains(char::is_control), "it must not contain control characters");
+    Ok(text.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::timing::Plan;
+    use crate::workloads::Scale;
+
+    fn quick_run(version: &str) -> Run {
+        let plan = Plan { sample_time: Duration::ZERO, rounds: 3, total_time: Duration::ZERO };
+        let mut suites = workloads::all(Scale::Smoke);
+        suites.retain(|suite| suite.name == "log");
+        Run {
+            version: version.to_owned(),
+            mode: Mode::Ci,
+            datasets: measure::all(suites, plan).unwrap(),
+        }
+    }
+
+    fn request(output: &Path) -> Request {
+        fs::create_dir(output.join("charts")).unwrap();
+        Request {
+            mode: Mode::Ci,
+            output: output.to_owned(),
+            baseline: None,
+            save_baseline: true,
+            version: String::new(),
+        }
+    }
+
+    #[test]
+    fn a_report_has_every_file_and_keeps_its_label_as_text() {
+        let directory = tempfile::tempdir().unwrap();
+        let run = quick_run("<b>v1</b>");
+        assert_eq!(publish(&run, None, &request(directory.path())).unwrap(), Verdict::Pass);
+
+        let read = |name: &str| fs::read_to_string(directory.path().join(name)).unwrap();
+        assert!(read("summary.csv").starts_with(
+            "format,dataset,operation,median_ns,p95_ns,cv_pct,throughput_mbps,serialized_size,runs\nsurp,log,encode,"
+        ));
+        assert!(read("system_info.json").contains(r#""version": "<b>v1</b>""#));
+        for table in ["size_comparison.md", "regression_report.md"] {
+            assert!(read(table).contains(r"\<b\>v1\</b\>"), "{table}");
+        }
+        for chart in ["serialized-size", "encode-throughput", "decode-throughput"] {
+            assert!(
+                read(&format!("charts/{chart}.svg")).contains("&lt;b&gt;v1&lt;/b&gt;"),
+                "{chart}"
+            );
+        }
+        assert_eq!(read("baseline.json"), read("raw.json"));
+        assert_eq!(Run::load(&directory.path().join("baseline.json"), Mode::Ci).unwrap(), run);
+    }
+
+    #[test]
+    fn a_failing_run_is_reported_and_does_not_become_the_baseline() {
+        let directory = tempfile::tempdir().unwrap();
+        let baseline = quick_run("old");
+        let mut run = baseline.clone();
+        run.datasets[0].groups[0].measurements[0].size += 1;
+
+        assert_eq!(
+            publish(&run, Some(&baseline), &request(directory.path())).unwrap(),
+            Verdict::Fail
+        );
+        let report = fs::read_to_string(directory.path().join("regression_report.md")).unwrap();
+        assert!(report.contains("| fail | log | encode | surp | size"), "{report}");
+        assert!(!directory.path().join("baseline.json").exists());
+    }
+}
