@@ -81,4 +81,8 @@ benches! {
     encode_fresh: EncodeFresh,
     decode: Decode,
     decode_borrowed: DecodeBorrowed,
+    read_one: ReadOne,
+    update_one: UpdateOne,
+    read_rows: ReadRows,
+    update_rows: UpdateRows,
 }

@@ -3,6 +3,7 @@
 //! A figure is a name, an upper limit and a closure, so adding one is a single call in the file
 //! for its part of the library.
 
+mod access;
 mod held_out;
 mod json_files;
 mod lab;
@@ -61,6 +62,7 @@ impl Figures {
         let mut figures = Self::default();
         self_describing::add(&mut figures);
         json_files::add(&mut figures, json_files)?;
+        access::add(&mut figures);
         scaling::add(&mut figures);
         held_out::add(&mut figures);
         Ok(figures)

@@ -2,6 +2,7 @@
 //!
 //! To add a dataset, write its file in `datasets` and give it a line in [`all`].
 
+mod access;
 mod borrowed;
 mod fresh;
 mod suite;
@@ -99,22 +100,26 @@ fn structured(scale: Scale) -> Vec<Suite> {
             .every_format()
             .prost()
             .with(borrowed::log)
+            .with(access::log)
             .build(),
         Builder::new("mesh", move || mesh::generate(triangles)).every_format().prost().build(),
         Builder::new("mesh_packed", move || mesh::generate_packed(triangles))
             .own_derives()
             .format::<Bitcode>()
             .format::<PlainCopy>()
+            .with(access::mesh)
             .build(),
         Builder::new("minecraft_savedata", move || {
             minecraft_savedata::generate(scale.records(25, 500))
         })
         .every_format()
         .prost()
+        .with(access::minecraft_savedata)
         .build(),
         Builder::new("mk48", move || mk48::generate(scale.records(25, 1_000)))
             .every_format()
             .prost()
+            .with(access::mk48)
             .build(),
     ]
 }
@@ -179,6 +184,7 @@ fn small_messages() -> Vec<Suite> {
             .every_format()
             .prost()
             .with(fresh::encode)
+            .with(access::one_record)
             .build(),
     ]
 }
