@@ -9,7 +9,7 @@ use super::scaling::{self, GROWTH_GOAL};
 use super::{Figures, Lab, Reading, Side};
 use crate::formats::{Format, Surp, SurpDedup};
 use crate::workloads::LOG_ROWS;
-use crate::workloads::Operation::{DecodeBorrowed, Encode};
+use crate::workloads::Operation::{Decode, DecodeBorrowed, EncodeFresh};
 
 /// What a piece of work did to the heap.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,10 +28,12 @@ pub type Probe = fn(&mut dyn FnMut()) -> Usage;
 /// Every figure of memory.
 pub fn figures(probe: Probe) -> Figures {
     let mut figures = Figures::default();
-    for side in scaling::sides() {
+    // From a fresh start, since a warm encoder already holds its memory.
+    for side in scaling::sides([EncodeFresh, Decode]) {
         let name = format!("{side} peak memory, scaling to ten times the records");
         figures.add(name, GROWTH_GOAL, move |lab| {
-            Ok(Reading::bytes(peak(lab, probe, &side.tenfold())?, peak(lab, probe, &side)?))
+            let peak = |side: &Side| usage(lab, probe, side).map(|usage| usage.peak);
+            Ok(Reading::bytes(peak(&side.tenfold())?, peak(&side)?))
         });
     }
     for format in [Surp::NAME, SurpDedup::NAME] {
@@ -53,10 +55,4 @@ fn usage(lab: &Lab, probe: Probe, side: &Side) -> Result<Usage> {
     let mut outcome = Ok(());
     let usage = probe(&mut || outcome = job.run_and_leak());
     outcome.map(|()| usage)
-}
-
-/// An encoder's buffer is already warm when it is probed, so its message is counted here.
-fn peak(lab: &Lab, probe: Probe, side: &Side) -> Result<usize> {
-    let output = if side.operation == Encode { lab.job(side)?.message().len() } else { 0 };
-    Ok(usage(lab, probe, side)?.peak + output)
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 
-use super::run::{Group, Measurement, Run};
+use super::run::{Group, Measurement, ROUNDS_PER_PASS, Run};
 use crate::formats::is_surp;
 use crate::stats;
 use crate::workloads::Operation;
@@ -114,7 +114,7 @@ fn slowdown(old_ratios: &[f64], new_ratios: &[f64]) -> Option<(Verdict, String)>
         return None;
     }
     let (old, new) = (stats::median(old_ratios), stats::median(new_ratios));
-    let noise = stats::relative_spread(old_ratios) + stats::relative_spread(new_ratios);
+    let noise = noise(old_ratios) + noise(new_ratios);
     let change = new / old - 1.0;
     let verdict = match change - noise {
         excess if excess >= FAIL_AT => Verdict::Fail,
@@ -126,6 +126,13 @@ fn slowdown(old_ratios: &[f64], new_ratios: &[f64]) -> Option<(Verdict, String)>
         verdict,
         format!("time ÷ peers went from {old:.3} to {new:.3} ({change:+.1}%, noise {noise:.1}%)"),
     ))
+}
+
+/// Half the range of the passes' medians, as a fraction of the overall median.
+fn noise(ratios: &[f64]) -> f64 {
+    let passes: Vec<_> = ratios.chunks(ROUNDS_PER_PASS).map(stats::median).collect();
+    let range = stats::percentile(&passes, 100) - stats::percentile(&passes, 0);
+    range / 2.0 / stats::median(ratios)
 }
 
 /// The time in each round over the geometric mean of the peers' times; empty if there are no peers.
@@ -145,11 +152,11 @@ mod tests {
     use crate::workloads::Fingerprint;
 
     fn run(surp: [f64; 3], peer: f64) -> Run {
-        let measurement = |format: &str, samples: [f64; 3]| Measurement {
+        let measurement = |format: &str, passes: [f64; 3]| Measurement {
             format: format.to_owned(),
             size: 100,
             compressed: None,
-            samples_ns: samples.into(),
+            samples_ns: passes.map(|time| [time; ROUNDS_PER_PASS]).concat(),
         };
         let measurements = vec![measurement("surp", surp), measurement("postcard", [peer; 3])];
         Run {

@@ -6,39 +6,40 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::run::{Compressed, Dataset, Group, Measurement};
 use crate::compression::{zlib_size, zstd_size};
 use crate::timing::{self, Plan};
-use crate::workloads::{Operation, Suite};
+use crate::workloads::{Case, Operation, Suite};
 
-/// Takes the suites by value, so that each one's data is freed before the next is generated.
-pub fn all(suites: Vec<Suite>, plan: Plan) -> Result<Vec<Dataset>> {
+/// Goes through all the suites `passes` times, following `plan` for each group of cases.
+///
+/// Even ratios shift with a machine's load and the layout of the heap. Samples taken in one burst
+/// would agree with each other and hide that, so they are spread over the whole run.
+pub fn all(suites: &[Suite], passes: usize, plan: Plan) -> Result<Vec<Dataset>> {
     let cases: usize = suites.iter().map(|suite| suite.cases.len()).sum();
-    let progress = ProgressBar::new(cases as u64)
-        .with_style(ProgressStyle::with_template("{elapsed_precise} {bar:30} {pos}/{len} {msg}")?)
+    let progress = ProgressBar::new((cases * passes) as u64)
+        .with_style(ProgressStyle::with_template("{elapsed_precise} {bar:30} {percent}% {msg}")?)
         .with_finish(ProgressFinish::AndClear);
-    suites.into_iter().map(|suite| dataset(&suite, plan, &progress)).collect()
-}
 
-fn dataset(suite: &Suite, plan: Plan, progress: &ProgressBar) -> Result<Dataset> {
-    let mut groups: Vec<Group> = Vec::new();
-    for case in &suite.cases {
-        if groups.iter().all(|group| group.operation != case.operation) {
-            progress.set_message(format!("{} {}", suite.name, case.operation));
-            let group = group(suite, case.operation, plan)?;
-            progress.inc(group.measurements.len() as u64);
-            groups.push(group);
+    let mut datasets = Vec::new();
+    for suite in suites {
+        progress.set_message(format!("{} sizes", suite.name));
+        datasets.push(sizes(suite)?);
+    }
+    for _ in 0..passes {
+        for (suite, dataset) in suites.iter().zip(&mut datasets) {
+            for group in &mut dataset.groups {
+                progress.set_message(format!("{} {}", suite.name, group.operation));
+                add_samples(group, suite, plan)?;
+                progress.inc(group.measurements.len() as u64);
+            }
         }
     }
-    Ok(Dataset { name: suite.name.clone(), fingerprint: suite.fingerprint().clone(), groups })
+    Ok(datasets)
 }
 
-fn group(suite: &Suite, operation: Operation, plan: Plan) -> Result<Group> {
-    let cases = suite.cases.iter().filter(|case| case.operation == operation);
-    let formats: Vec<_> = cases.map(|case| case.format).collect();
-    let mut jobs =
-        formats.iter().map(|format| suite.job(format, operation)).collect::<Result<Vec<_>>>()?;
-    let samples = timing::alternate(&mut jobs, plan)?;
-
-    let mut measurements = Vec::new();
-    for ((format, job), samples_ns) in formats.into_iter().zip(jobs).zip(samples) {
+/// Groups a suite's cases by operation, with their sizes and no samples yet.
+fn sizes(suite: &Suite) -> Result<Dataset> {
+    let mut groups: Vec<Group> = Vec::new();
+    for &Case { format, operation, .. } in &suite.cases {
+        let job = suite.job(format, operation)?;
         let message = job.message();
         let compressed = match operation {
             Operation::Encode => {
@@ -46,12 +47,26 @@ fn group(suite: &Suite, operation: Operation, plan: Plan) -> Result<Group> {
             }
             _ => None,
         };
-        measurements.push(Measurement {
+        let measurement = Measurement {
             format: format.to_owned(),
             size: message.len(),
             compressed,
-            samples_ns,
-        });
+            samples_ns: Vec::new(),
+        };
+        match groups.iter_mut().find(|group| group.operation == operation) {
+            Some(group) => group.measurements.push(measurement),
+            None => groups.push(Group { operation, measurements: vec![measurement] }),
+        }
     }
-    Ok(Group { operation, measurements })
+    Ok(Dataset { name: suite.name.clone(), fingerprint: suite.fingerprint().clone(), groups })
+}
+
+fn add_samples(group: &mut Group, suite: &Suite, plan: Plan) -> Result<()> {
+    let job = |measurement: &Measurement| suite.job(&measurement.format, group.operation);
+    let mut jobs = group.measurements.iter().map(job).collect::<Result<Vec<_>>>()?;
+    let samples = timing::alternate(&mut jobs, plan)?;
+    for (measurement, samples) in group.measurements.iter_mut().zip(samples) {
+        measurement.samples_ns.extend(samples);
+    }
+    Ok(())
 }

@@ -50,7 +50,11 @@ pub fn generate(request: &Request) -> Result<Verdict> {
     let run = Run {
         version: request.version.clone(),
         mode: request.mode,
-        datasets: measure::all(workloads::all(request.mode.scale()), request.mode.plan())?,
+        datasets: measure::all(
+            &workloads::all(request.mode.scale()),
+            request.mode.passes(),
+            request.mode.plan(),
+        )?,
     };
     publish(&run, baseline.as_ref(), request)
 }
@@ -100,7 +104,7 @@ mod tests {
         Run {
             version: version.to_owned(),
             mode: Mode::Ci,
-            datasets: measure::all(suites, plan).unwrap(),
+            datasets: measure::all(&suites, 2, plan).unwrap(),
         }
     }
 

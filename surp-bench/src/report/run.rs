@@ -11,6 +11,9 @@ use crate::stats;
 use crate::timing::Plan;
 use crate::workloads::{Fingerprint, Operation, Scale};
 
+/// How many samples of a case are taken in one pass through the datasets.
+pub const ROUNDS_PER_PASS: usize = 7;
+
 /// How much data to measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -29,13 +32,20 @@ impl Mode {
         }
     }
 
-    /// With fewer than 40 rounds, the 95th percentile would be one of the two slowest samples.
+    /// Enough for several samples to lie above the 95th percentile.
+    pub(super) fn passes(self) -> usize {
+        match self {
+            Self::Ci => 10,
+            Self::Full => 8,
+        }
+    }
+
     pub(super) fn plan(self) -> Plan {
-        let (micros, rounds) = match self {
-            Self::Ci => (100, 40),
-            Self::Full => (1_000, 60),
+        let sample_time = match self {
+            Self::Ci => Duration::from_micros(80),
+            Self::Full => Duration::from_millis(1),
         };
-        Plan { sample_time: Duration::from_micros(micros), rounds, total_time: Duration::ZERO }
+        Plan { sample_time, rounds: ROUNDS_PER_PASS, total_time: Duration::ZERO }
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -111,7 +121,7 @@ pub struct Measurement {
     /// Present for the encode operation only, since the others use the same message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compressed: Option<Compressed>,
-    /// The time of one run, in each round.
+    /// The time of one run, in each round of each pass.
     pub samples_ns: Vec<f64>,
 }
 

@@ -1,4 +1,4 @@
-//! Encoding a small message with nothing to reuse, as a one-off call to `to_vec` does.
+//! Encoding a message with nothing to reuse, as a one-off call to `to_vec` does.
 
 use std::hint::black_box;
 use std::rc::Rc;
@@ -11,14 +11,22 @@ use super::{Builder, Operation::EncodeFresh};
 use crate::formats::{Codec, Format, Postcard, RmpNamed, SerdeJson, Surp};
 use crate::job::{Job, check};
 
+/// Surp alone, for the figures of peak memory.
+pub fn surp<T>(suite: Builder<T>) -> Builder<T>
+where
+    T: Serialize + DeserializeOwned + PartialEq + 'static,
+{
+    suite.case(Surp::NAME, EncodeFresh, |value| {
+        job::<Surp, T>(value, |value| Ok(surp::to_vec(value)?))
+    })
+}
+
 pub fn encode<T>(suite: Builder<T>) -> Builder<T>
 where
     T: Serialize + DeserializeOwned + PartialEq + 'static,
 {
     suite
-        .case(Surp::NAME, EncodeFresh, |value| {
-            job::<Surp, T>(value, |value| Ok(surp::to_vec(value)?))
-        })
+        .with(surp)
         .case(RmpNamed::NAME, EncodeFresh, |value| {
             job::<RmpNamed, T>(value, |value| Ok(rmp_serde::to_vec_named(value)?))
         })

@@ -100,6 +100,7 @@ fn structured(scale: Scale) -> Vec<Suite> {
             .every_format()
             .prost()
             .with(borrowed::log)
+            .with(fresh::surp)
             .with(access::log)
             .build(),
         Builder::new("mesh", move || mesh::generate(triangles)).every_format().prost().build(),
@@ -114,11 +115,13 @@ fn structured(scale: Scale) -> Vec<Suite> {
         })
         .every_format()
         .prost()
+        .with(fresh::surp)
         .with(access::minecraft_savedata)
         .build(),
         Builder::new("mk48", move || mk48::generate(scale.records(25, 1_000)))
             .every_format()
             .prost()
+            .with(fresh::surp)
             .with(access::mk48)
             .build(),
     ]
@@ -126,11 +129,10 @@ fn structured(scale: Scale) -> Vec<Suite> {
 
 /// The six datasets that are measured both as typed structs and as dynamic trees.
 fn documents(scale: Scale) -> Vec<Suite> {
-    let depth = if scale == Scale::Smoke { 2 } else { 10 };
-    let blob_size = match scale {
-        Scale::Smoke => 256,
-        Scale::Ci => 16_384,
-        Scale::Full | Scale::Tenfold => 65_536,
+    let (depth, blob_size) = match scale {
+        Scale::Smoke => (2, 256),
+        Scale::Ci => (7, 16_384),
+        Scale::Full | Scale::Tenfold => (10, 65_536),
     };
     let users = Builder::new("small_objects", move || {
         small_objects::generate(scale.records(1_000, 100_000))
