@@ -27,7 +27,7 @@ const PANELS: [&str; 12] = [
 const COLUMNS: usize = 3;
 
 // Lengths in pixels.
-const PANEL_SIZE: (u32, u32) = (330, 285);
+const PANEL_SIZE: (u32, u32) = (345, 285);
 const HEADER_HEIGHT: u32 = 70;
 const MARGIN: i32 = 16;
 const ROW_HEIGHT: i32 = 17;
