@@ -8,12 +8,23 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use crate::formats::{Codec, Decodes, Encodes, Wire};
+use crate::formats::{Codec, Encodes, Format, Wire};
 
 /// An operation on one message, which has been seen to give the right result.
 pub struct Job {
     message: Vec<u8>,
     step: Box<dyn Step>,
+}
+
+/// Which way a value goes through a format.
+#[derive(Clone, Copy, Debug)]
+pub enum Direction {
+    /// Into the format's reused buffer.
+    Encode,
+    /// From its message to an owned value, which is then dropped.
+    Decode,
+    /// There and back.
+    RoundTrip,
 }
 
 impl Job {
@@ -24,30 +35,18 @@ impl Job {
         Self { message: message.to_vec(), step: Box::new(step) }
     }
 
-    /// Encodes `value` into the format's reused buffer.
-    pub fn encode<F: Codec<T>, T: PartialEq + 'static>(value: Rc<T>) -> Result<Self> {
-        let mut format = F::default();
-        let message = checked_message(&mut format, &*value)?;
-        Ok(Self::new(message.bytes(), move || {
-            black_box(format.encode(black_box(&*value))?);
-            Ok(())
-        }))
-    }
-
-    /// Decodes the encoding of `value` to an owned value, and drops that.
-    pub fn decode<F: Codec<T>, T: PartialEq + 'static>(value: Rc<T>) -> Result<Self> {
-        let mut format = F::default();
-        let message = checked_message(&mut format, &*value)?;
-        Ok(Self::on_message::<F::Wire, T>(message, move |wire| format.decode(wire)))
-    }
-
-    /// Encodes `value` and decodes the result.
-    pub fn round_trip<F: Codec<T>, T: PartialEq + 'static>(value: Rc<T>) -> Result<Self> {
+    /// Takes `value` through the format `F`, one way or both.
+    pub fn coding<F: Codec<T>, T: PartialEq + 'static>(
+        value: Rc<T>,
+        direction: Direction,
+    ) -> Result<Self> {
         let (mut writer, mut reader) = (F::default(), F::default());
-        let message = checked_message(&mut writer, &*value)?;
-        Ok(Self::new(message.bytes(), move || {
-            reader.decode(black_box(writer.encode(black_box(&*value))?))
-        }))
+        let message = writer.encode(&value)?.keep();
+        check(&reader.decode(&message)?, &value)?;
+        Ok(Self {
+            message: message.bytes().to_vec(),
+            step: Box::new(Coding { value, direction, writer, reader, message }),
+        })
     }
 
     /// Runs `step` on `message`, for a result that does not borrow from it.
@@ -66,12 +65,12 @@ impl Job {
 
     /// Runs the operation `repeats` times, with one dynamic call for all of them.
     pub fn run(&mut self, repeats: u64) -> Result<()> {
-        self.step.repeat(repeats)
+        self.step.repeat(repeats, Results::Drop)
     }
 
     /// Runs the operation and leaks its result, so that an allocator can tell result from scratch.
     pub fn run_and_leak(&mut self) -> Result<()> {
-        self.step.leak()
+        self.step.repeat(1, Results::Leak)
     }
 }
 
@@ -86,33 +85,57 @@ pub fn check<T: PartialEq + ?Sized>(result: &T, expected: &T) -> Result<()> {
     Ok(())
 }
 
-fn checked_message<F: Codec<T>, T: PartialEq>(
-    format: &mut F,
-    value: &T,
-) -> Result<<F::Wire as Wire>::Kept> {
-    let message = format.encode(value)?.keep();
-    check(&Decodes::decode(format, &message)?, value)?;
-    Ok(message)
+/// What becomes of each run's result.
+#[derive(Clone, Copy, PartialEq)]
+enum Results {
+    Drop,
+    Leak,
+}
+
+impl Results {
+    fn dispose<R>(self, result: R) {
+        black_box(&result);
+        if self == Self::Leak {
+            mem::forget(result);
+        }
+    }
 }
 
 trait Step {
-    fn repeat(&mut self, repeats: u64) -> Result<()>;
-    fn leak(&mut self) -> Result<()>;
+    fn repeat(&mut self, repeats: u64, results: Results) -> Result<()>;
 }
 
 impl<R, F: FnMut() -> Result<R>> Step for F {
-    fn repeat(&mut self, repeats: u64) -> Result<()> {
+    fn repeat(&mut self, repeats: u64, results: Results) -> Result<()> {
         for _ in 0..repeats {
-            // By reference, so that the harness adds no copy of a large result.
-            match &self() {
-                Ok(result) => black_box(result),
-                Err(error) => anyhow::bail!("{error:#}"),
-            };
+            results.dispose(self()?);
         }
         Ok(())
     }
+}
 
-    fn leak(&mut self) -> Result<()> {
-        self().map(|result| mem::forget(black_box(result)))
+/// One type for all three directions, since it is compiled for hundreds of pairs of `F` and `T`.
+struct Coding<F: Format, T> {
+    value: Rc<T>,
+    direction: Direction,
+    writer: F,
+    reader: F,
+    message: <F::Wire as Wire>::Kept,
+}
+
+impl<F: Codec<T>, T> Step for Coding<F, T> {
+    fn repeat(&mut self, repeats: u64, results: Results) -> Result<()> {
+        for _ in 0..repeats {
+            let wire = black_box(match self.direction {
+                Direction::Decode => &*self.message,
+                Direction::Encode | Direction::RoundTrip => {
+                    self.writer.encode(black_box(&self.value))?
+                }
+            });
+            if let Direction::Decode | Direction::RoundTrip = self.direction {
+                results.dispose(self.reader.decode(wire)?);
+            }
+        }
+        Ok(())
     }
 }

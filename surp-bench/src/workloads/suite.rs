@@ -13,7 +13,7 @@ use crate::formats::{
     Bincode, Bitcode, Ciborium, Codec, Encodes, FlatMessage, FlatVector, Postcard, Prost, Rkyv,
     RmpNamed, RmpUnnamed, SerdeJson, Surp, SurpDedup, ToMessage, Wincode,
 };
-use crate::job::Job;
+use crate::job::{Direction, Job};
 
 /// A dataset and everything that is measured on it.
 pub struct Suite {
@@ -95,7 +95,7 @@ impl<T: PartialEq + 'static> Builder<T> {
         mut self,
         format: &'static str,
         operation: Operation,
-        prepare: fn(Rc<T>) -> Result<Job>,
+        prepare: impl Fn(Rc<T>) -> Result<Job> + 'static,
     ) -> Self {
         let data = Rc::clone(&self.data);
         let prepare = Box::new(move || prepare(Rc::clone(&data)));
@@ -110,9 +110,13 @@ impl<T: PartialEq + 'static> Builder<T> {
 
     /// Adds encode, decode and round trip.
     pub fn format<F: Codec<T>>(self) -> Self {
-        self.case(F::NAME, Operation::Encode, Job::encode::<F, T>)
-            .case(F::NAME, Operation::Decode, Job::decode::<F, T>)
-            .case(F::NAME, Operation::RoundTrip, Job::round_trip::<F, T>)
+        self.directions(F::NAME, Job::coding::<F, T>)
+    }
+
+    fn directions(self, format: &'static str, job: fn(Rc<T>, Direction) -> Result<Job>) -> Self {
+        self.case(format, Operation::Encode, move |value| job(value, Direction::Encode))
+            .case(format, Operation::Decode, move |value| job(value, Direction::Decode))
+            .case(format, Operation::RoundTrip, move |value| job(value, Direction::RoundTrip))
     }
 
     /// Adds a format that needs the data in a type of its own.

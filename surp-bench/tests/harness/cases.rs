@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use surp_bench::formats::SerdeJson;
-use surp_bench::job::Job;
+use surp_bench::job::{Direction, Job};
 use surp_bench::workloads::{self, Scale};
 
 #[test]
@@ -21,6 +21,6 @@ fn every_case_gives_the_right_result_and_can_be_repeated() {
 #[test]
 fn a_format_that_loses_data_is_refused() {
     // JSON writes both `None` and `Some(None)` as `null`.
-    let job = Job::decode::<SerdeJson, Option<Option<u8>>>(Rc::new(Some(None)));
+    let job = Job::coding::<SerdeJson, Option<Option<u8>>>(Rc::new(Some(None)), Direction::Decode);
     assert_eq!(job.err().unwrap().to_string(), "the result differs from the input");
 }
