@@ -81,6 +81,7 @@ benches! {
     encode_fresh: EncodeFresh,
     decode: Decode,
     decode_borrowed: DecodeBorrowed,
+    decode_evolved: DecodeEvolved,
     read_one: ReadOne,
     update_one: UpdateOne,
     read_rows: ReadRows,

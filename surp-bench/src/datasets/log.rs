@@ -33,7 +33,7 @@ derive_formats! {
 }
 
 /// [`Logs`] with borrowed text.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::BorrowDecode, bitcode::Decode, wincode::SchemaRead)
@@ -45,7 +45,7 @@ pub struct LogsRef<'a> {
 }
 
 /// [`Log`] with borrowed text.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::BorrowDecode, bitcode::Decode, wincode::SchemaRead)

@@ -38,6 +38,7 @@ derive_formats! {
     #[derive(Copy)]
     #[cfg_attr(feature = "harness", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[surp(packed)]
     pub struct PackedTriangle {
         pub v0: PackedVector3,
         pub v1: PackedVector3,
@@ -49,6 +50,7 @@ derive_formats! {
     #[derive(Copy, Default)]
     #[cfg_attr(feature = "harness", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[surp(packed)]
     pub struct PackedVector3 {
         pub x: f32,
         pub y: f32,

@@ -24,6 +24,7 @@
 macro_rules! derive_formats {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(surp::Encode, surp::Decode)]
         #[cfg_attr(
             feature = "harness",
             derive(bincode::Encode, bincode::Decode),

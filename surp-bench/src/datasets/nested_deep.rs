@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::rng::Rng;
 
 /// The whole document.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, surp::Encode, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::Encode, bincode::Decode),
@@ -25,7 +25,7 @@ pub struct Document {
 }
 
 /// A node of the tree.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, surp::Encode, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::Encode, bincode::Decode),
@@ -47,7 +47,7 @@ pub enum Node {
 }
 
 /// A link of the chain. It has one successor or a value.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, surp::Encode, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::Encode, bincode::Decode),

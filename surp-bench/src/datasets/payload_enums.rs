@@ -8,7 +8,7 @@ use super::rng::Rng;
 
 /// One thing that the user did.
 // Spelled out, because bincode's derive loses track of a variant's fields inside a macro.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, surp::Encode, surp::Decode)]
 #[cfg_attr(
     feature = "harness",
     derive(bincode::Encode, bincode::Decode),

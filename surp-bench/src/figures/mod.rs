@@ -9,6 +9,7 @@ mod json_files;
 mod lab;
 pub mod memory;
 mod scaling;
+mod schema_mode;
 mod self_describing;
 
 use std::io::Write;
@@ -62,6 +63,7 @@ impl Figures {
         let mut figures = Self::default();
         self_describing::add(&mut figures);
         json_files::add(&mut figures, json_files)?;
+        schema_mode::add(&mut figures);
         access::add(&mut figures);
         scaling::add(&mut figures);
         held_out::add(&mut figures);

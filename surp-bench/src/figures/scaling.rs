@@ -1,7 +1,7 @@
 //! Goals for how time grows with the number of records.
 
 use super::{Figures, STRUCTURED, Side};
-use crate::formats::{Format, Surp};
+use crate::formats::{Format, Surp, SurpSchema};
 use crate::workloads::Operation::{self, Decode, Encode};
 
 /// The most that time or memory may grow at ten times the records.
@@ -10,7 +10,7 @@ pub const GROWTH_GOAL: f64 = 12.0;
 /// The cases whose growth is measured.
 pub fn sides(operations: [Operation; 2]) -> Vec<Side> {
     let mut sides = Vec::new();
-    for format in [Surp::NAME] {
+    for format in [Surp::NAME, SurpSchema::NAME] {
         for dataset in STRUCTURED {
             sides.extend(operations.map(|operation| Side::new(dataset, format, operation)));
         }

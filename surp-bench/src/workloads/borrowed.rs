@@ -6,7 +6,7 @@ use super::{Builder, Operation};
 use crate::datasets::log::{Logs, LogsRef};
 use crate::formats::{
     Bincode, Bitcode, Decodes, Encodes, Postcard, RmpNamed, RmpUnnamed, SerdeJson, Surp, SurpDedup,
-    Wincode,
+    SurpSchema, SurpSchemaDedup, Wincode,
 };
 use crate::job::{Job, check, message_of};
 
@@ -18,6 +18,8 @@ pub fn log(suite: Builder<Logs>) -> Builder<Logs> {
         .with(add::<SerdeJson>)
         .with(add::<RmpUnnamed>)
         .with(add::<Postcard>)
+        .with(add::<SurpSchema>)
+        .with(add::<SurpSchemaDedup>)
         .with(add::<Bincode>)
         .with(add::<Wincode>)
         .with(add::<Bitcode>)

@@ -8,22 +8,28 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Builder, Operation::EncodeFresh};
-use crate::formats::{Codec, Format, Postcard, RmpNamed, SerdeJson, Surp};
+use crate::formats::{Codec, Format, Postcard, RmpNamed, SerdeJson, Surp, SurpSchema};
 use crate::job::{Job, check};
 
 /// Surp alone, for the figures of peak memory.
 pub fn surp<T>(suite: Builder<T>) -> Builder<T>
 where
     T: Serialize + DeserializeOwned + PartialEq + 'static,
+    T: surp::Encode + for<'de> surp::Decode<'de>,
 {
-    suite.case(Surp::NAME, EncodeFresh, |value| {
-        job::<Surp, T>(value, |value| Ok(surp::to_vec(value)?))
-    })
+    suite
+        .case(Surp::NAME, EncodeFresh, |value| {
+            job::<Surp, T>(value, |value| Ok(surp::to_vec(value)?))
+        })
+        .case(SurpSchema::NAME, EncodeFresh, |value| {
+            job::<SurpSchema, T>(value, |value| Ok(surp::encode(value)?))
+        })
 }
 
 pub fn encode<T>(suite: Builder<T>) -> Builder<T>
 where
     T: Serialize + DeserializeOwned + PartialEq + 'static,
+    T: surp::Encode + for<'de> surp::Decode<'de>,
 {
     suite
         .with(surp)

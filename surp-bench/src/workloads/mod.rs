@@ -4,6 +4,7 @@
 
 mod access;
 mod borrowed;
+mod evolved;
 mod fresh;
 mod suite;
 mod trees;
@@ -100,6 +101,7 @@ fn structured(scale: Scale) -> Vec<Suite> {
             .every_format()
             .prost()
             .with(borrowed::log)
+            .with(evolved::log)
             .with(fresh::surp)
             .with(access::log)
             .build(),

@@ -11,7 +11,8 @@ use sha2::{Digest, Sha256};
 use super::Operation;
 use crate::formats::{
     Bincode, Bitcode, Ciborium, Codec, Encodes, FlatMessage, FlatVector, Postcard, Prost, Rkyv,
-    RmpNamed, RmpUnnamed, SerdeJson, Surp, SurpDedup, ToMessage, Wincode,
+    RmpNamed, RmpUnnamed, SerdeJson, Surp, SurpDedup, SurpSchema, SurpSchemaDedup, ToMessage,
+    Wincode,
 };
 use crate::job::{Direction, Job};
 
@@ -159,16 +160,24 @@ impl<T: PartialEq + 'static> Builder<T> {
     /// The formats whose own derive takes any dataset.
     pub fn own_derives(self) -> Self
     where
+        SurpSchema: Codec<T>,
+        SurpSchemaDedup: Codec<T>,
         Bincode: Codec<T>,
         Wincode: Codec<T>,
         Rkyv: Codec<T>,
     {
-        self.format::<Bincode>().format::<Wincode>().format::<Rkyv>()
+        self.format::<SurpSchema>()
+            .format::<SurpSchemaDedup>()
+            .format::<Bincode>()
+            .format::<Wincode>()
+            .format::<Rkyv>()
     }
 
     pub fn every_format(self) -> Self
     where
         T: Serialize + DeserializeOwned,
+        SurpSchema: Codec<T>,
+        SurpSchemaDedup: Codec<T>,
         Bincode: Codec<T>,
         Wincode: Codec<T>,
         Rkyv: Codec<T>,

@@ -1,0 +1,34 @@
+//! Surp's schema mode, through its own derive.
+
+use anyhow::Result;
+use surp::{Decode, Encode, Options};
+
+use super::{Decodes, Encodes, Format};
+
+/// Schema mode with the default options.
+pub type SurpSchema = SchemaMode<false>;
+/// Schema mode, storing repeated strings once.
+pub type SurpSchemaDedup = SchemaMode<true>;
+
+/// Schema mode, with or without `dedup`.
+#[derive(Default)]
+pub struct SchemaMode<const DEDUP: bool>(Vec<u8>);
+
+impl<const DEDUP: bool> Format for SchemaMode<DEDUP> {
+    const NAME: &'static str = if DEDUP { "surp-schema+dedup" } else { "surp-schema" };
+    type Wire = [u8];
+}
+
+impl<T: Encode, const DEDUP: bool> Encodes<T> for SchemaMode<DEDUP> {
+    fn encode(&mut self, value: &T) -> Result<&[u8]> {
+        self.0.clear();
+        Options::new().dedup(DEDUP).encode_into(value, &mut self.0)?;
+        Ok(&self.0)
+    }
+}
+
+impl<'de, T: Decode<'de>, const DEDUP: bool> Decodes<'de, T> for SchemaMode<DEDUP> {
+    fn decode(&mut self, wire: &'de [u8]) -> Result<T> {
+        Ok(surp::decode(wire)?)
+    }
+}
