@@ -24,7 +24,7 @@
 macro_rules! derive_formats {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[derive(surp::Encode, surp::Decode)]
+        #[derive(surp::Encode, surp::Decode, surp::View)]
         #[cfg_attr(
             feature = "harness",
             derive(bincode::Encode, bincode::Decode),

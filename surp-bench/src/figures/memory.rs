@@ -9,7 +9,7 @@ use super::scaling::{self, GROWTH_GOAL};
 use super::{DOCUMENTS, Figures, Lab, Reading, STRUCTURED, Side};
 use crate::formats::{Format, Surp, SurpDedup, SurpSchema};
 use crate::workloads::LOG_ROWS;
-use crate::workloads::Operation::{Decode, DecodeBorrowed, Encode, EncodeFresh};
+use crate::workloads::Operation::{Decode, DecodeBorrowed, Encode, EncodeFresh, ReadOne};
 
 /// What a piece of work did to the heap.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +44,15 @@ pub fn figures(probe: Probe) -> Figures {
             Ok(Reading {
                 value: allocations as f64 / LOG_ROWS as f64,
                 detail: format!("{allocations} in all"),
+            })
+        });
+    }
+    for dataset in ["one_record", "log"] {
+        let side = Side::new(dataset, SurpSchema::NAME, ReadOne);
+        figures.add(format!("{side} memory allocations"), 0.0, move |lab| {
+            Ok(Reading {
+                value: usage(lab, probe, &side)?.allocations as f64,
+                detail: String::new(),
             })
         });
     }

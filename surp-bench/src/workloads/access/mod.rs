@@ -5,6 +5,7 @@
 mod paths;
 mod peers;
 mod tasks;
+mod views;
 
 use std::hint::black_box;
 use std::ops::Deref;
@@ -21,23 +22,23 @@ use crate::formats::{Codec, Encodes, Wire};
 use crate::job::{Job, check, message_of};
 
 pub fn one_record(suite: Builder<Record>) -> Builder<Record> {
-    suite.with(paths::one_record).with(peers::one_record)
+    suite.with(paths::one_record).with(views::one_record).with(peers::one_record)
 }
 
 pub fn log(suite: Builder<Logs>) -> Builder<Logs> {
-    suite.with(paths::log).with(peers::log)
+    suite.with(paths::log).with(views::log).with(peers::log)
 }
 
 pub fn mesh(suite: Builder<PackedMesh>) -> Builder<PackedMesh> {
-    suite.with(peers::mesh)
+    suite.with(views::mesh).with(peers::mesh)
 }
 
 pub fn minecraft_savedata(suite: Builder<Players>) -> Builder<Players> {
-    suite.with(peers::minecraft_savedata)
+    suite.with(views::minecraft_savedata).with(peers::minecraft_savedata)
 }
 
 pub fn mk48(suite: Builder<Updates>) -> Builder<Updates> {
-    suite.with(peers::mk48)
+    suite.with(views::mk48).with(peers::mk48)
 }
 
 /// A job in which `step` finds in the bytes what `task` finds in the value.
