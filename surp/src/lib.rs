@@ -13,6 +13,7 @@ mod columns;
 mod error;
 mod options;
 mod path;
+pub mod schema;
 mod shapes;
 pub mod value;
 mod wire;
@@ -28,6 +29,8 @@ pub use crate::columns::{decode, decode_take, encode, encode_into};
 pub use crate::columns::{decode_from_reader, encode_to_writer};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::options::Options;
+#[doc(inline)]
+pub use crate::schema::Schema;
 pub use crate::shapes::access::{get, set};
 pub use crate::shapes::de::Deserializer;
 pub use crate::shapes::ser::Serializer;

@@ -16,7 +16,7 @@ impl Context<'_> {
         let (kind, content) = match self.form() {
             Form::Converted => {
                 let stored = self.written(own, &container.attributes).ty;
-                return quote!(#private::Layout::Checked(#name, <#stored as #private::Encode>::describe));
+                (quote!(Converted), quote!(<#stored as #private::Encode>::describe))
             }
             Form::Record(record) => (quote!(Struct), self.fields(record, reserved)),
             Form::Packed(record) => (quote!(Packed), self.fields(record, reserved)),

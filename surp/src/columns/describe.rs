@@ -57,6 +57,8 @@ pub enum Body {
     Enum(Members<Variant>),
     /// A `#[surp(transparent)]` struct.
     Transparent(Describe),
+    /// A type that converts to another. It may hold itself, so it cannot be a [`Layout::Checked`].
+    Converted(Describe),
 }
 
 /// The fields or variants of a type.

@@ -10,6 +10,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(crate) use self::read::read_column;
+pub(crate) use self::value::{packed_numbers, to_value};
 pub(crate) use self::write::write_column;
 use super::ints::Wide;
 

@@ -172,7 +172,10 @@ fn complete_field(found: &mut Fields<'_>, field: &Field, writer: &mut Writer) ->
 fn stored(layout: Describe) -> Layout {
     match layout() {
         Layout::Checked(_, inner)
-        | Layout::Named(&Definition { body: Body::Transparent(inner), .. }, _) => stored(inner),
+        | Layout::Named(
+            &Definition { body: Body::Transparent(inner) | Body::Converted(inner), .. },
+            _,
+        ) => stored(inner),
         layout => layout,
     }
 }

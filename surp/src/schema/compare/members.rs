@@ -1,0 +1,233 @@
+//! The rules for fields and variants that come, go, move or are renamed.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::ToString;
+
+use super::Verdict::{self, Breaking, Lossy, Safe};
+use super::types::Peeled;
+use super::walk::{BREAKING, Role, SAFE, STEP, Walk};
+use crate::schema::Schema;
+use crate::schema::model::{Field, Member, Members, Type, Variant};
+
+/// Structs and tuples are stored alike.
+#[derive(Clone, Copy)]
+pub(super) enum Record<'a> {
+    Struct(&'a Members<Field>),
+    Tuple(&'a [Type]),
+}
+
+/// A field of either kind of record.
+#[derive(Clone, Copy)]
+struct Slot<'a> {
+    ty: &'a Type,
+    has_default: bool,
+}
+
+impl<'a> Record<'a> {
+    fn slots(self) -> Members<Slot<'a>> {
+        match self {
+            Self::Struct(Members { items, has_ids, reserved }) => {
+                let slot = |Member { id, name, content }: &'a Member<Field>| {
+                    let content = Slot { ty: &content.ty, has_default: content.has_default };
+                    Member { id: *id, name: name.clone(), content }
+                };
+                Members {
+                    items: items.iter().map(slot).collect(),
+                    has_ids: *has_ids,
+                    reserved: reserved.clone(),
+                }
+            }
+            Self::Tuple(types) => {
+                let slot = |(id, ty): (u32, _)| Member {
+                    id,
+                    name: id.to_string(),
+                    content: Slot { ty, has_default: false },
+                };
+                Members { items: (0..).zip(types).map(slot).collect(), ..Members::EMPTY }
+            }
+        }
+    }
+}
+
+/// What became of one id.
+enum Fate<'m, T> {
+    Added(&'m T),
+    Removed(&'m T),
+    Kept(&'m T, &'m T),
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn compare_fields(
+        &mut self,
+        path: &str,
+        role: Role,
+        old: Record<'a>,
+        new: Record<'a>,
+    ) {
+        let (old, new) = (old.slots(), new.slots());
+        self.match_up(path, ".", &old, &new, |walk, path, id, fate| {
+            let role = match (role, id) {
+                (Role::Entry, 0) => Role::Key,
+                (Role::Entry, _) => Role::Plain,
+                _ => role,
+            };
+            match fate {
+                Fate::Added(&field) => {
+                    let verdicts = (when_missing(walk.new, field, role), when_unknown(role));
+                    let note = if verdicts.0 == Breaking && role != Role::Packed {
+                        " with no default"
+                    } else {
+                        ""
+                    };
+                    walk.report(path, format_args!("field added{note}"), verdicts);
+                }
+                Fate::Removed(&field) => {
+                    let verdicts = (when_unknown(role), when_missing(walk.old, field, role));
+                    walk.report(
+                        path,
+                        format_args!("field removed{}", reservation_note(&new, id)),
+                        verdicts,
+                    );
+                }
+                Fate::Kept(old, new) => {
+                    match (old.has_default, new.has_default) {
+                        (false, true) => walk.report(path, "gained a default", SAFE),
+                        (true, false) => {
+                            let verdict = when_missing(walk.new, *new, role).min(Lossy);
+                            walk.report(
+                                path,
+                                "lost its default, which older data may need",
+                                (verdict, Safe),
+                            );
+                        }
+                        _ => {}
+                    }
+                    walk.queue(path.into(), role, old.ty, new.ty);
+                }
+            }
+        });
+    }
+
+    pub(super) fn compare_variants(
+        &mut self,
+        path: &str,
+        role: Role,
+        old: &'a Members<Variant>,
+        new: &'a Members<Variant>,
+    ) {
+        self.match_up(path, "::", old, new, |walk, path, id, fate| match fate {
+            Fate::Added(_) => walk.report(path, "variant added", (Safe, Lossy)),
+            Fate::Removed(_) => {
+                walk.report(
+                    path,
+                    format_args!("variant removed{}", reservation_note(new, id)),
+                    (Lossy, Safe),
+                );
+            }
+            Fate::Kept(old, new) => {
+                match (old.is_other, new.is_other) {
+                    (false, true) => walk.report(path, "now stands for unknown variants", SAFE),
+                    (true, false) => {
+                        walk.report(path, "no longer stands for unknown variants", SAFE)
+                    }
+                    _ => {}
+                }
+                walk.compare_fields(
+                    path,
+                    role,
+                    Record::Struct(&old.fields),
+                    Record::Struct(&new.fields),
+                );
+            }
+        });
+    }
+
+    /// Reports what fields and variants have in common, and leaves the rest of each id to `judge`.
+    fn match_up<'m, T>(
+        &mut self,
+        owner: &str,
+        separator: &str,
+        old: &'m Members<T>,
+        new: &'m Members<T>,
+        mut judge: impl FnMut(&mut Self, &str, u32, Fate<'m, T>),
+    ) {
+        let work = |member: &Member<T>| STEP + owner.len() + member.name.len();
+        let members = old.items.iter().chain(&new.items);
+        if !self.spend(
+            members.map(work).sum::<usize>() + STEP * (old.reserved.len() + new.reserved.len()),
+        ) {
+            return;
+        }
+        // Where ids are written out on both sides, they alone say which member is which.
+        let ids_by_name = |members: &'m Members<T>| -> BTreeMap<&str, u32> {
+            let named = members
+                .items
+                .iter()
+                .filter(|member| !(member.is_positional() || old.has_ids && new.has_ids));
+            named.map(|member| (&*member.name, member.id)).collect()
+        };
+        let (old_ids, new_ids) = (ids_by_name(old), ids_by_name(new));
+        let path_to = |member: &Member<T>| format!("{owner}{separator}{}", member.name);
+
+        for member @ Member { id, name, content } in &new.items {
+            let path = path_to(member);
+            match (old_ids.get(&**name), old.get(*id)) {
+                (Some(old_id), _) if old_id != id => {
+                    let description = format_args!(
+                        "moved from id {old_id} to id {id}; a type without ids can only grow at its end"
+                    );
+                    self.report(&path, description, BREAKING);
+                }
+                (_, None) if old.reserves(*id) => {
+                    self.report(&path, format_args!("uses id {id}, which was reserved"), BREAKING);
+                }
+                (_, None) => judge(self, &path, *id, Fate::Added(content)),
+                (None, Some(before)) if new_ids.contains_key(&*before.name) => {
+                    self.report(
+                        &path,
+                        format_args!("took id {id} from `{}`", before.name),
+                        BREAKING,
+                    );
+                }
+                (_, Some(before)) => {
+                    if before.name != *name {
+                        self.report(&path, format_args!("renamed from `{}`", before.name), SAFE);
+                    }
+                    judge(self, &path, *id, Fate::Kept(&before.content, content));
+                }
+            }
+        }
+        for member in &old.items {
+            if new.get(member.id).is_none() && !new_ids.contains_key(&*member.name) {
+                judge(self, &path_to(member), member.id, Fate::Removed(&member.content));
+            }
+        }
+        for &id in old.reserved.iter().filter(|&&id| !new.reserves(id) && new.get(id).is_none()) {
+            self.report(owner, format_args!("id {id} is no longer reserved"), SAFE);
+        }
+    }
+}
+
+/// How a reader does where the data lacks its `field`.
+fn when_missing(schema: &Schema, field: Slot<'_>, role: Role) -> Verdict {
+    match role {
+        Role::Packed => Breaking,
+        _ if field.has_default => Safe,
+        _ => Peeled::new(schema, field.ty).map_or(Breaking, |ty| ty.when_missing()),
+    }
+}
+
+/// How a reader does where the data has a field that it lacks.
+fn when_unknown(role: Role) -> Verdict {
+    match role {
+        Role::Packed => Breaking,
+        // Two keys that differ only in that field become one, which is an error.
+        Role::Key => Lossy,
+        Role::Plain | Role::Entry => Safe,
+    }
+}
+
+fn reservation_note<T>(members: &Members<T>, id: u32) -> &'static str {
+    if members.reserves(id) { "" } else { ", and its id is not reserved" }
+}

@@ -1,0 +1,247 @@
+//! The rules for a value whose type changes: wrappers, numbers, lists and kinds.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::Verdict::{self, Breaking, Lossy, Safe};
+use super::members::Record;
+use super::walk::{BREAKING, Pair, Role, SAFE, STEP, Verdicts, Walk};
+use crate::schema::Schema;
+use crate::schema::model::{
+    Body, Definition, Leaf, ListKind, MAX_WRAPPERS, Members, Type, Variant,
+};
+use crate::schema::text::Brief;
+
+/// A type with its options and wrappers taken off.
+pub(super) struct Peeled<'a> {
+    core: &'a Type,
+    /// The definition that `core` names.
+    definition: Option<&'a Definition>,
+    options: usize,
+    /// The names of the `checked` types on the way, from the outside in.
+    checks: Vec<&'a str>,
+    /// How many of those lie outside every option.
+    outer_checks: usize,
+}
+
+impl<'a> Peeled<'a> {
+    /// `None` for a type that wraps itself.
+    pub(super) fn new(schema: &'a Schema, ty: &'a Type) -> Option<Self> {
+        let mut peeled =
+            Self { core: ty, definition: None, options: 0, checks: Vec::new(), outer_checks: 0 };
+        for _ in 0..MAX_WRAPPERS {
+            peeled.core = match peeled.core {
+                Type::Option(inner) => {
+                    peeled.options += 1;
+                    inner
+                }
+                Type::Named(index) => match &schema.definitions[*index] {
+                    Definition { body: Body::Transparent(inner), .. } => inner,
+                    Definition { body: Body::Checked(inner), name, .. } => {
+                        peeled.checks.push(name);
+                        peeled.outer_checks += usize::from(peeled.options == 0);
+                        inner
+                    }
+                    definition => return Some(Self { definition: Some(definition), ..peeled }),
+                },
+                _ => return Some(peeled),
+            };
+        }
+        None
+    }
+
+    /// How a field of this type, with no default, reads where it is missing.
+    pub(super) fn when_missing(&self) -> Verdict {
+        match (self.options, self.outer_checks) {
+            (0, _) => Breaking,
+            (_, 0) => Safe,
+            _ => Lossy,
+        }
+    }
+
+    fn kind(&self) -> Kind<'a> {
+        match (self.core, self.definition.map(|definition| &definition.body)) {
+            (Type::Tuple(types), _) => Kind::Record(Record::Tuple(types)),
+            (_, Some(Body::Struct(fields))) => Kind::Record(Record::Struct(fields)),
+            (_, Some(Body::Packed(fields))) => Kind::Packed(Record::Struct(fields)),
+            (_, Some(Body::Enum(variants))) => Kind::Enum(variants),
+            _ => Kind::Other,
+        }
+    }
+}
+
+/// The kinds of type that have members.
+enum Kind<'a> {
+    Record(Record<'a>),
+    Packed(Record<'a>),
+    Enum(&'a Members<Variant>),
+    Other,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn compare(&mut self, Pair { path, role, old, new }: Pair<'a>) {
+        let (Some(old), Some(new)) = (Peeled::new(self.old, old), Peeled::new(self.new, new))
+        else {
+            return self.report(&path, "is wrapped too many times to be compared", BREAKING);
+        };
+        self.spend(old.checks.iter().chain(&new.checks).map(|name| STEP + name.len()).sum());
+        self.compare_options(&path, old.options, new.options);
+        self.compare_checks(&path, &old.checks, &new.checks);
+        self.compare_cores(&path, role, &old, &new);
+    }
+
+    fn compare_options(&mut self, path: &str, old: usize, new: usize) {
+        let (description, verdicts) = match (old, new) {
+            _ if old == new => return,
+            // The bytes tell only the innermost option from the others.
+            (2.., 2..) => {
+                ("has another number of nested options, so a `None` changes level", BREAKING)
+            }
+            (0, _) => ("became optional", (Safe, Lossy)),
+            (_, 0) => ("is no longer optional", (Lossy, Safe)),
+            (1, _) => ("gained an option around its option", (Safe, Lossy)),
+            _ => ("lost the option around its option", (Lossy, Safe)),
+        };
+        self.report(path, description, verdicts);
+    }
+
+    fn compare_checks(&mut self, path: &str, old: &[&str], new: &[&str]) {
+        if old == new {
+            return;
+        }
+        if new.ends_with(old) {
+            self.report(
+                path,
+                format_args!("became {}, which may refuse values", new[0]),
+                (Lossy, Safe),
+            );
+        } else if old.ends_with(new) {
+            self.report(
+                path,
+                format_args!("is no longer {}, which may refuse values", old[0]),
+                (Safe, Lossy),
+            );
+        } else {
+            let description = format_args!(
+                "changed from {} to {}, which may give values another meaning",
+                old[0], new[0]
+            );
+            self.report(path, description, BREAKING);
+        }
+    }
+
+    fn compare_cores(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
+        let verdicts = match (old.core, new.core) {
+            (Type::Leaf(old), Type::Leaf(new)) if old == new => return,
+            (&Type::Leaf(old), &Type::Leaf(new)) => (reads_leaf(new, old), reads_leaf(old, new)),
+            (Type::List(old_kind, old_item), Type::List(new_kind, new_item)) => {
+                if self.is_first_visit(old.core, new.core, role) {
+                    let item_role = role_of_items(role, *old_kind, *new_kind);
+                    self.queue(format!("{path}[]"), item_role, old_item, new_item);
+                }
+                if old_kind == new_kind {
+                    return;
+                }
+                (reads_list(*new_kind, *old_kind), reads_list(*old_kind, *new_kind))
+            }
+            _ => return self.compare_kinds(path, role, old, new),
+        };
+        self.report_other_type(
+            path,
+            old,
+            new,
+            if role == Role::Packed { BREAKING } else { verdicts },
+        );
+    }
+
+    fn compare_kinds(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
+        match (old.kind(), new.kind()) {
+            (Kind::Record(old_fields), Kind::Record(new_fields)) => {
+                if let Some(path) = self.enter(path, role, old, new) {
+                    self.compare_fields(&path, role, old_fields, new_fields);
+                }
+            }
+            (Kind::Packed(old_fields), Kind::Packed(new_fields)) => {
+                if let Some(path) = self.enter(path, Role::Packed, old, new) {
+                    self.compare_fields(&path, Role::Packed, old_fields, new_fields);
+                }
+            }
+            (Kind::Enum(old_variants), Kind::Enum(new_variants)) => {
+                if let Some(path) = self.enter(path, role, old, new) {
+                    self.compare_variants(&path, role, old_variants, new_variants);
+                }
+            }
+            (Kind::Record(_), Kind::Packed(_)) => self.report(path, "became packed", BREAKING),
+            (Kind::Packed(_), Kind::Record(_)) => {
+                self.report(path, "is no longer packed", BREAKING)
+            }
+            _ => self.report_other_type(path, old, new, BREAKING),
+        }
+    }
+
+    /// The path to the members of two types, unless they have been compared already.
+    fn enter(
+        &mut self,
+        path: &str,
+        role: Role,
+        old: &Peeled<'a>,
+        new: &Peeled<'a>,
+    ) -> Option<String> {
+        if !self.is_first_visit(old.core, new.core, role) {
+            return None;
+        }
+        let path = new.definition.map_or_else(|| path.into(), ToString::to_string);
+        match (old.definition, new.definition) {
+            (Some(old), Some(new)) if old.name != new.name => {
+                self.report(&path, format_args!("renamed from `{}`", old.name), SAFE);
+            }
+            (Some(_), None) | (None, Some(_)) => self.report_other_type(&path, old, new, SAFE),
+            _ => {}
+        }
+        Some(path)
+    }
+
+    fn report_other_type(
+        &mut self,
+        path: &str,
+        old: &Peeled<'a>,
+        new: &Peeled<'a>,
+        verdicts: Verdicts,
+    ) {
+        let (old, new) = (Brief(self.old, old.core), Brief(self.new, new.core));
+        self.report(path, format_args!("changed from {old} to {new}"), verdicts);
+    }
+}
+
+fn role_of_items(role: Role, old: ListKind, new: ListKind) -> Role {
+    match (role, old, new) {
+        (Role::Key | Role::Packed, ..) => role,
+        (_, ListKind::Set, _) | (_, _, ListKind::Set) => Role::Key,
+        (_, ListKind::Map, _) | (_, _, ListKind::Map) => Role::Entry,
+        _ => Role::Plain,
+    }
+}
+
+fn reads_leaf(reader: Leaf, writer: Leaf) -> Verdict {
+    match (reader, writer) {
+        (Leaf::Int { signed, bits }, Leaf::Int { signed: was_signed, bits: had_bits }) => {
+            let holds_all =
+                if signed == was_signed { bits >= had_bits } else { signed && bits > had_bits };
+            if holds_all { Safe } else { Lossy }
+        }
+        (Leaf::F64, Leaf::F32) => Safe,
+        (Leaf::F32, Leaf::F64) => Lossy,
+        // That includes `char` and an integer, which read as each other with another meaning.
+        _ => Breaking,
+    }
+}
+
+/// The two kinds differ.
+fn reads_list(reader: ListKind, writer: ListKind) -> Verdict {
+    match (reader, writer) {
+        (ListKind::Vec, _) => Safe,
+        (ListKind::Array(_), ListKind::Array(_)) => Breaking,
+        _ => Lossy,
+    }
+}

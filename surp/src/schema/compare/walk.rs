@@ -1,0 +1,118 @@
+//! Goes through two schemas side by side, with no recursion and a bound on its work.
+
+use alloc::collections::{BTreeSet, VecDeque};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+use super::{Change, Verdict};
+use crate::schema::Schema;
+use crate::schema::model::Type;
+
+/// Each definition can meet every one of the other schema. Real ones meet few, so the work is
+/// capped, in bytes of paths and descriptions, by the length of the two texts.
+const BASE_WORK: usize = 16 << 20;
+const WORK_PER_BYTE: usize = 64;
+/// What one step costs beside its text.
+pub(super) const STEP: usize = 32;
+
+/// The verdicts for the new type reading old data, and for the old type reading new data.
+pub(super) type Verdicts = (Verdict, Verdict);
+
+pub(super) const SAFE: Verdicts = (Verdict::Safe, Verdict::Safe);
+pub(super) const BREAKING: Verdicts = (Verdict::Breaking, Verdict::Breaking);
+
+/// What the types around a value ask of it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Plain,
+    /// Part of a set's item or of a map's key, so values must stay distinct.
+    Key,
+    /// The pair of a map's key and value.
+    Entry,
+    /// Part of a packed struct, whose layout cannot change.
+    Packed,
+}
+
+/// Two types that are stored in the same place.
+pub(super) struct Pair<'a> {
+    pub(super) path: String,
+    pub(super) role: Role,
+    pub(super) old: &'a Type,
+    pub(super) new: &'a Type,
+}
+
+pub(super) struct Walk<'a> {
+    pub(super) old: &'a Schema,
+    pub(super) new: &'a Schema,
+    pending: VecDeque<Pair<'a>>,
+    visited: BTreeSet<(Identity, Identity, Role)>,
+    changes: Vec<Change>,
+    work_left: usize,
+}
+
+/// A definition is the same wherever it is mentioned. Any other type is known by its place.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    Definition(usize),
+    Place(*const Type),
+}
+
+pub(super) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
+    let text_len = old.to_string().len() + new.to_string().len();
+    let mut walk = Walk {
+        old,
+        new,
+        pending: VecDeque::new(),
+        visited: BTreeSet::new(),
+        changes: Vec::new(),
+        work_left: text_len.saturating_mul(WORK_PER_BYTE).saturating_add(BASE_WORK),
+    };
+    walk.queue("root".into(), Role::Plain, &old.root, &new.root);
+    while let Some(pair) = walk.pending.pop_front().filter(|_| walk.work_left > 0) {
+        walk.compare(pair);
+    }
+    if walk.work_left == 0 {
+        walk.changes.push(change("root", "the schemas differ too much to be compared", BREAKING));
+    }
+    walk.changes
+}
+
+impl<'a> Walk<'a> {
+    /// Says whether there was that much work left.
+    pub(super) fn spend(&mut self, work: usize) -> bool {
+        self.work_left = self.work_left.saturating_sub(work);
+        self.work_left > 0
+    }
+
+    pub(super) fn queue(&mut self, path: String, role: Role, old: &'a Type, new: &'a Type) {
+        if self.spend(STEP + path.len()) {
+            self.pending.push_back(Pair { path, role, old, new });
+        }
+    }
+
+    pub(super) fn is_first_visit(&mut self, old: &Type, new: &Type, role: Role) -> bool {
+        let identity = |ty: &Type| match ty {
+            Type::Named(index) => Identity::Definition(*index),
+            _ => Identity::Place(ty),
+        };
+        self.visited.insert((identity(old), identity(new), role))
+    }
+
+    pub(super) fn report(&mut self, path: &str, description: impl Display, verdicts: Verdicts) {
+        let change = change(path, description, verdicts);
+        if self.spend(STEP + change.path.len() + change.description.len()) {
+            self.changes.push(change);
+        }
+    }
+}
+
+fn change(path: &str, description: impl Display, verdicts: Verdicts) -> Change {
+    let (new_reading_old, old_reading_new) = verdicts;
+    Change {
+        path: path.into(),
+        description: description.to_string(),
+        new_reading_old,
+        old_reading_new,
+    }
+}

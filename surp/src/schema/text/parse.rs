@@ -1,0 +1,213 @@
+//! Reads a schema's text, which may come from anywhere.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+use core::str::FromStr;
+
+use super::tokens::{Tokens, invalid};
+use super::{is_built_in, leaf_named};
+use crate::schema::Schema;
+use crate::schema::model::{Body, Definition, Field, ListKind, Member, Members, Type, Variant};
+use crate::{Error, Result};
+
+/// How deep a type may nest as written, which is the compiler's own default limit.
+const MAX_NESTING: usize = 128;
+
+const ID: &str = "an id of at most 32 bits";
+
+/// An error is of kind [`InvalidSchema`](crate::ErrorKind::InvalidSchema), and names the line.
+impl FromStr for Schema {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parser =
+            Parser { tokens: Tokens::new(text), indexes: BTreeMap::new(), mentions: Vec::new() };
+        parser.tokens.expect("root")?;
+        let root = parser.ty(0)?;
+        parser.tokens.expect(";")?;
+        while !parser.tokens.is_at_end() {
+            parser.definition()?;
+        }
+        let defined = |Mention { name, line, body }| match body {
+            Some(body) => Ok(Some(Definition { name: name.0.into(), ordinal: name.1, body })),
+            None => Err(invalid(line, format_args!("`{}` is not defined", name.0))),
+        };
+        Ok(Self::canonical(root, parser.mentions.into_iter().map(defined).collect::<Result<_>>()?))
+    }
+}
+
+/// A definition's name and ordinal.
+type Name<'a> = (&'a str, usize);
+
+struct Mention<'a> {
+    name: Name<'a>,
+    /// Where it was first mentioned.
+    line: usize,
+    body: Option<Body>,
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    indexes: BTreeMap<Name<'a>, usize>,
+    mentions: Vec<Mention<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn definition(&mut self) -> Result<()> {
+        let read_body: fn(&mut Self) -> Result<Body> = if self.tokens.eat("struct") {
+            |parser| parser.fields().map(Body::Struct)
+        } else if self.tokens.eat("packed") {
+            |parser| parser.fields().map(Body::Packed)
+        } else if self.tokens.eat("enum") {
+            |parser| parser.members(Self::variant).map(Body::Enum)
+        } else if self.tokens.eat("transparent") {
+            |parser| parser.wrapped_type().map(Body::Transparent)
+        } else if self.tokens.eat("checked") {
+            |parser| parser.wrapped_type().map(Body::Checked)
+        } else {
+            return Err(self
+                .tokens
+                .unexpected("`struct`, `packed`, `enum`, `transparent` or `checked`"));
+        };
+        let (line, name) = (self.tokens.line, self.tokens.word("a name")?);
+        let index = self.mention(name, line)?;
+        let body = read_body(self)?;
+        match self.mentions[index].body.replace(body) {
+            Some(_) => Err(invalid(line, format_args!("`{name}` is defined twice"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The index of the definition called `name`, whose ordinal may be next.
+    fn mention(&mut self, name: &'a str, line: usize) -> Result<usize> {
+        let ordinal = if self.tokens.eat("#") { self.tokens.number("a number")? } else { 1 };
+        if ordinal == 1 && is_built_in(name) {
+            return Err(invalid(line, format_args!("`{name}` is built in; write `{name}#2`")));
+        }
+        Ok(*self.indexes.entry((name, ordinal)).or_insert_with(|| {
+            self.mentions.push(Mention { name: (name, ordinal), line, body: None });
+            self.mentions.len() - 1
+        }))
+    }
+
+    fn wrapped_type(&mut self) -> Result<Type> {
+        self.tokens.expect("=")?;
+        let inner = self.ty(0)?;
+        self.tokens.expect(";").map(|()| inner)
+    }
+
+    fn variant(&mut self) -> Result<Variant> {
+        let fields = if self.tokens.is_at("{") { self.fields()? } else { Members::EMPTY };
+        Ok(Variant { fields, is_other: self.flag("other")? })
+    }
+
+    fn fields(&mut self) -> Result<Members<Field>> {
+        self.members(|parser| {
+            parser.tokens.expect(":")?;
+            Ok(Field { ty: parser.ty(0)?, has_default: parser.flag("default")? })
+        })
+    }
+
+    /// Whether `= word` follows.
+    fn flag(&mut self, word: &str) -> Result<bool> {
+        if self.tokens.eat("=") { self.tokens.expect(word).map(|()| true) } else { Ok(false) }
+    }
+
+    fn members<T>(&mut self, content: fn(&mut Self) -> Result<T>) -> Result<Members<T>> {
+        let (mut members, mut names, mut ids) = (Members::EMPTY, BTreeSet::new(), BTreeSet::new());
+        let mut claim = |id: u32, line| {
+            ids.insert(id)
+                .then_some(id)
+                .ok_or_else(|| invalid(line, format_args!("id {id} is used twice")))
+        };
+        self.tokens.expect("{")?;
+        self.separated("}", |parser| {
+            let (line, name) = (parser.tokens.line, parser.tokens.word("a name")?);
+            if name == "reserved" && parser.tokens.eat("(") {
+                return parser.separated(")", |parser| {
+                    members.reserved.push(claim(parser.tokens.number(ID)?, line)?);
+                    Ok(())
+                });
+            }
+            if !names.insert(name) {
+                return Err(invalid(line, format_args!("the name `{name}` is used twice")));
+            }
+            let has_id = parser.tokens.eat("@");
+            if has_id != members.has_ids && !members.items.is_empty() {
+                return Err(invalid(line, "either every member of a type has an id, or none"));
+            }
+            members.has_ids = has_id;
+            let id = if has_id { parser.tokens.number(ID)? } else { members.items.len() as u32 };
+            members.items.push(Member {
+                id: claim(id, line)?,
+                name: name.into(),
+                content: content(parser)?,
+            });
+            Ok(())
+        })?;
+        members.items.sort_unstable_by_key(|member| member.id);
+        members.reserved.sort_unstable();
+        Ok(members)
+    }
+
+    /// Reads items up to `close`, with a comma between them and perhaps after the last.
+    fn separated(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        while !self.tokens.eat(close) {
+            item(self)?;
+            if !self.tokens.eat(",") && !self.tokens.is_at(close) {
+                return Err(self.tokens.unexpected(format_args!("`,` or `{close}`")));
+            }
+        }
+        Ok(())
+    }
+
+    fn ty(&mut self, depth: usize) -> Result<Type> {
+        let line = self.tokens.line;
+        if depth > MAX_NESTING {
+            return Err(invalid(line, format_args!("a type nests more than {MAX_NESTING} deep")));
+        }
+        if self.tokens.eat("(") {
+            return self.tuple(depth + 1);
+        }
+        if self.tokens.eat("[") {
+            return self.array(depth + 1);
+        }
+        match (self.tokens.word("a type")?, self.tokens.is_at("#")) {
+            (name, false) if is_built_in(name) => leaf_named(name)
+                .map_or_else(|| self.generic(name, depth + 1), |leaf| Ok(Type::Leaf(leaf))),
+            (name, _) => self.mention(name, line).map(Type::Named),
+        }
+    }
+
+    fn tuple(&mut self, depth: usize) -> Result<Type> {
+        let mut types = Vec::new();
+        self.separated(")", |parser| parser.ty(depth).map(|ty| types.push(ty)))?;
+        Ok(Type::Tuple(types))
+    }
+
+    fn array(&mut self, depth: usize) -> Result<Type> {
+        let item = self.ty(depth)?;
+        self.tokens.expect(";")?;
+        let len = self.tokens.number("a length")?;
+        self.tokens.expect("]").map(|()| Type::List(ListKind::Array(len), item.into()))
+    }
+
+    fn generic(&mut self, name: &str, depth: usize) -> Result<Type> {
+        self.tokens.expect("<")?;
+        let first = self.ty(depth)?;
+        let ty = match name {
+            "Option" => Type::Option(first.into()),
+            "Vec" => Type::List(ListKind::Vec, first.into()),
+            "Set" => Type::List(ListKind::Set, first.into()),
+            _ => {
+                self.tokens.expect(",")?;
+                Type::map(first, self.ty(depth)?)
+            }
+        };
+        self.tokens.expect(">").map(|()| ty)
+    }
+}
