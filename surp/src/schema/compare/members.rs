@@ -159,38 +159,41 @@ impl<'a> Walk<'a> {
         ) {
             return;
         }
-        // Where ids are written out on both sides, they alone say which member is which.
         let ids_by_name = |members: &'m Members<T>| -> BTreeMap<&str, u32> {
-            let named = members
-                .items
-                .iter()
-                .filter(|member| !(member.is_positional() || old.has_ids && new.has_ids));
+            let named = members.items.iter().filter(|member| !member.is_positional());
             named.map(|member| (&*member.name, member.id)).collect()
         };
         let (old_ids, new_ids) = (ids_by_name(old), ids_by_name(new));
+        // With ids written out, a name may pass to a new member, but not to one that is stored.
+        let has_ids = old.has_ids && new.has_ids;
+        let has_moved = |name: &str| match (old_ids.get(name), new_ids.get(name)) {
+            (Some(from), Some(to)) => from != to && (!has_ids || old.get(*to).is_some()),
+            _ => false,
+        };
         let path_to = |member: &Member<T>| format!("{owner}{separator}{}", member.name);
 
         for member @ Member { id, name, content } in &new.items {
             let path = path_to(member);
-            match (old_ids.get(&**name), old.get(*id)) {
-                (Some(old_id), _) if old_id != id => {
-                    let description = format_args!(
-                        "moved from id {old_id} to id {id}; a type without ids can only grow at its end"
-                    );
+            match old.get(*id) {
+                _ if has_moved(name) => {
+                    let hint =
+                        if has_ids { "" } else { "; a type without ids can only grow at its end" };
+                    let description =
+                        format_args!("moved from id {} to id {id}{hint}", old_ids[&**name]);
                     self.report(&path, description, BREAKING);
                 }
-                (_, None) if old.reserves(*id) => {
+                None if old.reserves(*id) => {
                     self.report(&path, format_args!("uses id {id}, which was reserved"), BREAKING);
                 }
-                (_, None) => judge(self, &path, *id, Fate::Added(content)),
-                (None, Some(before)) if new_ids.contains_key(&*before.name) => {
+                None => judge(self, &path, *id, Fate::Added(content)),
+                Some(before) if has_moved(&before.name) => {
                     self.report(
                         &path,
                         format_args!("took id {id} from `{}`", before.name),
                         BREAKING,
                     );
                 }
-                (_, Some(before)) => {
+                Some(before) => {
                     if before.name != *name {
                         self.report(&path, format_args!("renamed from `{}`", before.name), SAFE);
                     }
@@ -199,7 +202,7 @@ impl<'a> Walk<'a> {
             }
         }
         for member in &old.items {
-            if new.get(member.id).is_none() && !new_ids.contains_key(&*member.name) {
+            if new.get(member.id).is_none() && !has_moved(&member.name) {
                 judge(self, &path_to(member), member.id, Fate::Removed(&member.content));
             }
         }
