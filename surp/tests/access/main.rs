@@ -2,8 +2,15 @@
 
 #![cfg(all(feature = "std", feature = "derive"))]
 
+mod columns;
+mod damage;
+mod edit_evolution;
+mod edits;
 mod schema_compare;
 mod schema_decode;
 mod schema_file;
 mod schema_text;
 mod support;
+mod versions;
+mod view_evolution;
+mod views;

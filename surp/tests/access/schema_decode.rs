@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use surp::{Encode, ErrorKind, Options, Schema, Value};
 
-use crate::support::{Child, LENGTHS, Point, Row, child, encoded, failure, row};
+use crate::support::{Child, LENGTHS, Point, Row, child, encoded, failure, row, rows};
 
 fn schema(text: &str) -> Schema {
     text.parse().unwrap()
@@ -48,7 +48,7 @@ fn values_look_as_serde_shows_them() {
 fn a_list_gives_what_its_items_give_alone() {
     let schema = Schema::of::<Row>();
     for len in LENGTHS {
-        let rows: Vec<Row> = (0..len as u64).map(row).collect();
+        let rows = rows(len);
         let alone: Vec<Value> =
             rows.iter().map(|row| schema.decode(&encoded(row)).unwrap()).collect();
         assert_eq!(schema.decode_list(&encoded(&rows)).unwrap(), alone);

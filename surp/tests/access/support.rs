@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde::{Deserialize, Serialize};
+use surp::view::ListView;
 use surp::{Decode, Encode, ErrorKind, View};
 
 /// Lengths before, at and after the edges of blocks.
@@ -143,6 +144,58 @@ pub fn row(seed: u64) -> Row {
         wait: Duration::from_millis(below(5000)),
         foreign: Foreign { n: below(200) as u8 },
     }
+}
+
+pub fn rows(len: usize) -> Vec<Row> {
+    (0..len as u64).map(row).collect()
+}
+
+/// Builds a row from its view, one field at a time.
+pub fn read_row(row: RowView<'_>) -> surp::Result<Row> {
+    fn all<'a, T: View<'a>, U>(
+        list: ListView<'a, T>,
+        read: fn(T::Ref) -> surp::Result<U>,
+    ) -> surp::Result<Vec<U>> {
+        list.iter().map(|item| read(item?)).collect()
+    }
+    let (grid, pair) = (row.grid()?, row.pair()?);
+    Ok(Row {
+        small: row.small()?,
+        signed: row.signed()?,
+        wide: row.wide()?,
+        flag: row.flag()?,
+        letter: row.letter()?,
+        ratio: row.ratio()?,
+        precise: row.precise()?,
+        name: row.name()?.into(),
+        note: row.note()?.map(String::from),
+        twice: row.twice()?,
+        bytes: row.bytes()?.as_bytes()?.into(),
+        run: all(row.run()?, Ok)?,
+        words: all(row.words()?, |word| Ok(word.into()))?,
+        children: all(row.children()?, read_child)?,
+        grid: [grid.get(0)?, grid.get(1)?, grid.get(2)?],
+        pair: (pair.0, pair.1.into()),
+        boxed: read_child(row.boxed()?)?.into(),
+        maybe: row.maybe()?.map(read_child).transpose()?,
+        shape: match row.shape()? {
+            ShapeView::Dot => Shape::Dot,
+            ShapeView::Circle(circle) => Shape::Circle { radius: circle.radius()? },
+            ShapeView::Path(path) => Shape::Path(path._0()?.into(), all(path._1()?, Ok)?),
+        },
+        level: row.level()?,
+        point: row.point()?,
+        id: Id(row.id()?),
+        email: row.email()?,
+        map: row.map()?,
+        set: row.set()?,
+        wait: row.wait()?,
+        foreign: row.foreign()?,
+    })
+}
+
+pub fn read_child(child: ChildView<'_>) -> surp::Result<Child> {
+    Ok(Child { count: child.count()?, label: child.label()?.into() })
 }
 
 pub fn encoded(value: &(impl Encode + ?Sized)) -> Vec<u8> {
