@@ -139,3 +139,7 @@ fn a_text_used_many_times_is_bounded_by_max_alloc() {
     assert_eq!(result.unwrap_err().kind(), ErrorKind::MemoryLimit);
     assert!(usage.peak < 2 << 20, "{usage:?}");
 }
+
+#[cfg(feature = "derive")]
+#[path = "allocation/views.rs"]
+mod views;

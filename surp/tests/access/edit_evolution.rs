@@ -1,5 +1,7 @@
 //! Edits of data that another release wrote.
 
+use std::collections::BTreeMap;
+
 use surp::view::Editor;
 use surp::{Encode, ErrorKind, Result, View};
 
@@ -145,6 +147,21 @@ fn an_unknown_variant_survives_until_a_known_one_is_set() {
 }
 
 #[test]
+fn lists_and_maps_that_have_not_changed_keep_their_unknown_fields() -> Result<()> {
+    type Team<User> = (u8, Vec<Option<User>>, BTreeMap<u8, User>);
+    let team = |n: u8| -> Team<new::User> {
+        (n, new::users(4).into_iter().map(Some).collect(), (0..).zip(new::users(3)).collect())
+    };
+    for len in [1, 5] {
+        let mut bytes = encoded(&vec![team(1); len]);
+        let mut editor = surp::edit::<Vec<Team<old::User>>>(&mut bytes);
+        editor.update_each(|teams| teams, |team| team, |(n, list, map)| (n + 1, list, map))?;
+        assert_eq!(surp::decode::<Vec<Team<new::User>>>(&bytes)?, vec![team(2); len]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_new_struct_cannot_join_rows_that_have_unknown_fields() {
     let mut homes = vec![Some(new::Home { rent: 1.0, rooms: 2 }); 300];
     homes[1] = None;
@@ -152,5 +169,6 @@ fn a_new_struct_cannot_join_rows_that_have_unknown_fields() {
     let mut editor = surp::edit::<Vec<Option<old::Home>>>(&mut bytes);
     let error = editor.set(|homes| homes.at(1), &Some(old::Home { rent: 3.0 })).unwrap_err();
     assert_eq!((error.kind(), error.path()), (ErrorKind::MissingField, "[1]"));
+    assert!(error.to_string().contains("the new value lacks a field"), "{error}");
     assert_eq!(bytes, encoded(&homes));
 }

@@ -109,12 +109,8 @@ fn lengths_grow_and_shrink_across_their_widths() -> Result<()> {
             let near_edge = edge.saturating_sub(bytes.len() + 20)..edge + 2;
             for len in near_edge.clone().chain(near_edge.rev()).chain([0]) {
                 lists[0][0].0 = Some("x".repeat(len));
-                surp::edit::<Lists>(&mut bytes)
-                    .set(|lists| lists.at(0).at(0), &lists[0][0])?;
-                assert!(
-                    surp::decode::<Lists>(&bytes)? == lists,
-                    "{len} bytes in {rows} rows"
-                );
+                surp::edit::<Lists>(&mut bytes).set(|lists| lists.at(0).at(0), &lists[0][0])?;
+                assert!(surp::decode::<Lists>(&bytes)? == lists, "{len} bytes in {rows} rows");
             }
         }
     }

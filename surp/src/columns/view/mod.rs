@@ -81,7 +81,8 @@ pub mod __private {
 /// A type whose parts can be read or changed alone. Get it from `#[derive(surp::View)]`, beside
 /// `Encode` and `Decode`.
 ///
-/// Use this trait as a bound only: its functions are hidden, and change between releases.
+/// Use this trait as a bound only: its functions are hidden, and change between releases. It
+/// implies the other two, so `T: for<'a> View<'a>` needs no `DecodeOwned` beside it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no view",
     note = "add `#[derive(surp::View)]` to it"

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::View;
 use crate::Error;
 use crate::columns::describe::{Describe, Field, Label};
-use crate::columns::record::in_field;
 use crate::columns::traits::Encode;
 
 #[derive(Clone, Copy)]
@@ -44,11 +43,21 @@ impl Steps {
         self
     }
 
-    /// Puts these steps in front of an error's path.
+    /// How many containers lie around the end of the path.
+    #[inline]
+    pub(super) fn depth(&self) -> usize {
+        self.iter().filter(|step| matches!(step, Step::Field(_) | Step::Item(..))).count()
+    }
+
+    /// Puts these steps in front of an error's path. The fault may lie at any of them, so its
+    /// message is not reworded to name the last.
     #[cold]
     pub(super) fn locate(&self, error: Error) -> Error {
         self.0.iter().rev().fold(error, |error, step| match step {
-            Step::Field(Field { label, .. }) | &Step::Variant(label) => in_field(error, label.name),
+            Step::Field(Field { label, .. }) | &Step::Variant(label) => match label.name.parse() {
+                Ok(position) => error.in_item(position),
+                Err(_) => error.in_field(label.name),
+            },
             Step::Item(index, _) => error.in_item(*index),
             Step::Present { .. } => error,
         })

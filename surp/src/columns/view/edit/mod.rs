@@ -3,6 +3,7 @@
 
 mod in_place;
 mod nodes;
+mod overlay;
 mod plan;
 mod splice;
 
@@ -20,7 +21,7 @@ use super::{Cell, View};
 use crate::columns::describe::Describe;
 use crate::columns::heads::BLOCK;
 use crate::columns::list::Items;
-use crate::columns::node::Node;
+use crate::columns::node::{Node, read_column};
 use crate::columns::traits::{DecodeOwned, Encode};
 use crate::columns::writer::Writer;
 use crate::wire::header::{self, Mode};
@@ -47,8 +48,18 @@ impl<'a, T: View<'static>> Editor<'a, T> {
     /// It is written in place if it fits its column. Otherwise that column is rewritten, for one
     /// block of rows or one run, and what follows it moves.
     ///
-    /// A new struct keeps the old one's unknown fields. The items of a new list have none, which
-    /// is an error if other rows of the same column do.
+    /// A new struct keeps the old one's unknown fields, and a `#[surp(other)]` variant keeps the
+    /// unknown variant that it stood for. Anything that replaces no struct, such as the items of a
+    /// list that has changed, has no unknown fields; that is an error if other rows of its column
+    /// do.
+    ///
+    /// ```
+    /// let mut bytes = surp::encode(&[Some(1), None])?;
+    /// surp::edit::<Vec<Option<i32>>>(&mut bytes).set(|list| list.at(0).some(), &-5)?;
+    ///
+    /// assert_eq!(surp::decode::<Vec<Option<i32>>>(&bytes)?, [Some(-5), None]);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     #[inline]
     pub fn set<P, V>(&mut self, path: impl FnOnce(T::Path) -> P, value: &V) -> Result<()>
     where
@@ -57,6 +68,7 @@ impl<'a, T: View<'static>> Editor<'a, T> {
     {
         let steps = path(T::Path::from_steps(Steps::default())).into_steps();
         let mut writer = Writer::new(Vec::with_capacity(64), &self.options);
+        writer.nesting.depth = steps.depth();
         value
             .encode_one(&mut writer)
             .and_then(|()| set_column(self.bytes, &self.options, T::describe, &steps, &writer.out))
@@ -67,7 +79,15 @@ impl<'a, T: View<'static>> Editor<'a, T> {
     /// other column.
     ///
     /// The path to the field may lead through nested structs, but not into lists, options or
-    /// variants.
+    /// variants. Unknown fields are kept as [`set`](Self::set) keeps them.
+    ///
+    /// ```
+    /// let mut bytes = surp::encode(&[1, 2, 3])?;
+    /// surp::edit::<Vec<i32>>(&mut bytes).update_each(|list| list, |item| item, |n| n * 10)?;
+    ///
+    /// assert_eq!(surp::decode::<Vec<i32>>(&bytes)?, [10, 20, 30]);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn update_each<L, I, P>(
         &mut self,
         list: impl FnOnce(T::Path) -> ListPath<'static, L, I>,
@@ -80,6 +100,7 @@ impl<'a, T: View<'static>> Editor<'a, T> {
     {
         let to_list = list(T::Path::from_steps(Steps::default())).into_steps();
         let to_field = field(I::Path::from_steps(Steps::default())).into_steps();
+        let depth = to_list.depth() + 1 + to_field.depth();
         let plan = (|| {
             let (walk, content_at) =
                 Walk::from_root(self.bytes, &self.options, T::describe, &to_list)?;
@@ -87,7 +108,7 @@ impl<'a, T: View<'static>> Editor<'a, T> {
             let mut old_values = Column::new(cursor, to_field.clone());
             let mut next_values = |count: usize| {
                 let values = old_values.by_ref().take(count).map(|old| old.map(&mut change));
-                encode_blocks(&values.collect::<Result<Vec<_>>>()?, &self.options)
+                encode_blocks(&values.collect::<Result<Vec<_>>>()?, depth, &self.options)
             };
             plan_each(walk, cursor, I::describe, &to_field, &mut next_values)
                 .map(|splice| (splice, content_at))
@@ -143,9 +164,10 @@ fn set_column(
     Ok(())
 }
 
-/// One column for each block's worth of `values`.
-fn encode_blocks<V: Encode>(values: &[V], options: &Options) -> Result<Vec<u8>> {
+/// One column for each block's worth of `values`, which will lie inside `depth` containers.
+fn encode_blocks<V: Encode>(values: &[V], depth: usize, options: &Options) -> Result<Vec<u8>> {
     let mut writer = Writer::new(Vec::new(), options);
+    writer.nesting.depth = depth;
     for block in values.chunks(BLOCK) {
         V::encode_column(&block.iter().collect::<Vec<_>>(), &mut writer)?;
     }
@@ -157,10 +179,7 @@ fn read_blocks<'a>(columns: &'a [u8], count: usize, options: &Options) -> Result
     options.max_alloc(usize::MAX).read_message(Input { data: columns, pos: 0 }, |source| {
         let mut nodes = Vec::with_capacity(count);
         while nodes.len() < count {
-            nodes.append(&mut crate::columns::node::read_column(
-                source.chunk(BLOCK.min(count - nodes.len()))?,
-                source,
-            )?);
+            nodes.append(&mut read_column(source.chunk(BLOCK.min(count - nodes.len()))?, source)?);
         }
         Ok(nodes)
     })
@@ -179,7 +198,7 @@ fn plan_each<'a>(
         // A run is one column anyway, and a default has to be written out whole.
         let columns = next_values(cursor.len)?;
         let values = read_blocks(&columns, cursor.len, &options)?;
-        let list = nodes::with_each_item(cursor.list, to_field, values)?;
+        let list = nodes::with_each_item(cursor.list, item_layout, to_field, values)?;
         return walk.rewrite(alloc::vec![list]).map(Some);
     };
 

@@ -1,9 +1,9 @@
 //! Changes rows that have been read as nodes, keeping the fields that the program does not know.
 
 use alloc::vec::Vec;
-use core::mem::replace;
 
-use crate::columns::describe::{Body, Definition, Describe, Field, Layout};
+use super::overlay::overlay;
+use crate::columns::describe::{Body, Definition, Describe, Field, Label, Layout};
 use crate::columns::node::{Fields, Node, read_column, write_column};
 use crate::columns::view::Cell;
 use crate::columns::view::defaults::default_cell;
@@ -21,7 +21,7 @@ pub(super) fn write_changed<'a>(
     writer: &mut Writer,
 ) -> Result<()> {
     for (row, value) in rows[first..].iter_mut().zip(values) {
-        put(row, steps, value)?;
+        put(row, layout, steps, value)?;
     }
     let (start, nesting) = (writer.out.len(), writer.nesting);
     match write_column(&rows.iter().collect::<Vec<_>>(), writer) {
@@ -39,29 +39,32 @@ pub(super) fn write_changed<'a>(
 /// The list at `cell`, with one of `values` put at `steps` in each item.
 pub(super) fn with_each_item<'a>(
     cell: Cell<'a>,
+    item: Describe,
     steps: &[Step],
     values: Vec<Node<'a>>,
 ) -> Result<Node<'a>> {
     let mut list = read_column(cell.chunk(), &mut cell.source())?.swap_remove(cell.row);
     for (index, value) in values.into_iter().enumerate() {
-        put_item(&mut list, index, steps, value)?;
+        put_item(&mut list, index, item, steps, value)?;
     }
     Ok(list)
 }
 
-fn put<'a>(node: &mut Node<'a>, steps: &[Step], value: Node<'a>) -> Result<()> {
-    let Some((step, rest)) = steps.split_first() else {
-        overlay(node, value);
-        return Ok(());
-    };
+/// `layout` is the type of `node`, and only matters once no steps are left.
+fn put<'a>(node: &mut Node<'a>, layout: Describe, steps: &[Step], value: Node<'a>) -> Result<()> {
+    let Some((step, rest)) = steps.split_first() else { return overlay(node, value, layout) };
     match (node, *step) {
-        (Node::Outer(Some(inner)), Step::Present { is_outer: true, .. }) => put(inner, rest, value),
-        (Node::Outer(Some(inner)), _) => put(inner, steps, value),
-        (node @ Node::None, Step::Present { is_outer: true, .. }) => put(node, rest, value),
+        (Node::Outer(Some(inner)), Step::Present { is_outer: true, layout }) => {
+            put(inner, layout, rest, value)
+        }
+        (Node::Outer(Some(inner)), _) => put(inner, layout, steps, value),
+        (node @ Node::None, Step::Present { is_outer: true, layout }) => {
+            put(node, layout, rest, value)
+        }
         (Node::None | Node::Outer(None), _) => Err(not_present()),
-        (node, Step::Present { .. }) => put(node, rest, value),
+        (node, Step::Present { layout, .. }) => put(node, layout, rest, value),
         (Node::Variant(id, _), Step::Variant(label)) if *id != label.id => Err(no_such_variant()),
-        (node @ Node::Variant(..), Step::Variant(_)) => put(node, rest, value),
+        (node @ Node::Variant(..), Step::Variant(_)) => put(node, layout, rest, value),
         (Node::Record(fields) | Node::Variant(_, fields), Step::Field(field)) => {
             let index = match fields.binary_search_by_key(&field.label.id, |field| field.0) {
                 Ok(index) => index,
@@ -72,14 +75,20 @@ fn put<'a>(node: &mut Node<'a>, steps: &[Step], value: Node<'a>) -> Result<()> {
                     index
                 }
             };
-            put(&mut fields[index].1, rest, value)
+            put(&mut fields[index].1, field.layout, rest, value)
         }
-        (node, Step::Item(index, _)) => put_item(node, index, rest, value),
+        (node, Step::Item(index, item)) => put_item(node, index, item, rest, value),
         _ => Err(other_kind()),
     }
 }
 
-fn put_item<'a>(list: &mut Node<'a>, index: usize, steps: &[Step], value: Node<'a>) -> Result<()> {
+fn put_item<'a>(
+    list: &mut Node<'a>,
+    index: usize,
+    item: Describe,
+    steps: &[Step],
+    value: Node<'a>,
+) -> Result<()> {
     if let Node::Bytes(bytes) = list {
         // Bytes stay bytes where they can, so that they still borrow.
         if let (Node::Int(value), true) = (&value, index < bytes.len())
@@ -92,35 +101,7 @@ fn put_item<'a>(list: &mut Node<'a>, index: usize, steps: &[Step], value: Node<'
     }
     let Node::List(items) = list else { return Err(other_kind()) };
     let len = items.len();
-    put(items.get_mut(index).ok_or_else(|| Error::no_such_index(index, len))?, steps, value)
-}
-
-/// Replaces `old` with `new`, but for the fields that only `old` has.
-fn overlay<'a>(old: &mut Node<'a>, new: Node<'a>) {
-    match (old, new) {
-        (Node::Record(old), Node::Record(new)) => overlay_fields(old, new),
-        (Node::Variant(old_id, old), Node::Variant(id, new)) if *old_id == id => {
-            overlay_fields(old, new)
-        }
-        (old @ Node::Outer(_), Node::Outer(None)) => *old = Node::Outer(None),
-        (Node::Outer(Some(old)), Node::Outer(Some(new))) => overlay(old, *new),
-        (Node::Outer(Some(old)), new) => overlay(old, new),
-        (old, Node::Outer(Some(new))) => {
-            let mut inner = replace(old, Node::None);
-            overlay(&mut inner, *new);
-            *old = Node::Outer(Some(inner.into()));
-        }
-        (old, new) => *old = new,
-    }
-}
-
-fn overlay_fields<'a>(old: &mut Fields<'a>, new: Fields<'a>) {
-    for (id, value) in new {
-        match old.binary_search_by_key(&id, |field| field.0) {
-            Ok(index) => overlay(&mut old[index].1, value),
-            Err(index) => old.insert(index, (id, value)),
-        }
-    }
+    put(items.get_mut(index).ok_or_else(|| Error::no_such_index(index, len))?, item, steps, value)
 }
 
 /// Gives `node` each field of `layout` that it lacks, as a decode would.
@@ -155,7 +136,7 @@ fn complete(node: &mut Node<'_>, layout: Describe, writer: &mut Writer) -> Resul
 fn complete_tuple(node: &mut Node<'_>, layouts: &[Describe], writer: &mut Writer) -> Result<()> {
     let Node::Record(found) = node else { return Ok(()) };
     (0..).zip(layouts).try_for_each(|(id, &layout)| {
-        let label = crate::columns::describe::Label { id, name: "" };
+        let label = Label { id, name: "" };
         complete_field(found, &Field { label, layout, default: None }, writer)
     })
 }
@@ -169,7 +150,7 @@ fn complete_field(found: &mut Fields<'_>, field: &Field, writer: &mut Writer) ->
 }
 
 /// `layout` without the wrappers that store nothing.
-fn stored(layout: Describe) -> Layout {
+pub(super) fn stored(layout: Describe) -> Layout {
     match layout() {
         Layout::Checked(_, inner)
         | Layout::Named(
