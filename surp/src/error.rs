@@ -82,6 +82,14 @@ pub enum ErrorKind {
     IndexOutOfRange,
     /// A schema's text is not well formed.
     InvalidSchema,
+    /// A file stops between two blocks, with no end mark: its writer has not finished it.
+    Unfinished,
+    /// A file fails a checksum, or its blocks are not in the order in which they were written.
+    Corrupt,
+    /// Another writer is appending to the file.
+    Locked,
+    /// A file's compression needs a Cargo feature that this build lacks.
+    MissingFeature,
     /// A reader or a writer failed; [`source`](core::error::Error::source) has the cause.
     Io,
     /// A `Serialize` or `Deserialize` implementation gave its own error or broke serde's rules.
@@ -165,6 +173,18 @@ impl Error {
     #[cold]
     pub(crate) fn map_offset(mut self, change: impl FnOnce(u64) -> Option<u64>) -> Self {
         self.0.offset = self.0.offset.and_then(change);
+        self
+    }
+
+    /// Restates the index that starts the path, for a list that continues `earlier` items.
+    #[cfg(feature = "std")]
+    #[cold]
+    pub(crate) fn after_items(mut self, earlier: u64) -> Self {
+        if let Some((index, rest)) = self.0.path.strip_prefix('[').and_then(|p| p.split_once(']'))
+            && let Ok(index) = index.parse::<u64>()
+        {
+            self.0.path = alloc::format!("[{}]{rest}", earlier.saturating_add(index));
+        }
         self
     }
 

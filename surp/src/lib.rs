@@ -11,6 +11,8 @@ extern crate std;
 pub mod __private;
 mod columns;
 mod error;
+#[cfg(feature = "std")]
+pub mod file;
 mod options;
 mod path;
 pub mod schema;

@@ -30,11 +30,11 @@ pub(crate) struct Encoder {
     pub(super) place: NodeId,
     /// Bytes still to go in, and where. They wait for one pass at the end, because moving large
     /// content once for each container around it would be quadratic.
-    insertions: Vec<(usize, Prefix)>,
+    pub(super) insertions: Vec<(usize, Prefix)>,
     /// The body's strings, when `dedup` is on.
     strings: Vec<Span>,
     /// Set by any error, in case a `Serialize` implementation ignores it and goes on.
-    failed: bool,
+    pub(super) failed: bool,
     pub(super) options: Options,
 }
 
@@ -125,15 +125,21 @@ impl Encoder {
         !self.failed && self.nesting.depth == 0
     }
 
-    /// Appends the table, and returns where it starts.
     #[inline]
-    fn end_body(&mut self) -> Result<usize> {
+    pub(super) fn require_whole(&self) -> Result<()> {
         if !self.is_whole() {
             return Err(Error::new(
                 ErrorKind::Custom,
                 "the value failed or stopped before it was written whole",
             ));
         }
+        Ok(())
+    }
+
+    /// Appends the table, and returns where it starts.
+    #[inline]
+    fn end_body(&mut self) -> Result<usize> {
+        self.require_whole()?;
         if !self.insertions.is_empty() {
             self.apply_insertions();
         }

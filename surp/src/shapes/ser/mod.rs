@@ -1,5 +1,7 @@
 //! Writes self-describing messages.
 
+#[cfg(feature = "std")]
+pub(crate) mod batch;
 mod dedup;
 mod encoder;
 mod forward;

@@ -1,0 +1,48 @@
+//! Turns an error into a message and an exit status.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::process::ExitCode;
+
+use surp::ErrorKind;
+
+use crate::output::note;
+
+/// A fault in how the command was called, not in its data.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    let cause = error.root_cause();
+    if cause.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) {
+        // Whoever read the output has all that they wanted.
+        return ExitCode::SUCCESS;
+    }
+
+    // Surp's I/O errors repeat their source.
+    let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+    causes.dedup();
+    note(format_args!("surp: {}", causes.join(": ")));
+    if let Some(hint) = cause.downcast_ref::<surp::Error>().and_then(hint) {
+        note(format_args!("hint: {hint}"));
+    }
+    ExitCode::from(if cause.is::<Usage>() { 2 } else { 1 })
+}
+
+fn hint(error: &surp::Error) -> Option<&'static str> {
+    match error.kind() {
+        ErrorKind::Corrupt | ErrorKind::Unfinished | ErrorKind::Truncated => {
+            Some("`surp salvage` keeps what is intact of a Surp file")
+        }
+        ErrorKind::MemoryLimit => Some("--max-block-size raises the limit on a block"),
+        _ => None,
+    }
+}

@@ -1,0 +1,166 @@
+//! Parses a stream of JSON documents into events, and places errors by line and column.
+
+use std::fmt::Display;
+use std::io::Read;
+
+use anyhow::{Error, Result, anyhow};
+use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
+
+use super::encoding::Text;
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+pub struct Events<R> {
+    text: Text<R>,
+    has_more: bool,
+    buffer: Vec<u8>,
+    /// Where `buffer` starts in the input.
+    position: Position,
+    /// How much of `buffer` has been parsed.
+    parsed: usize,
+    parser: LowLevelJsonParser,
+    /// How much the parser has consumed, which its errors count from.
+    document_len: u64,
+    max_token_len: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    line: u64,
+    column: u64,
+    follows_cr: bool,
+}
+
+impl Position {
+    fn after(mut self, text: &[u8]) -> Self {
+        let mut line_start = 0;
+        for at in memchr::memchr2_iter(b'\n', b'\r', text) {
+            let follows_cr = if at == 0 { self.follows_cr } else { text[at - 1] == b'\r' };
+            self.line += u64::from(!(follows_cr && text[at] == b'\n'));
+            (self.column, line_start) = (1, at + 1);
+        }
+        let line = &text[line_start..];
+        let line = line.strip_prefix(BOM).unwrap_or(line);
+        let starts_char = |byte: &&u8| !matches!(byte, 0x80..0xC0);
+        self.column += line.iter().filter(starts_char).count() as u64;
+        self.follows_cr = text.last().map_or(self.follows_cr, |&last| last == b'\r');
+        self
+    }
+}
+
+impl<R: Read> Events<R> {
+    pub fn new(reader: R, max_token_len: usize) -> Result<Self> {
+        Ok(Self {
+            text: Text::new(reader)?,
+            has_more: true,
+            buffer: Vec::new(),
+            position: Position { line: 1, column: 1, follows_cr: false },
+            parsed: 0,
+            parser: LowLevelJsonParser::new(),
+            document_len: 0,
+            max_token_len,
+        })
+    }
+
+    /// Moves to the next document, and says whether there is one.
+    pub fn start_document(&mut self) -> Result<bool> {
+        (self.parser, self.document_len) = (LowLevelJsonParser::new(), 0);
+        loop {
+            self.parsed += match self.peek(BOM.len())? {
+                [] => return Ok(false),
+                [b' ' | b'\t' | b'\n' | b'\r', ..] => 1,
+                // Files that were joined have one each.
+                BOM => BOM.len(),
+                _ => return Ok(true),
+            };
+        }
+    }
+
+    /// Checks that a document that is only a number or a word ends here. Otherwise `2031-04-05`
+    /// would pass as five documents.
+    pub fn require_break(&mut self) -> Result<()> {
+        match self.peek(1)? {
+            [] | [b' ' | b'\t' | b'\n' | b'\r'] => Ok(()),
+            _ => Err(self.error("invalid JSON: expected white space after a value")),
+        }
+    }
+
+    /// Hands the next event to `take`. Its error is placed at a number's start, or after any
+    /// other token.
+    #[inline]
+    pub fn next<T>(&mut self, take: impl FnOnce(JsonEvent<'_>) -> Result<T, String>) -> Result<T> {
+        loop {
+            let step = self.parser.parse_next(&self.buffer[self.parsed..], !self.has_more);
+            self.parsed += step.consumed_bytes;
+            self.document_len += step.consumed_bytes as u64;
+            match step.event {
+                Some(Ok(event)) => {
+                    let back = if let JsonEvent::Number(text) = &event { text.len() } else { 0 };
+                    return take(event).map_err(|cause| self.error_at(self.parsed - back, cause));
+                }
+                Some(Err(error)) => return Err(self.explain(&error)),
+                None => self.refill()?,
+            }
+        }
+    }
+
+    /// An error at the place that parsing has reached.
+    pub fn error(&self, cause: impl Display) -> Error {
+        self.error_at(self.parsed, cause)
+    }
+
+    fn error_at(&self, at: usize, cause: impl Display) -> Error {
+        let Position { line, column, .. } = self.position.after(&self.buffer[..at]);
+        anyhow!("line {line}, column {column}: {cause}")
+    }
+
+    #[cold]
+    fn explain(&self, error: &JsonSyntaxError) -> Error {
+        let in_buffer = error.location().start.offset + self.parsed as u64;
+        let at = (in_buffer.saturating_sub(self.document_len) as usize).min(self.buffer.len());
+        let cause = match &self.buffer[at..] {
+            rest if rest.utf8_chunks().next().is_some_and(|it| it.valid().is_empty()) => {
+                "the text is not valid UTF-8 or UTF-16; save it as UTF-8"
+            }
+            [b'\n' | b'\r', ..] if error.message().contains("string") => {
+                "a string is still open at the end of the line"
+            }
+            [b'/', b'/' | b'*', ..] | [b'#', ..] => "JSON has no comments",
+            [b'\'', ..] | [0xE2, 0x80, 0x98 | 0x99 | 0x9C | 0x9D, ..] => {
+                "strings need straight double quotes"
+            }
+            [b'`', b'`', b'`', ..] => "remove the Markdown fence around it",
+            [b'N', b'a', b'N', ..] | [b'I', b'n', b'f', b'i', ..] => {
+                "JSON has no NaN or infinity; use null or a string"
+            }
+            _ => error.message(),
+        };
+        self.error_at(at, format_args!("invalid JSON: {cause}"))
+    }
+
+    /// The next `len` bytes, or all that are left.
+    fn peek(&mut self, len: usize) -> Result<&[u8]> {
+        while self.has_more && self.buffer.len() - self.parsed < len {
+            self.refill()?;
+        }
+        Ok(&self.buffer[self.parsed..self.buffer.len().min(self.parsed + len)])
+    }
+
+    /// The parser starts a cut token anew, so doubling what it has keeps long ones linear.
+    fn refill(&mut self) -> Result<()> {
+        let pending = self.buffer.len() - self.parsed;
+        if !self.has_more {
+            return Err(self.error("invalid JSON: the text ends too soon"));
+        }
+        if pending > self.max_token_len {
+            return Err(self.error("this value is too long for a block; see --max-block-size"));
+        }
+        self.position = self.position.after(&self.buffer[..self.parsed]);
+        self.buffer.drain(..self.parsed);
+        self.parsed = 0;
+        while self.has_more && self.buffer.len() <= (2 * pending).min(self.max_token_len) {
+            self.has_more = self.text.read_some(&mut self.buffer)?;
+        }
+        Ok(())
+    }
+}

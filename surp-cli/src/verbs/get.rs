@@ -1,0 +1,97 @@
+//! `surp get`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use serde::Serialize;
+use serde::de::IgnoredAny;
+use surp::ErrorKind;
+
+use crate::failure::Usage;
+use crate::json::Printer;
+use crate::limits::{Limits, OPTIONS};
+use crate::names::Names;
+use crate::output::{Output, counted, note};
+use crate::{input, source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Surp file or bare messages, in either mode
+    file: PathBuf,
+    /// A path within a record, such as 'orders[3].sku' or '["a key.with dots"]'
+    path: String,
+    /// Look only in this record, counted from 0
+    #[arg(long, value_name = "N")]
+    record: Option<u64>,
+    /// Indent each value over several lines
+    #[arg(long)]
+    pretty: bool,
+    /// Take the names for schema-mode data from this schema text or Surp file
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, limits: Limits) -> Result<()> {
+        self.check_path()?;
+        let mut names = Names::new(self.schema.as_deref(), limits)?;
+        let (mut output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
+        let mut serializer = OPTIONS.serializer();
+        let (mut found, mut lacking, mut first_miss) = (0, 0, None);
+
+        input::with(&self.file, |input| {
+            if output.is_terminal() {
+                input.hide_progress();
+            }
+            let summary = source::for_each_chunk(input, limits, |chunk| {
+                if self.record.is_some_and(|wanted| !chunk.records().contains(&wanted)) {
+                    return Ok(());
+                }
+                let records = chunk.records().zip(chunk.decode(&mut names)?);
+                for (number, record) in records.filter(|(number, _)| self.wants(*number)) {
+                    // As a message of its own, a record of either mode takes the library's paths.
+                    record.serialize(&mut serializer)?;
+                    match OPTIONS.get(serializer.finish()?, &self.path) {
+                        Ok(value) => printer.print(&value, &mut output).map(|()| found += 1)?,
+                        Err(error) => {
+                            lacking += 1;
+                            first_miss.get_or_insert_with(|| explain_miss(number, &error));
+                        }
+                    }
+                }
+                Ok(())
+            })?;
+            match first_miss.take() {
+                _ if found > 0 => Ok(()),
+                Some(miss) => Err(miss),
+                None => {
+                    bail!("no such record: the input has {}", counted(summary.records, "record"))
+                }
+            }
+        })?;
+        output.commit()?;
+        if lacking > 0 {
+            note(format_args!("left out {} without this path", counted(lacking, "record")));
+        }
+        Ok(())
+    }
+
+    fn wants(&self, number: u64) -> bool {
+        self.record.is_none_or(|wanted| wanted == number)
+    }
+
+    /// Refuses a path that is not well formed, before any input is read.
+    fn check_path(&self) -> Result<()> {
+        match surp::get::<IgnoredAny>(&surp::to_vec(&())?, &self.path) {
+            Err(error) if error.kind() == ErrorKind::InvalidPath => bail!(Usage(error.to_string())),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Leaves out the error's offset, which is not one in the input.
+fn explain_miss(number: u64, error: &surp::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let cause = text.rsplit_once(" (byte ").map_or(&*text, |(cause, _)| cause);
+    anyhow!("record {number}: {cause}")
+}

@@ -1,0 +1,31 @@
+//! `surp validate`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::limits::Limits;
+use crate::names::Names;
+use crate::output::{counted, print};
+use crate::{input, source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Surp file or bare messages, in either mode
+    file: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, limits: Limits) -> Result<()> {
+        let mut names = Names::default();
+        let summary = input::with(&self.file, |input| {
+            source::for_each_chunk(input, limits, |chunk| chunk.decode(&mut names).map(drop))
+        })?;
+        print(if summary.is_bare {
+            let messages = counted(summary.records, "bare message");
+            format!("well formed: {messages}, with no checksums to show changed values")
+        } else {
+            format!("valid: {}", counted(summary.records, "record"))
+        })
+    }
+}

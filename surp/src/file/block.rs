@@ -1,0 +1,105 @@
+//! A block of records that has passed its checks.
+
+use core::fmt;
+use core::ops::Range;
+use std::vec::Vec;
+
+use serde::Deserialize;
+
+use super::frames::Frame;
+use super::header::HEADER_LEN;
+use super::{Compression, error_at, placed_at};
+use crate::{Error, ErrorKind, Mode, Options, Result};
+
+/// A block of records, lent by [`Reader::next_block`](super::Reader::next_block).
+///
+/// The path of an error starts with the record's number in the file, as in `[5000].code`. Its
+/// offset is in the file too: that of the value if the block is stored plain, or else the block's.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    pub(super) frame: Frame,
+    pub(super) compression: Compression,
+    pub(super) message: &'a [u8],
+    pub(super) schema: Option<&'a str>,
+    pub(super) options: Options,
+}
+
+impl<'a> Block<'a> {
+    /// The records of a self-describing block, which may borrow from it.
+    pub fn deserialize<T: Deserialize<'a>>(&self) -> Result<Vec<T>> {
+        let advice = "this file is in schema mode; read it with `decode`";
+        self.read(Mode::SelfDescribing, advice, Options::from_slice)
+    }
+
+    /// The mode that the records are in.
+    pub fn mode(&self) -> Mode {
+        self.frame.header.mode()
+    }
+
+    /// The numbers of the records, counted from 0 at the start of the file.
+    pub fn records(&self) -> Range<u64> {
+        let header = self.frame.header;
+        header.link.records..header.link.records + u64::from(header.count)
+    }
+
+    /// Where the block is in the file.
+    pub fn bytes(&self) -> Range<u64> {
+        self.frame.start..self.frame.start + self.frame.header.block_len()
+    }
+
+    /// How the block is stored.
+    pub fn compression(&self) -> Compression {
+        self.compression
+    }
+
+    /// The bare message that holds the list of records, decompressed.
+    pub fn message(&self) -> &'a [u8] {
+        self.message
+    }
+
+    /// The text form of the schema that the records were written with.
+    ///
+    /// `None` in a self-describing file, and if the schema was lost to damage or lies before the
+    /// reader's range.
+    pub fn schema(&self) -> Option<&'a str> {
+        self.schema
+    }
+
+    fn read<T>(
+        &self,
+        mode: Mode,
+        advice: &str,
+        read_list: impl FnOnce(&Options, &'a [u8]) -> Result<Vec<T>>,
+    ) -> Result<Vec<T>> {
+        if self.mode() != mode {
+            return Err(error_at(self.frame.start, ErrorKind::WrongMode, advice));
+        }
+        let records = read_list(&self.options, self.message).map_err(|it| self.locate(it))?;
+        if records.len() != self.frame.header.count as usize {
+            let message = "a block holds more or fewer records than its header says";
+            return Err(error_at(self.frame.start, ErrorKind::Malformed, message));
+        }
+        Ok(records)
+    }
+
+    /// Restates an error in the message as one in the file.
+    #[cold]
+    fn locate(&self, error: Error) -> Error {
+        let Frame { start, header } = self.frame;
+        let is_plain = self.compression == Compression::None && header.flags == 0;
+        let offset = match error.offset() {
+            Some(offset) if is_plain => start + HEADER_LEN as u64 + offset,
+            _ => start,
+        };
+        placed_at(offset, error.after_items(header.link.records))
+    }
+}
+
+impl fmt::Debug for Block<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Block")
+            .field("bytes", &self.bytes())
+            .field("records", &self.records())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+//! Settings and limits for files.
+
+use super::Compression;
+use crate::{Error, ErrorKind, Options, Result};
+
+/// Keeps every length in a block's header within 32 bits.
+const LARGEST_BLOCK: usize = (1 << 31) - 1;
+
+/// Settings and limits for writing and reading a file.
+///
+/// A file records how it was written, so a reader needs only the limits.
+///
+/// ```
+/// use surp::file::{Config, Writer};
+///
+/// let config = Config::new().block_size(1 << 20).options(surp::Options::new().dedup(true));
+/// let writer = Writer::new(Vec::new(), config)?;
+/// # Ok::<(), surp::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Config {
+    pub(super) options: Options,
+    pub(super) compression: Compression,
+    block_size: usize,
+    max_block_size: usize,
+}
+
+impl Config {
+    /// The defaults.
+    pub const fn new() -> Self {
+        Self {
+            options: Options::new(),
+            compression: Compression::None,
+            block_size: 128 << 10,
+            max_block_size: 256 << 20,
+        }
+    }
+
+    /// The options for each block's message. Its list of records counts as one level of depth.
+    pub const fn options(mut self, options: Options) -> Self {
+        self.options = options;
+        self
+    }
+
+    /// How a writer compresses blocks. The default is not to.
+    ///
+    /// A block that does not shrink is stored plain.
+    pub const fn compression(mut self, compression: Compression) -> Self {
+        self.compression = compression;
+        self
+    }
+
+    /// About how many bytes a writer gathers in a block, before compression. The default is
+    /// 128 KiB.
+    ///
+    /// Larger blocks compress better. Smaller ones lose less to damage.
+    pub const fn block_size(mut self, bytes: usize) -> Self {
+        self.block_size = bytes;
+        self
+    }
+
+    /// How many bytes a block may hold before compression. The default is 256 MiB, and no setting
+    /// allows 2 GiB or more.
+    ///
+    /// A writer refuses a record that would take its block past this. A reader refuses a larger
+    /// block by its header, before it reads or decompresses any of it.
+    pub const fn max_block_size(mut self, bytes: usize) -> Self {
+        self.max_block_size = if bytes < LARGEST_BLOCK { bytes } else { LARGEST_BLOCK };
+        self
+    }
+
+    /// The size at which a writer ends a block. It leaves room for the record that crosses it.
+    #[inline]
+    pub(super) fn target_size(&self) -> usize {
+        self.block_size.min(self.max_block_size / 2)
+    }
+
+    #[inline]
+    pub(super) fn check_block_size(&self, size: usize) -> Result<()> {
+        if size <= self.max_block_size { Ok(()) } else { Err(self.too_large(size)) }
+    }
+
+    #[cold]
+    fn too_large(&self, size: usize) -> Error {
+        let message = format_args!(
+            "a block of {size} bytes is past the limit of {}; \
+             `Config::max_block_size` raises the limit",
+            self.max_block_size
+        );
+        Error::new(ErrorKind::MemoryLimit, message)
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::new()
+    }
+}

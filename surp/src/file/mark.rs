@@ -1,0 +1,78 @@
+//! The sync mark that starts each block, and the escaping that keeps it out of payloads.
+//!
+//! Since no payload holds a mark, a search finds only true blocks. That holds whatever the
+//! records are, even other Surp files, and it needs no random mark, so files are reproducible.
+
+use std::sync::LazyLock;
+use std::vec::Vec;
+
+use memchr::memmem::{self, Finder};
+
+/// No byte repeats, so two marks cannot overlap.
+pub(super) const MARK: [u8; 8] = *b"\xF7\xC1sync\xF5\xFE";
+/// All of the mark but its last byte. Escaping puts a [`BREAK`] after each.
+const STEM: &[u8] = MARK.split_at(MARK.len() - 1).0;
+const BREAK: u8 = 0;
+
+static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(&MARK));
+
+pub(super) fn find(bytes: &[u8]) -> Option<usize> {
+    FINDER.find(bytes)
+}
+
+pub(super) fn find_last(bytes: &[u8]) -> Option<usize> {
+    memmem::rfind(bytes, &MARK)
+}
+
+/// The most that `len` bytes can take when escaped.
+pub(super) fn escaped_bound(len: u32) -> u64 {
+    u64::from(len) + u64::from(len) / STEM.len() as u64
+}
+
+pub(super) fn escape(payload: &[u8]) -> Vec<u8> {
+    let mut escaped = Vec::with_capacity(payload.len());
+    let mut copied = 0;
+    for end in stem_ends(payload) {
+        escaped.extend_from_slice(&payload[copied..end]);
+        escaped.push(BREAK);
+        copied = end;
+    }
+    escaped.extend_from_slice(&payload[copied..]);
+    escaped
+}
+
+/// Undoes [`escape`] into `payload`. `None` if a break is missing.
+pub(super) fn unescape<'a>(escaped: &[u8], payload: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+    payload.clear();
+    let mut copied = 0;
+    for end in stem_ends(escaped) {
+        escaped.get(end).filter(|&&byte| byte == BREAK)?;
+        payload.extend_from_slice(&escaped[copied..end]);
+        copied = end + 1;
+    }
+    payload.extend_from_slice(&escaped[copied..]);
+    Some(payload)
+}
+
+fn stem_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memmem::find_iter(bytes, STEM).map(|start| start + STEM.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaping_hides_every_mark_and_is_undone() {
+        let pieces: [&[u8]; 5] = [&MARK, STEM, &[BREAK], &MARK[7..], &MARK[..3]];
+        for choice in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[choice / pieces.len().pow(place) % pieces.len()];
+            let payload = [piece(0), piece(1), piece(2), piece(3)].concat();
+            let escaped = escape(&payload);
+
+            assert_eq!(find(&escaped), None);
+            assert!(escaped.len() as u64 <= escaped_bound(payload.len() as u32));
+            assert_eq!(unescape(&escaped, &mut Vec::new()), Some(&payload[..]));
+        }
+    }
+}

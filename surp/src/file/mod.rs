@@ -1,0 +1,76 @@
+//! Files and streams of records that survive crashes and bit rot.
+//!
+//! Records are gathered in blocks, and checksums cover every byte. A [`Writer`] takes serde types
+//! and a [`SchemaWriter`] takes schema-mode types. A [`Reader`] reads what either wrote.
+//!
+//! ```
+//! use surp::file::{Config, Reader, Writer};
+//!
+//! let mut writer = Writer::new(Vec::new(), Config::new())?;
+//! writer.write("first")?;
+//! writer.write("second")?;
+//! let file = writer.finish()?;
+//!
+//! let records = Reader::new(file.as_slice(), Config::new()).deserialize::<String>();
+//! assert_eq!(records.collect::<surp::Result<Vec<_>>>()?, ["first", "second"]);
+//! # Ok::<(), surp::Error>(())
+//! ```
+//!
+//! # What a crash can lose
+//!
+//! | A record was written before | If the process dies | If the machine dies |
+//! |---|---|---|
+//! | neither call below | it may be lost | it may be lost |
+//! | [`flush`](Writer::flush) returned | it is kept | it may be lost |
+//! | [`sync`](Writer::sync) returned | it is kept | it is kept |
+//!
+//! Only whole blocks are lost, and no record is ever read in part.
+//!
+//! # How reading ends
+//!
+//! | The file | The reader gives | At the offset of |
+//! |---|---|---|
+//! | is whole | `None` | |
+//! | stops between blocks | [`Unfinished`](crate::ErrorKind::Unfinished) | its end |
+//! | stops inside a block | [`Truncated`](crate::ErrorKind::Truncated) | that block |
+//! | has changed bytes, or a block out of place | [`Corrupt`](crate::ErrorKind::Corrupt) | that block |
+//! | goes on after its end mark | [`TrailingBytes`](crate::ErrorKind::TrailingBytes) | those bytes |
+//!
+//! [`Reader::salvage`] reads on past each of these, and lists what was lost.
+
+mod append;
+mod block;
+mod compression;
+mod config;
+mod damage;
+mod frames;
+mod header;
+mod lock;
+mod mark;
+mod reader;
+mod records;
+mod sink;
+mod unpacker;
+mod window;
+mod writer;
+
+pub use self::block::Block;
+pub use self::compression::Compression;
+pub use self::config::Config;
+pub use self::damage::Damage;
+pub use self::reader::Reader;
+pub use self::records::Records;
+pub use self::writer::Writer;
+
+use crate::{Error, ErrorKind};
+
+#[cold]
+fn error_at(offset: u64, kind: ErrorKind, message: impl core::fmt::Display) -> Error {
+    placed_at(offset, Error::new(kind, message))
+}
+
+/// Gives `error` an offset in a file, which may be past what a `usize` holds.
+#[cold]
+fn placed_at(offset: u64, error: Error) -> Error {
+    error.at(0).map_offset(|_| Some(offset))
+}

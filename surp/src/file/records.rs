@@ -1,0 +1,72 @@
+//! Iterates over a file's records.
+
+use core::fmt;
+use core::iter::FusedIterator;
+use std::io::Read;
+use std::vec::{self, Vec};
+
+use super::{Block, Damage, Reader};
+use crate::Result;
+
+/// An iterator over owned records, made by [`Reader::deserialize`] or [`Reader::decode`].
+///
+/// Records are decoded a block at a time. If one does not fit `T`, its error stands for its whole
+/// block, and the next block follows. Any other error is the last item.
+#[must_use = "iterators are lazy"]
+pub struct Records<R, T> {
+    reader: Reader<R>,
+    read_block: fn(Block<'_>) -> Result<Vec<T>>,
+    ready: vec::IntoIter<T>,
+}
+
+impl<R, T> Records<R, T> {
+    pub(super) fn new(reader: Reader<R>, read_block: fn(Block<'_>) -> Result<Vec<T>>) -> Self {
+        Self { reader, read_block, ready: Vec::new().into_iter() }
+    }
+
+    /// As [`Reader::damage`].
+    pub fn damage(&self) -> &[Damage] {
+        self.reader.damage()
+    }
+}
+
+impl<R: Read, T> Records<R, T> {
+    /// Decodes the next block, and says whether there was one.
+    fn refill(&mut self) -> Result<bool> {
+        // Freed first, so that the allocator can hand the same memory out again.
+        self.ready = Vec::new().into_iter();
+        let Some(block) = self.reader.next_block()? else { return Ok(false) };
+        self.ready = (self.read_block)(block)?.into_iter();
+        Ok(true)
+    }
+}
+
+impl<R: Read, T> Iterator for Records<R, T> {
+    type Item = Result<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<T>> {
+        loop {
+            if let Some(record) = self.ready.next() {
+                return Some(Ok(record));
+            }
+            match self.refill() {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.ready.len(), None)
+    }
+}
+
+impl<R: Read, T> FusedIterator for Records<R, T> {}
+
+impl<R, T> fmt::Debug for Records<R, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Records").field("reader", &self.reader).finish_non_exhaustive()
+    }
+}

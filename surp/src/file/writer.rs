@@ -1,0 +1,128 @@
+//! Writes serde values as the records of a self-describing file.
+
+use core::fmt;
+use core::ops::Range;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::sink::Sink;
+use super::{Config, append};
+use crate::shapes::ser::batch::Batch;
+use crate::{Mode, Result};
+
+/// Writes any serde values as the records of a file.
+///
+/// Call [`finish`](Self::finish) at the end. A writer that is only dropped still writes the
+/// records that it holds, but cannot report a failure, so it leaves out the end mark and readers
+/// report the file as [`Unfinished`](crate::ErrorKind::Unfinished).
+///
+/// An I/O error, such as a full disk, loses the block being written and closes the writer. Earlier
+/// blocks stay readable, and [`append`](Self::append) goes on after them.
+///
+/// ```
+/// use surp::file::{Config, Writer};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("events.surp");
+/// let mut log = Writer::append(&path, Config::new())?;
+/// log.write(&("login", "ada"))?;
+/// log.sync()?; // From here on, no crash loses the record.
+/// log.finish()?;
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct Writer<W: Write> {
+    sink: Sink<W>,
+    batch: Batch,
+    config: Config,
+    torn_tail: Option<Range<u64>>,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a file on `writer`, which needs no buffering.
+    pub fn new(writer: W, config: Config) -> Result<Self> {
+        config.compression.codec()?;
+        Ok(Self::on(Sink::new(writer)?, None, config))
+    }
+
+    fn on(sink: Sink<W>, torn_tail: Option<Range<u64>>, config: Config) -> Self {
+        Self { sink, batch: Batch::new(config.options), config, torn_tail }
+    }
+
+    /// Adds a record. One that fails to serialize is left out, and the writer can go on.
+    pub fn write<T: Serialize + ?Sized>(&mut self, record: &T) -> Result<()> {
+        self.sink.check_open()?;
+        if self.batch.is_full(self.config.target_size()) {
+            self.end_block()?;
+        }
+        self.batch.push(record, |size| self.config.check_block_size(size))
+    }
+
+    /// Ends the block and flushes the underlying writer, so that the records so far outlive this
+    /// process.
+    pub fn flush(&mut self) -> Result<()> {
+        self.end_block()?;
+        self.sink.flush()
+    }
+
+    /// Flushes, marks the end of the file and gives back the underlying writer.
+    ///
+    /// This does not wait for the disk. For that, call [`File::sync_all`] on the result.
+    pub fn finish(mut self) -> Result<W> {
+        self.end_block()?;
+        self.sink.finish()
+    }
+
+    fn end_block(&mut self) -> Result<()> {
+        let written = match self.batch.len() {
+            0 => Ok(()),
+            count => self.sink.write_records(count, self.batch.seal()?, self.config.compression),
+        };
+        self.batch.clear();
+        written
+    }
+}
+
+impl Writer<File> {
+    /// Opens the file at `path` to add records to it, or creates it.
+    ///
+    /// The file is locked until the writer ends, and a second appender gets
+    /// [`Locked`](crate::ErrorKind::Locked). Whatever follows the last whole block is removed, and
+    /// reported by [`torn_tail`](Self::torn_tail). Only the end of the file is read, so damage
+    /// further back is neither noticed nor touched.
+    pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
+        config.compression.codec()?;
+        let (sink, torn_tail) = append::open(path.as_ref(), Mode::SelfDescribing, &config)?;
+        Ok(Self::on(sink, torn_tail, config))
+    }
+
+    /// The bytes that [`append`](Self::append) removed because they were not a whole block.
+    pub fn torn_tail(&self) -> Option<Range<u64>> {
+        self.torn_tail.clone()
+    }
+
+    /// Flushes, and waits until the disk has the records so far, so that they outlive a power cut.
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush()?;
+        self.sink.sync()
+    }
+}
+
+impl<W: Write> Drop for Writer<W> {
+    fn drop(&mut self) {
+        if self.sink.check_open().is_ok() {
+            _ = self.flush();
+        }
+    }
+}
+
+impl<W: Write> fmt::Debug for Writer<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer")
+            .field("written", &self.sink.records())
+            .field("held", &self.batch.len())
+            .finish_non_exhaustive()
+    }
+}

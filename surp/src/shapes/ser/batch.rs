@@ -1,0 +1,137 @@
+//! Builds one message that holds a list, an item at a time, and takes back an item that fails.
+
+use serde::Serialize;
+
+use super::encoder::Encoder;
+use super::keys::NodeId;
+use crate::shapes::heads::LONG_LIST;
+use crate::wire::limits::Nesting;
+use crate::wire::varint;
+use crate::{Options, Result};
+
+/// Room for the count of items, which is known last.
+const COUNT_ROOM: usize = 3;
+const MAX_ITEMS: usize = (1 << (7 * COUNT_ROOM)) - 1;
+/// No length or number in a message under 32 GiB takes more.
+const NUMBER_BOUND: usize = 5;
+
+pub(crate) struct Batch {
+    encoder: Encoder,
+    count_at: usize,
+    /// The state after the last whole item.
+    kept: Progress,
+    /// Whether the encoder has numbered keys that were then taken out of its table.
+    is_stale: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    items: usize,
+    body_len: usize,
+    shapes: usize,
+    texts: usize,
+    table_bound: usize,
+}
+
+impl Batch {
+    pub(crate) fn new(options: Options) -> Self {
+        let encoder = Encoder::new(options);
+        let mut batch = Self { encoder, count_at: 0, kept: Progress::default(), is_stale: false };
+        batch.clear();
+        batch
+    }
+
+    /// Starts the next message.
+    pub(crate) fn clear(&mut self) {
+        self.encoder.clear();
+        self.encoder.begin();
+        let out = &mut self.encoder.out;
+        out.push(LONG_LIST);
+        self.count_at = out.len();
+        out.extend([0; COUNT_ROOM]);
+        self.kept = Progress { body_len: out.len(), ..Progress::default() };
+        self.is_stale = false;
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.kept.items
+    }
+
+    /// Whether the message must be sealed and cleared before it is given another item.
+    #[inline]
+    pub(crate) fn is_full(&mut self, target_size: usize) -> bool {
+        self.take_back_unkept();
+        self.is_stale || self.kept.items == MAX_ITEMS || self.size_bound(&self.kept) >= target_size
+    }
+
+    /// Adds `item`, unless it fails or `check_size` refuses the most that the message could then
+    /// take.
+    #[inline]
+    pub(crate) fn push<T: Serialize + ?Sized>(
+        &mut self,
+        item: &T,
+        check_size: impl FnOnce(usize) -> Result<()>,
+    ) -> Result<()> {
+        self.encoder.nesting = Nesting::new(&self.encoder.options);
+        (self.encoder.place, self.encoder.failed) = (NodeId::ROOT, false);
+        self.encoder.enter()?;
+        item.serialize(&mut self.encoder)?;
+        self.encoder.nesting.leave();
+        self.encoder.require_whole()?;
+
+        let progress = self.progress();
+        check_size(self.size_bound(&progress))?;
+        self.kept = progress;
+        Ok(())
+    }
+
+    /// Ends the message, which holds every item that was pushed with success.
+    pub(crate) fn seal(&mut self) -> Result<&[u8]> {
+        self.take_back_unkept();
+        (self.encoder.nesting.depth, self.encoder.failed) = (0, false);
+        varint::fill(&mut self.encoder.out[self.count_at..][..COUNT_ROOM], self.kept.items);
+        Ok(self.encoder.seal()?)
+    }
+
+    #[inline]
+    fn progress(&self) -> Progress {
+        let keys = &self.encoder.keys;
+        let mut table_bound = self.kept.table_bound;
+        for &shape in &keys.new_shapes[self.kept.shapes..] {
+            let key_bounds = keys.keys_backwards(shape).map(|key| NUMBER_BOUND + key.len());
+            table_bound += NUMBER_BOUND + key_bounds.sum::<usize>();
+        }
+        for &text in &keys.new_texts[self.kept.texts..] {
+            table_bound += NUMBER_BOUND + keys.key(text).len();
+        }
+        Progress {
+            items: self.kept.items + 1,
+            body_len: self.encoder.out.len(),
+            shapes: keys.new_shapes.len(),
+            texts: keys.new_texts.len(),
+            table_bound,
+        }
+    }
+
+    #[inline]
+    fn size_bound(&self, progress: &Progress) -> usize {
+        let late_numbers = self.encoder.insertions.len() + 1;
+        progress.body_len + progress.table_bound + late_numbers * NUMBER_BOUND
+    }
+
+    /// Runs before each next step, not when an item fails, so that it follows a panic too.
+    #[inline]
+    fn take_back_unkept(&mut self) {
+        let Progress { body_len, shapes, texts, .. } = self.kept;
+        let keys = &mut self.encoder.keys;
+        if keys.new_shapes.len() > shapes || keys.new_texts.len() > texts {
+            keys.new_shapes.truncate(shapes);
+            keys.new_texts.truncate(texts);
+            (keys.shape_count, keys.text_count) = (shapes, texts);
+            self.is_stale = true;
+        }
+        if self.encoder.out.len() > body_len {
+            self.encoder.truncate(body_len);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Small files with known records, and ways to read them.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use surp::file::{Compression, Config, Damage, Reader, Writer};
+
+pub const FILE_HEADER_LEN: usize = 16;
+pub const BLOCK_HEADER_LEN: usize = 64;
+
+/// The compressions of this build.
+pub const COMPRESSIONS: &[Compression] = &[
+    Compression::None,
+    #[cfg(feature = "lz4")]
+    Compression::Lz4,
+    #[cfg(feature = "zstd")]
+    Compression::Zstd,
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub id: u64,
+    pub text: String,
+}
+
+pub fn events(ids: impl IntoIterator<Item = u64>) -> Vec<Event> {
+    let event = |id| Event { id, text: format!("the quick brown fox, number {id}") };
+    ids.into_iter().map(event).collect()
+}
+
+/// A finished file of `blocks` blocks of four events.
+pub fn file_of(blocks: u64, compression: Compression) -> Vec<u8> {
+    let mut writer = Writer::new(Vec::new(), Config::new().compression(compression)).unwrap();
+    for block in events(0..4 * blocks).chunks(4) {
+        block.iter().for_each(|event| writer.write(event).unwrap());
+        writer.flush().unwrap();
+    }
+    writer.finish().unwrap()
+}
+
+pub fn reader(file: &[u8]) -> Reader<&[u8]> {
+    Reader::new(file, Config::new())
+}
+
+/// The records up to the first error, and that error.
+pub fn collect<T>(records: impl Iterator<Item = surp::Result<T>>) -> (Vec<T>, Option<surp::Error>) {
+    let mut error = None;
+    (records.map_while(|record| record.map_err(|it| error = Some(it)).ok()).collect(), error)
+}
+
+pub fn read(file: &[u8]) -> (Vec<Event>, Option<surp::Error>) {
+    collect(reader(file).deserialize())
+}
+
+#[track_caller]
+pub fn read_whole<T: serde::de::DeserializeOwned>(file: &[u8]) -> Vec<T> {
+    reader(file).deserialize().collect::<Result<_, _>>().unwrap()
+}
+
+#[track_caller]
+pub fn salvage(file: &[u8]) -> (Vec<Event>, Vec<Damage>) {
+    let mut records = reader(file).salvage().deserialize();
+    (records.by_ref().collect::<Result<_, _>>().unwrap(), records.damage().to_vec())
+}
+
+/// Where the blocks of records are.
+pub fn blocks(file: &[u8]) -> Vec<Range<usize>> {
+    let mut reader = reader(file);
+    std::iter::from_fn(|| reader.next_block().unwrap().map(|block| block.bytes()))
+        .map(|bytes| bytes.start as usize..bytes.end as usize)
+        .collect()
+}
+
+/// A seeded stream of numbers.
+pub fn numbers(mut state: u64) -> impl FnMut() -> u64 {
+    move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state >> 33
+    }
+}
