@@ -1,22 +1,88 @@
-//! Gives schema-mode records the names of their fields.
+//! Gives schema-mode records the names of their fields, where a schema is known.
 
-use std::path::Path;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use surp::ValueRef;
+use anyhow::{Context, Result, ensure};
+use surp::file::Reader;
+use surp::{Mode, Schema, Value, ValueRef};
 
-use crate::limits::Limits;
+use crate::limits::{Limits, OPTIONS};
 use crate::source::Chunk;
+use crate::{input, source};
+
+#[derive(clap::Args)]
+pub struct SchemaOption {
+    /// Take the names for schema-mode data from this schema text or Surp file
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+}
+
+impl SchemaOption {
+    pub fn names(&self, limits: Limits) -> Result<Names> {
+        let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
+        Ok(Names { given, ..Names::default() })
+    }
+}
 
 #[derive(Default)]
-pub struct Names {}
+pub struct Names {
+    /// The user's schema, which overrides a file's own.
+    given: Option<Schema>,
+    /// The last schema in the file, with its text.
+    stored: Option<(String, Schema)>,
+    /// The last records as a self-describing message, so that every verb needs one kind of tree.
+    message: Vec<u8>,
+}
 
 impl Names {
-    pub fn new(_: Option<&Path>, _: Limits) -> Result<Self> {
-        Ok(Self {})
+    pub fn decode(&mut self, chunk: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
+        let records = match chunk {
+            Chunk::Bare { message, .. } => vec![match &self.given {
+                Some(schema) => schema.decode(message)?,
+                None => OPTIONS.decode(message)?,
+            }],
+            Chunk::Block(block) => match self.schema_for(block.schema())? {
+                Some(schema) => schema
+                    .decode_list(block.message())
+                    .with_context(|| format!("in the block at byte {}", block.bytes().start))?,
+                None => block.decode::<Value>()?,
+            },
+        };
+        ensure!(
+            chunk.records().count() == records.len(),
+            "a block holds more or fewer records than its header says"
+        );
+        self.message = OPTIONS.to_vec(&records)?;
+        Ok(OPTIONS.from_slice(&self.message)?)
     }
 
-    pub fn decode(&mut self, _: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
-        bail!("this input is in schema mode")
+    fn schema_for(&mut self, stored_text: Option<&str>) -> Result<Option<&Schema>> {
+        let (None, Some(text)) = (&self.given, stored_text) else { return Ok(self.given.as_ref()) };
+        if self.stored.as_ref().is_none_or(|(known, _)| known != text) {
+            self.stored = Some((text.into(), text.parse().context("in the file's schema")?));
+        }
+        Ok(self.stored.as_ref().map(|(_, schema)| schema))
     }
+}
+
+/// Reads a schema's text form, or the last schema in a Surp file.
+pub fn load_schema(path: &Path, limits: Limits) -> Result<Schema> {
+    input::with(path, |input| {
+        let mut bytes = Vec::new();
+        input.take(1).read_to_end(&mut bytes)?;
+        if source::is_file(&bytes) {
+            // Damage elsewhere, or a writer that is still at work, should not hide the schema.
+            let file = BufReader::new(bytes.chain(input));
+            let mut reader = Reader::new(file, limits.config()).salvage();
+            while reader.next_block()?.is_some() {}
+            return Ok(reader.schema().context("this file has no schema")?.parse()?);
+        }
+        ensure!(Mode::of(&bytes).is_err(), "a bare message has no schema");
+
+        input.take(limits.block_size as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= limits.block_size, "this is too long for a schema");
+        let text = str::from_utf8(&bytes).ok().context("a schema must be UTF-8 text")?;
+        Ok(text.trim_start_matches('\u{feff}').parse()?)
+    })
 }

@@ -10,7 +10,7 @@ use surp::ErrorKind;
 use crate::failure::Usage;
 use crate::json::Printer;
 use crate::limits::{Limits, OPTIONS};
-use crate::names::Names;
+use crate::names::SchemaOption;
 use crate::output::{Output, counted, note};
 use crate::{input, source};
 
@@ -26,15 +26,14 @@ pub struct Args {
     /// Indent each value over several lines
     #[arg(long)]
     pretty: bool,
-    /// Take the names for schema-mode data from this schema text or Surp file
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    schema: SchemaOption,
 }
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         self.check_path()?;
-        let mut names = Names::new(self.schema.as_deref(), limits)?;
+        let mut names = self.schema.names(limits)?;
         let (mut output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
         let mut serializer = OPTIONS.serializer();
         let (mut found, mut lacking, mut first_miss) = (0, 0, None);

@@ -9,7 +9,7 @@ use surp::Mode;
 
 use crate::field_sizes::FieldSizes;
 use crate::limits::Limits;
-use crate::names::Names;
+use crate::names::SchemaOption;
 use crate::output::{counted, print};
 use crate::source::{Chunk, Summary};
 use crate::{input, source};
@@ -20,9 +20,8 @@ const FIELDS_SHOWN: usize = 20;
 pub struct Args {
     /// A Surp file or bare messages, in either mode
     file: PathBuf,
-    /// Take the names for schema-mode data from this schema text or Surp file
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    schema: SchemaOption,
 }
 
 struct Report {
@@ -37,7 +36,7 @@ struct Report {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = Names::new(self.schema.as_deref(), limits)?;
+        let mut names = self.schema.names(limits)?;
         print(input::with(&self.file, |input| {
             let (mut content_size, mut has_schema_mode) = (0, false);
             let (mut blocks_by_compression, mut fields) = (BTreeMap::new(), FieldSizes::new());

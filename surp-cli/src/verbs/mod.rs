@@ -4,6 +4,7 @@ mod from_json;
 mod get;
 mod inspect;
 mod salvage;
+mod schema;
 mod to_json;
 mod validate;
 
@@ -25,6 +26,9 @@ pub enum Verb {
     Salvage(salvage::Args),
     /// Print the value at a path in each record, as JSON
     Get(get::Args),
+    /// Show or compare the schemas of schema-mode data
+    #[command(subcommand)]
+    Schema(schema::Args),
 }
 
 impl Verb {
@@ -36,6 +40,7 @@ impl Verb {
             Self::Validate(args) => args.run(limits),
             Self::Salvage(args) => args.run(limits),
             Self::Get(args) => args.run(limits),
+            Self::Schema(args) => args.run(limits),
         }
     }
 }

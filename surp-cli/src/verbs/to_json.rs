@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::json::Printer;
 use crate::limits::Limits;
-use crate::names::Names;
+use crate::names::SchemaOption;
 use crate::output::Output;
 use crate::source::Chunk;
 use crate::{input, source};
@@ -23,14 +23,13 @@ pub struct Args {
     /// Indent each record over several lines
     #[arg(long)]
     pretty: bool,
-    /// Take the names for schema-mode data from this schema text or Surp file
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    schema: SchemaOption,
 }
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = Names::new(self.schema.as_deref(), limits)?;
+        let mut names = self.schema.names(limits)?;
         let mut output = Output::text(&self.output, &self.input)?;
         let mut printer = Printer::new(self.pretty);
         input::with(&self.input, |input| {

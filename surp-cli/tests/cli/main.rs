@@ -2,5 +2,6 @@
 
 mod files;
 mod json;
+mod schemas;
 mod support;
 mod usage;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::frames::Frame;
 use super::header::HEADER_LEN;
 use super::{Compression, error_at, placed_at};
-use crate::{Error, ErrorKind, Mode, Options, Result};
+use crate::{Decode, Error, ErrorKind, Mode, Options, Result};
 
 /// A block of records, lent by [`Reader::next_block`](super::Reader::next_block).
 ///
@@ -29,6 +29,12 @@ impl<'a> Block<'a> {
     pub fn deserialize<T: Deserialize<'a>>(&self) -> Result<Vec<T>> {
         let advice = "this file is in schema mode; read it with `decode`";
         self.read(Mode::SelfDescribing, advice, Options::from_slice)
+    }
+
+    /// The records of a schema-mode block, which may borrow from it.
+    pub fn decode<T: Decode<'a>>(&self) -> Result<Vec<T>> {
+        let advice = "this file is self-describing; read it with `deserialize`";
+        self.read(Mode::Schema, advice, Options::decode)
     }
 
     /// The mode that the records are in.
@@ -57,7 +63,7 @@ impl<'a> Block<'a> {
         self.message
     }
 
-    /// The text form of the schema that the records were written with.
+    /// The text form of the [`Schema`](crate::Schema) that the records were written with.
     ///
     /// `None` in a self-describing file, and if the schema was lost to damage or lies before the
     /// reader's range.

@@ -49,6 +49,7 @@ mod lock;
 mod mark;
 mod reader;
 mod records;
+mod schema_writer;
 mod sink;
 mod unpacker;
 mod window;
@@ -60,6 +61,7 @@ pub use self::config::Config;
 pub use self::damage::Damage;
 pub use self::reader::Reader;
 pub use self::records::Records;
+pub use self::schema_writer::SchemaWriter;
 pub use self::writer::Writer;
 
 use crate::{Error, ErrorKind};

@@ -12,7 +12,7 @@ use super::header::{self, RECORDS, SCHEMA};
 use super::sink::Sink;
 use super::unpacker::Unpacker;
 use super::{Block, Compression, Config, Damage, Records, error_at, placed_at};
-use crate::{ErrorKind, Result};
+use crate::{DecodeOwned, ErrorKind, Result};
 
 /// Reads a file of either mode, and hands out only what has passed its checksums.
 ///
@@ -68,6 +68,11 @@ impl<R: Read> Reader<R> {
     /// Iterates over the records of a self-describing file.
     pub fn deserialize<T: DeserializeOwned>(self) -> Records<R, T> {
         Records::new(self, |block| block.deserialize())
+    }
+
+    /// Iterates over the records of a schema-mode file.
+    pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
+        Records::new(self, |block| block.decode())
     }
 
     /// The next block of records. `None` at a clean end, and after any error.

@@ -7,5 +7,7 @@ mod crashes;
 mod damage;
 mod format;
 mod ranges;
+#[cfg(feature = "derive")]
+mod schema_mode;
 mod support;
 mod writing;

@@ -1,0 +1,191 @@
+//! Writes values of one type as the records of a schema-mode file.
+
+use core::fmt;
+use core::mem::take;
+use core::ops::Range;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::string::{String, ToString};
+use std::vec::Vec;
+
+use super::sink::Sink;
+use super::{Config, append, header};
+use crate::{Encode, Mode, Result, Schema};
+
+/// A record can be as small as a bit, and a block's header counts them in 32 bits.
+const MAX_RECORDS_PER_BLOCK: usize = 1 << 24;
+
+/// Writes values of type `T` as the records of a file, in schema mode, with their schema.
+///
+/// It flushes, finishes, fails and is dropped as a [`Writer`](super::Writer) is.
+///
+/// ```
+/// use surp::file::{Config, Reader, SchemaWriter};
+///
+/// #[derive(surp::Encode, surp::Decode, Debug, PartialEq)]
+/// struct Reading {
+///     celsius: i16,
+/// }
+///
+/// let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+/// writer.write(Reading { celsius: 21 })?;
+/// let file = writer.finish()?;
+///
+/// let mut readings = Reader::new(&file[..], Config::new()).decode::<Reading>();
+/// assert_eq!(readings.next().transpose()?, Some(Reading { celsius: 21 }));
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct SchemaWriter<W: Write, T: Encode> {
+    sink: Sink<W>,
+    config: Config,
+    schema: String,
+    schema_id: u64,
+    /// Columns need their rows together, so records wait here for their block.
+    held: Vec<T>,
+    held_size: usize,
+    message: Vec<u8>,
+    torn_tail: Option<Range<u64>>,
+}
+
+impl<W: Write, T: Encode> SchemaWriter<W, T> {
+    /// Starts a file on `writer`, which needs no buffering.
+    pub fn new(writer: W, config: Config) -> Result<Self> {
+        Self::open(config, || Ok((Sink::new(writer)?, None)))
+    }
+
+    fn open(
+        config: Config,
+        open_sink: impl FnOnce() -> Result<(Sink<W>, Option<Range<u64>>)>,
+    ) -> Result<Self> {
+        let schema = Schema::of::<T>().to_string();
+        let schema_id = header::schema_id(schema.as_bytes());
+        config.compression.codec()?;
+        config.check_block_size(schema.len())?;
+        let (mut sink, torn_tail) = open_sink()?;
+        sink.use_schema(schema_id, Some(&schema))?;
+        let (held, message) = (Vec::new(), Vec::new());
+        Ok(Self { sink, config, schema, schema_id, held, held_size: 0, message, torn_tail })
+    }
+
+    /// Adds a record. One that fails to encode is left out, and the writer can go on.
+    ///
+    /// The record is encoded alone to find its size and any error now, and again with its block.
+    /// [`write_slice`](Self::write_slice) saves that work.
+    pub fn write(&mut self, record: T) -> Result<()> {
+        self.sink.check_open()?;
+        self.held_size += self.measure(&record)?;
+        self.held.push(record);
+        if self.held_size >= self.config.target_size() { self.end_block() } else { Ok(()) }
+    }
+
+    /// Adds all of `records` without copying them, and ends the block.
+    ///
+    /// Records that fail to encode are left out and all others are written. The error is that of
+    /// the first, and its path starts with that record's index.
+    pub fn write_slice(&mut self, records: &[T]) -> Result<()> {
+        self.sink.check_open()?;
+        let earlier = self.end_block();
+        let typical_size = records.first().and_then(|first| self.measure(first).ok());
+        let first_try = typical_size.map_or(1, |size| self.config.target_size() / size);
+        earlier.and(self.write_blocks(records, first_try))
+    }
+
+    /// As [`Writer::flush`](super::Writer::flush).
+    pub fn flush(&mut self) -> Result<()> {
+        self.end_block().and(self.sink.flush())
+    }
+
+    /// As [`Writer::finish`](super::Writer::finish).
+    pub fn finish(mut self) -> Result<W> {
+        self.end_block()?;
+        self.sink.finish()
+    }
+
+    /// The size of `record` alone, which is seldom less than its share of a block.
+    fn measure(&mut self, record: &T) -> Result<usize> {
+        // A block's list will take one level.
+        let options = self.config.options;
+        let options = options.max_depth(options.max_depth.saturating_sub(1));
+        self.message.clear();
+        options.encode_into(record, &mut self.message)?;
+        self.config.check_block_size(self.message.len())?;
+        Ok(self.message.len())
+    }
+
+    fn end_block(&mut self) -> Result<()> {
+        // Taken out first, so that a panic cannot lead `drop` to write a record twice.
+        let mut held = take(&mut self.held);
+        self.held_size = 0;
+        let written = self.write_blocks(&held, held.len());
+        held.clear();
+        self.held = held;
+        written
+    }
+
+    /// Tries `count` records for the first block, and learns from each block for the next. Halving
+    /// finds both a count that fits and a record that fails.
+    fn write_blocks(&mut self, records: &[T], mut count: usize) -> Result<()> {
+        let target_size = self.config.target_size();
+        let (mut done, mut outcome) = (0, Ok(()));
+        while done < records.len() {
+            count = count.clamp(1, MAX_RECORDS_PER_BLOCK.min(records.len() - done));
+            match self.encode(&records[done..][..count]) {
+                Ok(size) if size <= 2 * target_size || count == 1 => {
+                    self.sink.use_schema(self.schema_id, Some(&self.schema))?;
+                    self.sink.write_records(count, &self.message, self.config.compression)?;
+                    done += count;
+                    count = (count.saturating_mul(target_size) / size).min(4 * count);
+                }
+                Err(error) if count == 1 => {
+                    outcome = outcome.and(Err(error.after_items(done as u64)));
+                    done += 1;
+                }
+                _ => count /= 2,
+            }
+        }
+        outcome
+    }
+
+    fn encode(&mut self, records: &[T]) -> Result<usize> {
+        self.message.clear();
+        self.config.options.encode_into(records, &mut self.message)?;
+        self.config.check_block_size(self.message.len()).map_err(|error| error.in_item(0))?;
+        Ok(self.message.len())
+    }
+}
+
+impl<T: Encode> SchemaWriter<File, T> {
+    /// As [`Writer::append`](super::Writer::append).
+    ///
+    /// `T` may differ from the type of the earlier records, and its schema is then added. Nothing
+    /// checks here that one type can read both; [`Schema::compare`] can.
+    pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
+        Self::open(config, || append::open(path.as_ref(), Mode::Schema, &config))
+    }
+
+    /// As [`Writer::torn_tail`](super::Writer::torn_tail).
+    pub fn torn_tail(&self) -> Option<Range<u64>> {
+        self.torn_tail.clone()
+    }
+
+    /// As [`Writer::sync`](super::Writer::sync).
+    pub fn sync(&mut self) -> Result<()> {
+        self.flush().and(self.sink.sync())
+    }
+}
+
+impl<W: Write, T: Encode> Drop for SchemaWriter<W, T> {
+    fn drop(&mut self) {
+        _ = self.flush();
+    }
+}
+
+impl<W: Write, T: Encode> fmt::Debug for SchemaWriter<W, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SchemaWriter")
+            .field("written", &self.sink.records())
+            .field("held", &self.held.len())
+            .finish_non_exhaustive()
+    }
+}
