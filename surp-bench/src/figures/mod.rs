@@ -4,6 +4,7 @@
 //! for its part of the library.
 
 mod access;
+mod files;
 mod held_out;
 mod json_files;
 mod lab;
@@ -65,6 +66,7 @@ impl Figures {
         json_files::add(&mut figures, json_files)?;
         schema_mode::add(&mut figures);
         access::add(&mut figures);
+        files::add(&mut figures);
         scaling::add(&mut figures);
         held_out::add(&mut figures);
         Ok(figures)

@@ -17,6 +17,7 @@ mod rmp_serde;
 mod serde_json;
 mod slice_buffer;
 mod surp;
+mod surp_file;
 mod surp_schema;
 mod wincode;
 
@@ -36,6 +37,7 @@ pub use self::rkyv::Rkyv;
 pub use self::rmp_serde::{RmpNamed, RmpUnnamed};
 pub use self::serde_json::SerdeJson;
 pub use self::surp::{Surp, SurpDedup};
+pub use self::surp_file::{SurpFile, SurpSchemaFile};
 pub use self::surp_schema::{SurpSchema, SurpSchemaDedup};
 pub use self::wincode::Wincode;
 

@@ -20,7 +20,7 @@ use crate::datasets::{
     nested_object, non_ascii_text, numeric_heavy, one_record, option_fields, payload_enums,
     rising_ids, short_lists, small_objects, string_heavy, vectors,
 };
-use crate::formats::{Bitcode, FlatMessage, PlainCopy, SerdeJson};
+use crate::formats::{Bitcode, FlatMessage, PlainCopy, SerdeJson, SurpFile, SurpSchemaFile};
 
 /// The published length of the log.
 pub(crate) const LOG_ROWS: usize = 10_000;
@@ -100,6 +100,8 @@ fn structured(scale: Scale) -> Vec<Suite> {
         Builder::new("log", move || log::generate(scale.records(500, LOG_ROWS)))
             .every_format()
             .prost()
+            .format::<SurpFile>()
+            .format::<SurpSchemaFile>()
             .with(borrowed::log)
             .with(evolved::log)
             .with(fresh::surp)
