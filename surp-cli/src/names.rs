@@ -39,12 +39,12 @@ impl Names {
     pub fn decode(&mut self, chunk: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
         let records = match chunk {
             Chunk::Bare { message, .. } => vec![match &self.given {
-                Some(schema) => schema.decode(message)?,
+                Some(schema) => OPTIONS.decode_with_schema(schema, message)?,
                 None => OPTIONS.decode(message)?,
             }],
             Chunk::Block(block) => match self.schema_for(block.schema())? {
-                Some(schema) => schema
-                    .decode_list(block.message())
+                Some(schema) => OPTIONS
+                    .decode_list_with_schema(schema, block.message())
                     .with_context(|| format!("in the block at byte {}", block.bytes().start))?,
                 None => block.decode::<Value>()?,
             },
