@@ -9,6 +9,7 @@ mod checks;
 mod generate;
 mod mistakes;
 mod model;
+mod normalize;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};

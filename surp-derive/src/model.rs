@@ -1,19 +1,22 @@
 //! A type as the generators see it: ids assigned, and members in stored order.
 
+use proc_macro2::TokenTree;
 use syn::ext::IdentExt;
-use syn::visit_mut::{self, VisitMut};
 use syn::{
     Data, DeriveInput, GenericArgument, Generics, Ident, Member, PathArguments, Type, Visibility,
 };
 
 use crate::attributes::{Attributes, Given, Place};
 use crate::mistakes::Mistakes;
+use crate::normalize::normalize;
 
 pub(crate) struct Container {
     pub(crate) ident: Ident,
     pub(crate) visibility: Visibility,
     pub(crate) generics: Generics,
     pub(crate) attributes: Attributes,
+    /// Whether it is `#[repr(packed)]`, so that its fields cannot be borrowed.
+    pub(crate) is_unaligned: bool,
     pub(crate) body: Body,
 }
 
@@ -70,11 +73,7 @@ impl Attributes {
 
 impl Container {
     pub(crate) fn new(input: &DeriveInput, mistakes: &mut Mistakes) -> Self {
-        let mut input = input.clone();
-        // Readers and views are other types, in which `Self` would mean something else.
-        let (ident, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
-        SpellOutSelf(syn::parse_quote!(#ident #arguments)).visit_derive_input_mut(&mut input);
-
+        let input = normalize(input);
         let attributes = Attributes::parse(&input.attrs, Place::Type, mistakes);
         let body = match input.data {
             Data::Struct(data) => {
@@ -108,6 +107,7 @@ impl Container {
             visibility: input.vis,
             generics: input.generics,
             attributes,
+            is_unaligned: input.attrs.iter().any(is_repr_packed),
             body,
         }
     }
@@ -122,6 +122,14 @@ impl Container {
             Body::Enum(variants) => variants.iter().map(|variant| &variant.record).collect(),
         }
     }
+}
+
+fn is_repr_packed(attribute: &syn::Attribute) -> bool {
+    let is_packed = |token| matches!(token, TokenTree::Ident(ident) if ident == "packed");
+    let list = attribute.meta.require_list();
+    list.is_ok_and(|list| {
+        list.path.is_ident("repr") && list.tokens.clone().into_iter().any(is_packed)
+    })
 }
 
 fn id_or(id: &Option<Given<u32>>, position: u32) -> u32 {
@@ -194,19 +202,6 @@ impl Field {
                 Some(ty)
             }
             _ => None,
-        }
-    }
-}
-
-struct SpellOutSelf(Type);
-
-impl VisitMut for SpellOutSelf {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::Path(path) if path.qself.is_none() && path.path.is_ident("Self") => {
-                *ty = self.0.clone()
-            }
-            _ => visit_mut::visit_type_mut(self, ty),
         }
     }
 }

@@ -4,6 +4,7 @@
 pub use alloc::borrow::{Cow, ToOwned};
 pub use alloc::vec::Vec;
 pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, u8, u32, usize};
 pub use core::result::Result::{Err, Ok};
 
 pub use serde::{Deserialize, Serialize};

@@ -36,11 +36,11 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         fn reader() -> #reader { #new }
 
         #[inline]
-        fn decode_one(__head: u8, __source: &mut #private::Source<#input>) -> #private::Result<Self> { #one }
+        fn decode_one(__head: #private::u8, __source: &mut #private::Source<#input>) -> #private::Result<Self> { #one }
 
         #[cfg_attr(debug_assertions, inline)]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read(__reader: &mut #reader, __row: usize, __source: &mut #private::Source<#input>) -> Self { #row }
+        fn read(__reader: &mut #reader, __row: #private::usize, __source: &mut #private::Source<#input>) -> Self { #row }
     };
     let implementation = context.implement(quote!(#private::Decode<#input>), own, items);
     quote!(#helpers #implementation)
@@ -115,12 +115,14 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
 
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let Context { private, input, .. } = context;
+    // `Self::Reader` would be ambiguous for a variant of that name.
+    let name = &context.container.ident;
     let mut helpers = context.cases(variants);
     let (mut ones, mut rows, mut payloads, mut positions) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
         if variant.is_unit() {
-            let value = context.construct(quote!(Self::#ident), record, |_, _| quote!());
+            let value = context.construct(quote!(#name::#ident), record, |_, _| quote!());
             ones.push(quote!(#private::Ok(#value)));
             rows.push(value);
             continue;
@@ -128,7 +130,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         let RecordCode { helpers: more, fields, one, row } = record_code(
             context,
             &format_ident!("__Fields{position}"),
-            quote!(Self::#ident),
+            quote!(#name::#ident),
             record,
         );
         let index = Index::from(payloads.len());
@@ -152,7 +154,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
 
         fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
 
-        fn get(&mut self, __position: usize) -> #private::Option<&mut dyn #private::Column<#input>> {
+        fn get(&mut self, __position: #private::usize) -> #private::Option<&mut dyn #private::Column<#input>> {
             match __position { #(#positions => #private::Some(&mut self.#indexes),)* _ => #private::None }
         }
     };
@@ -197,7 +199,7 @@ fn forwarding_parts(
     let stored = &stored.ty;
     Parts {
         reading,
-        other_items: quote!(const IS_OPTIONAL: bool = <#stored as #private::Decode<#input>>::IS_OPTIONAL;),
+        other_items: quote!(const IS_OPTIONAL: #private::bool = <#stored as #private::Decode<#input>>::IS_OPTIONAL;),
         helpers,
     }
 }

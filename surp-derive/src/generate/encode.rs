@@ -55,7 +55,7 @@ fn weigh<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> 
     };
     quote! {
         #[inline]
-        fn weigh(__room: usize) -> #private::Option<usize> { #body }
+        fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { #body }
     }
 }
 
@@ -126,9 +126,9 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let idents = variants.iter().map(|variant| &variant.ident);
     if variants.iter().all(Variant::is_unit) {
         let id_type = if variants.iter().all(|variant| variant.id <= u8::MAX.into()) {
-            quote!(u8)
+            quote!(#private::u8)
         } else {
-            quote!(u32)
+            quote!(#private::u32)
         };
         let ids = variants.iter().map(|variant| Literal::u32_unsuffixed(variant.id));
         let other_items = quote! {
@@ -185,10 +185,10 @@ fn forwarding_parts(
         one: context.write_one(stored, reach(quote!(self))),
         column: context.write_column(stored, reach(quote!(__row))),
         other_items: quote! {
-            const IS_OPTIONAL: bool = <#ty as #private::Encode>::IS_OPTIONAL;
+            const IS_OPTIONAL: #private::bool = <#ty as #private::Encode>::IS_OPTIONAL;
 
             #[inline]
-            fn weigh(__room: usize) -> #private::Option<usize> { <#ty as #private::Encode>::weigh(__room) }
+            fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::weigh(__room) }
         },
     }
 }
@@ -212,8 +212,8 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
 
             fn encode_run<'__r>(
                 __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
-                __count: usize,
-                __out: &mut #private::Vec<u8>,
+                __count: #private::usize,
+                __out: &mut #private::Vec<#private::u8>,
             ) where Self: '__r {
                 let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
                 <#ty as #private::Encode>::encode_run(__items, __count, __out)

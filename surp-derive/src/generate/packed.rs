@@ -19,9 +19,9 @@ fn shared(
     let implementation = quote! {
         #[automatically_derived]
         impl #private::#half for #own {
-            const SIZE: usize = 0 #(+ <#types as #private::#half>::SIZE)*;
+            const SIZE: #private::usize = 0 #(+ <#types as #private::#half>::SIZE)*;
 
-            fn layout(__times: usize, __visit: &mut dyn ::core::ops::FnMut(u8, usize)) {
+            fn layout(__times: #private::usize, __visit: &mut dyn ::core::ops::FnMut(#private::u8, #private::usize)) {
                 for _ in 0..__times { #(<#types as #private::#half>::layout(1, __visit);)* }
             }
 
@@ -36,14 +36,20 @@ fn shared(
 
 pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, TokenStream) {
     let private = &context.private;
-    let puts = record.stored.iter().map(
-        |Field { member, ty, .. }| quote!(<#ty as #private::Pack>::put(&self.#member, __out);),
-    );
+    let puts = record.stored.iter().map(|Field { member, ty, .. }| {
+        // Braces copy the field to an aligned place.
+        let value = if context.container.is_unaligned {
+            quote!({ self.#member })
+        } else {
+            quote!(self.#member)
+        };
+        quote!(<#ty as #private::Pack>::put(&#value, __out);)
+    });
     let (helpers, arguments) = shared(
         context,
         record,
         quote!(Pack),
-        quote!(fn put(&self, __out: &mut &mut [u8]) { #(#puts)* }),
+        quote!(fn put(&self, __out: &mut &mut [#private::u8]) { #(#puts)* }),
     );
     let rows = quote!(#private::PackedWriter::<#arguments>);
     let other_items = quote! {
@@ -51,13 +57,13 @@ pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, 
 
         fn encode_run<'__r>(
             __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
-            _: usize,
-            __out: &mut #private::Vec<u8>,
+            _: #private::usize,
+            __out: &mut #private::Vec<#private::u8>,
         ) where Self: '__r {
             #rows::run(__items, __out)
         }
 
-        fn encode_run_of_slices(__lists: &[&[Self]], _: usize, __out: &mut #private::Vec<u8>) { #rows::slices(__lists, __out) }
+        fn encode_run_of_slices(__lists: &[&[Self]], _: #private::usize, __out: &mut #private::Vec<#private::u8>) { #rows::slices(__lists, __out) }
     };
     let (one, column) =
         (quote!(#rows::column(&[self], __writer)), quote!(#rows::column(__rows, __writer)));
@@ -75,14 +81,14 @@ pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
         context,
         record,
         quote!(Unpack),
-        quote!(fn take(__bytes: &mut &[u8]) -> Self { #value }),
+        quote!(fn take(__bytes: &mut &[#private::u8]) -> Self { #value }),
     );
     let reader = quote!(#private::PackedReader::<#input, #arguments>);
     let other_items = quote! {
         #[inline]
         fn read_into(
             __reader: &mut #reader,
-            __rows: ::core::ops::Range<usize>,
+            __rows: ::core::ops::Range<#private::usize>,
             _: &mut #private::Source<#input>,
             __out: &mut #private::Vec<Self>,
         ) {

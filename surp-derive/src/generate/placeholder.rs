@@ -29,8 +29,8 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
             quote! {
                 type Reader = <() as #private::Decode<#input>>::Reader;
                 fn reader() -> Self::Reader #never
-                fn decode_one(_: u8, _: &mut #private::Source<#input>) -> #private::Result<Self> #never
-                fn read(_: &mut Self::Reader, _: usize, _: &mut #private::Source<#input>) -> Self #never
+                fn decode_one(_: #private::u8, _: &mut #private::Source<#input>) -> #private::Result<Self> #never
+                fn read(_: &mut Self::Reader, _: #private::usize, _: &mut #private::Source<#input>) -> Self #never
             },
         ),
         Derive::View => (
