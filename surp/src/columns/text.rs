@@ -9,7 +9,7 @@ use super::ints::{Ints, Lengths, write_lengths, write_unsigned};
 use super::run::Primitive;
 use super::source::{Chunk, Source};
 use super::traits::Column;
-use super::writer::{Writer, gather_leaf};
+use super::writer::{Writer, gather_leaf, keep_shorter};
 use crate::wire::input::{self, Input};
 use crate::wire::{raw, varint};
 use crate::{Error, Result};
@@ -75,11 +75,7 @@ fn prefer_dictionary(rows: &[&[u8]], start: usize, out: &mut Vec<u8>) {
     varint::push(out, entries.len());
     write_plain(&entries, out);
     u8::write_column(&indexes, out);
-    if out.len() - plain_end < plain_end - start {
-        out.drain(start..plain_end);
-    } else {
-        out.truncate(plain_end);
-    }
+    keep_shorter(out, start, plain_end);
 }
 
 #[inline]

@@ -152,7 +152,7 @@ pub trait Decode<'de>: Sized {
     /// Views bytes as a slice of this type, which only `u8` can.
     #[doc(hidden)]
     #[inline]
-    fn borrow_slice(_bytes: &'de [u8]) -> Option<&'de [Self]> {
+    fn borrow_slice(_bytes: &[u8]) -> Option<&[Self]> {
         None
     }
 }

@@ -155,3 +155,13 @@ pub(crate) fn gather_leaf<T: Copy, R>(
     gathered.extend(items);
     work(gathered.as_slice())
 }
+
+/// `out` ends in two forms of one column, which meet at `middle`. Keeps the shorter, or the first.
+#[inline(never)]
+pub(crate) fn keep_shorter(out: &mut Vec<u8>, start: usize, middle: usize) {
+    if out.len() - middle < middle - start {
+        out.drain(start..middle);
+    } else {
+        out.truncate(middle);
+    }
+}

@@ -107,7 +107,8 @@ impl Blocks {
         let mut input = Input { data: &data[..self.end], pos: self.pos };
         let len = if rows == BLOCK { input.varint()? } else { input.remaining() };
         let start = input.pos;
-        if input.take(len)?.len() < rows / 8 {
+        // Later blocks need their bytes too, or lists nested in this one could all claim the same.
+        if input.take(len)?.len() < rows / 8 || input.remaining() < (self.rows_left - rows) / 8 {
             return Err(free_items(start));
         }
         Ok(Block { length_at, start, end: Some(input.pos), rows })

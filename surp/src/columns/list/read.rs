@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use super::write::ROW_BY_ROW_HEADS;
 use super::{Blocks, Items, ListHead};
 use crate::columns::heads::{self, BLOCK, Kind};
 use crate::columns::source::{Chunk, Source};
@@ -258,7 +259,8 @@ fn in_only_list(error: Error) -> Error {
 fn decode_rows<'de, T: Decode<'de>>(rows: Blocks, source: &mut Source<'de>) -> Result<Vec<T>> {
     source.nesting.enter()?;
     source.input.pos = rows.start;
-    let mut items = Vec::with_capacity(rows.rows_left);
+    // Our writer's lists fit. A longer one may be a claim that nested lists repeat.
+    let mut items = Vec::with_capacity(rows.rows_left.min(ROW_BY_ROW_HEADS));
     for index in 0..rows.rows_left {
         items.push(source.one().map_err(|error| error.in_row(index))?);
     }

@@ -6,20 +6,17 @@ use crate::columns::heads::{self, BLOCK};
 use crate::columns::ints::{write_lengths, write_unsigned};
 use crate::columns::record::in_field;
 use crate::columns::traits::{Encode, ListForm};
-use crate::columns::writer::{LENGTH_ROOM, Writer};
+use crate::columns::writer::{LENGTH_ROOM, Writer, keep_shorter};
 use crate::wire::raw::Scratch;
 
 /// A lone list is written row by row if that takes at most this many heads. Columns would save
 /// few bytes there, and cost more to set up than the rows take to write.
-const ROW_BY_ROW_HEADS: usize = 32;
+pub(super) const ROW_BY_ROW_HEADS: usize = 32;
 
 #[inline(always)]
-fn is_light<T: Encode>(len: usize, writer: &Writer) -> bool {
+fn is_light<T: Encode>(len: usize) -> bool {
     let fits = |left| len * (ROW_BY_ROW_HEADS - left) <= ROW_BY_ROW_HEADS;
-    len <= 1 && T::weigh(ROW_BY_ROW_HEADS).is_some()
-        || len <= ROW_BY_ROW_HEADS
-            && !writer.options.dedup
-            && T::weigh(ROW_BY_ROW_HEADS).is_some_and(fits)
+    len <= ROW_BY_ROW_HEADS && T::weigh(ROW_BY_ROW_HEADS).is_some_and(fits)
 }
 
 /// Writes up to a block of lists that are slices.
@@ -52,11 +49,12 @@ where
         }
         return Ok(());
     }
+    let as_blocks = |writer: &mut Writer| write_blocks(lists, items, writer, T::encode_column);
     match *lists {
-        [list] if is_light::<T>(items(list).len(), writer) => {
-            write_rows(items(list), writer, T::encode_one)
+        [list] if is_light::<T>(items(list).len()) => {
+            write_light(items(list), writer, T::encode_one, as_blocks)
         }
-        _ => write_blocks(lists, items, writer, T::encode_column),
+        _ => as_blocks(writer),
     }
 }
 
@@ -69,16 +67,19 @@ pub(crate) fn write_maps<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
 where
     I: ExactSizeIterator<Item = (&'r K, &'r V)>,
 {
-    match *maps {
-        [map] if is_light::<(K, V)>(entries(map).len(), writer) => {
-            write_rows(entries(map), writer, |entry, writer| entry.encode_one(writer))
-        }
-        _ => write_blocks(maps, entries, writer, |rows, writer| {
+    let as_blocks = |writer: &mut Writer| {
+        write_blocks(maps, entries, writer, |rows, writer| {
             writer.begin_record(2)?;
             K::encode_field(rows, |row| row.0, writer).map_err(|error| in_field(error, "0"))?;
             V::encode_field(rows, |row| row.1, writer).map_err(|error| in_field(error, "1"))?;
             writer.end_record()
-        }),
+        })
+    };
+    match *maps {
+        [map] if is_light::<(K, V)>(entries(map).len()) => {
+            write_light(entries(map), writer, |entry, writer| entry.encode_one(writer), as_blocks)
+        }
+        _ => as_blocks(writer),
     }
 }
 
@@ -96,6 +97,25 @@ fn begin_run(
         writer.out.push(heads::RUN_LIST);
     }
     Ok(write_lengths(lengths, &mut writer.out))
+}
+
+/// Only a column can have a dictionary, so `dedup` tries blocks too. Light items hold no blocks,
+/// which keeps the double work from nesting.
+#[inline(always)]
+fn write_light<E>(
+    items: impl ExactSizeIterator<Item = E>,
+    writer: &mut Writer,
+    write: impl Fn(E, &mut Writer) -> Result<()>,
+    as_blocks: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<()> {
+    let (start, len) = (writer.out.len(), items.len());
+    write_rows(items, writer, write)?;
+    if writer.options.dedup && len > 1 {
+        let middle = writer.out.len();
+        as_blocks(writer)?;
+        keep_shorter(&mut writer.out, start, middle);
+    }
+    Ok(())
 }
 
 #[inline]

@@ -73,18 +73,28 @@ fn read_leaves<'de>(kind: Kind, chunk: Chunk, source: &mut Source<'de>) -> Resul
 
 fn read_records<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Fields<'de>>> {
     let mut entries = Entries::parse(&mut source.input, chunk.head, chunk.rows)?;
-    let mut records = alloc::vec![Fields::new(); chunk.rows];
+    let mut columns = Vec::new();
     if entries.is_empty() {
-        return Ok(records);
+        return Ok(transpose(columns, chunk.rows));
     }
     source.nesting.enter()?;
     while let Some((id, head)) = entries.next(&mut source.input)? {
         let start = source.input.pos - 1;
         let column = read_column(Chunk::new(head, chunk.rows), source)
             .map_err(|error| error.at(start).in_item(id as usize))?;
+        columns.push((id, column));
+    }
+    entries.end(source).map(|()| transpose(columns, chunk.rows))
+}
+
+/// Sizes each record exactly, so that the memory used is what the budget was charged.
+#[inline(never)]
+fn transpose(columns: Vec<(u32, Vec<Node<'_>>)>, rows: usize) -> Vec<Fields<'_>> {
+    let mut records: Vec<_> = (0..rows).map(|_| Fields::with_capacity(columns.len())).collect();
+    for (id, column) in columns {
         records.iter_mut().zip(column).for_each(|(record, value)| record.push((id, value)));
     }
-    entries.end(source).map(|()| records)
+    records
 }
 
 fn read_options<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {

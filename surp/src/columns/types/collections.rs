@@ -124,11 +124,11 @@ pub struct CowSlices<'de, T: Decode<'de>> {
     owned: Lists<'de, T>,
 }
 
-fn can_borrow<'de, T: Decode<'de> + 'de>(head: u8) -> bool {
+fn can_borrow<'de, T: Decode<'de>>(head: u8) -> bool {
     head == heads::BYTES && T::borrow_slice(&[]).is_some()
 }
 
-impl<'de, T: Decode<'de> + 'de> Column<'de> for CowSlices<'de, T> {
+impl<'de, T: Decode<'de>> Column<'de> for CowSlices<'de, T> {
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         self.borrowed.0.clear();
         if can_borrow::<T>(chunk.head) {
@@ -143,7 +143,7 @@ impl<'de, T: Decode<'de> + 'de> Column<'de> for CowSlices<'de, T> {
     }
 }
 
-impl<'de: 'a, 'a, T: Decode<'de> + Clone + 'de> Decode<'de> for Cow<'a, [T]> {
+impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
     type Reader = CowSlices<'de, T>;
 
     fn reader() -> Self::Reader {

@@ -246,7 +246,7 @@ decode_ints! {
     u16, u32, u64, usize, i8, i16, i32, i64, isize,
     u8 {
         #[inline]
-        fn borrow_slice(bytes: &'de [u8]) -> Option<&'de [Self]> {
+        fn borrow_slice(bytes: &[u8]) -> Option<&[Self]> {
             Some(bytes)
         }
     }
