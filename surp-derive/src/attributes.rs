@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::meta::ParseNestedMeta;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, ExprPath, Ident, LitInt, LitStr, Path, Token, Type, WherePredicate};
@@ -100,11 +100,8 @@ impl Attributes {
                 if !meta.input.peek(syn::token::Paren) {
                     return Err(meta.error("list the ids in parentheses, as in `reserved(2, 5)`"));
                 }
-                let ids;
-                syn::parenthesized!(ids in meta.input);
-                let ids: TokenStream = ids.parse()?;
                 let parse = |input: ParseStream<'_>| input.parse_terminated(parse_id, Token![,]);
-                self.reserved.extend(syn::parse::Parser::parse2(parse, ids)?);
+                self.reserved.extend(parse.parse2(in_parentheses(meta)?)?);
                 Ok(())
             }
             "default" => {
@@ -141,13 +138,14 @@ impl Attributes {
                 .iter_mut()
                 .try_for_each(|bound| set(bound, meta, predicates.clone()));
         }
-        meta.parse_nested_meta(|meta| {
+        let parser = syn::meta::parser(|meta| {
             let derive =
                 ["encode", "decode", "view"].iter().position(|name| meta.path.is_ident(name));
             let derive =
                 derive.ok_or_else(|| meta.error("expected `encode`, `decode` or `view`"))?;
             set(&mut self.bounds[derive], &meta, predicates(&meta)?)
-        })
+        });
+        parser.parse2(in_parentheses(meta)?)
     }
 }
 
@@ -184,6 +182,13 @@ fn value_of<'a>(meta: &ParseNestedMeta<'a>, example: &str) -> syn::Result<ParseS
 fn maybe_quoted<T: Parse>(meta: &ParseNestedMeta<'_>, example: &str) -> syn::Result<T> {
     let input = value_of(meta, example)?;
     if input.peek(LitStr) { input.parse::<LitStr>()?.parse() } else { input.parse() }
+}
+
+/// Takes the whole group, so that a mistake inside it leaves no tokens to cause another.
+fn in_parentheses(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
+    let content;
+    syn::parenthesized!(content in meta.input);
+    content.parse()
 }
 
 fn parse_id(input: ParseStream<'_>) -> syn::Result<Given<u32>> {

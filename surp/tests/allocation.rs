@@ -1,4 +1,4 @@
-//! How much self-describing mode allocates. A binary of its own, for the counting allocator.
+//! How much each mode allocates. A binary of its own, for the counting allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -139,3 +139,7 @@ fn a_text_used_many_times_is_bounded_by_max_alloc() {
     assert_eq!(result.unwrap_err().kind(), ErrorKind::MemoryLimit);
     assert!(usage.peak < 2 << 20, "{usage:?}");
 }
+
+#[cfg(feature = "derive")]
+#[path = "allocation/schema_mode.rs"]
+mod schema_mode;

@@ -1,18 +1,22 @@
 //! Decodes every example in the tables of `docs/format.md`.
 
-use surp::Value;
+use surp::{Mode, Value};
 
 const DOCUMENT: &str = include_str!("../../docs/format.md");
 
 fn decode(message: &[u8]) -> surp::Result<Value> {
-    surp::from_slice(message)
+    match Mode::of(message)? {
+        Mode::Schema => surp::decode(message),
+        _ => surp::from_slice(message),
+    }
 }
 
 /// The rows whose first cell is bytes in hexadecimal, with their second cell.
 fn examples() -> impl Iterator<Item = (Vec<u8>, &'static str)> {
     DOCUMENT.lines().filter_map(|line| {
         let (hex, outcome) = line.strip_prefix("| `")?.strip_suffix(" |")?.split_once("` | ")?;
-        if !hex.get(..2)?.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        let first = hex.split(' ').next()?;
+        if first.len() != 2 || !first.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return None;
         }
         let byte =
@@ -41,5 +45,14 @@ fn every_example_reads_as_the_document_says() {
         };
         assert_eq!(found, expected, "{message:02x?}");
     }
-    assert!(accepted >= 30 && rejected >= 20, "found only {accepted} and {rejected} examples");
+    assert!(accepted >= 80 && rejected >= 60, "found only {accepted} and {rejected} examples");
+}
+
+#[test]
+fn schema_mode_accepts_exactly_the_heads_that_the_document_assigns() {
+    for head in 0..=u8::MAX {
+        let error = decode(&[0x8c, 1, head]).err().map(|error| error.to_string());
+        let is_unassigned = error.is_some_and(|error| error.contains("has no meaning"));
+        assert_eq!(is_unassigned, head == 0xb1 || head > 0xbc, "{head:#04x}");
+    }
 }

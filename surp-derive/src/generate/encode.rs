@@ -89,6 +89,16 @@ fn write_record(
     }
 }
 
+/// Like [`write_record`], in a closure, so that a debug build's frame holds only one variant.
+fn write_payload(
+    context: &Context<'_>,
+    record: &Record,
+    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
+) -> TokenStream {
+    let (private, record) = (&context.private, write_record(context, record, write));
+    quote!((|| -> #private::Result<()> { #record })())
+}
+
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     Parts {
         one: write_record(context, record, |_, Field { member, .. }, stored| {
@@ -104,22 +114,25 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let private = &context.private;
     let binding = |index: usize| format_ident!("__field{index}");
-    let one = variants.iter().enumerate().map(|(position, variant @ Variant { ident, id, record, .. })| {
-        if variant.is_unit() {
-            return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
-        }
-        let (members, bindings) = (record.stored.iter().map(|field| &field.member), (0..).map(binding));
-        let payload = write_record(context, record, |index, _, stored| {
-            let binding = binding(index);
-            context.write_one(stored, quote!(#binding))
-        });
-        quote! {
-            Self::#ident { #(#members: ref #bindings,)* .. } => {
-                __writer.begin_variant(#id);
-                #private::Result::<()>::map_err(#payload, |__error| __CASES.in_variant(#position, __error))
+    let one = variants.iter().enumerate().map(
+        |(position, variant @ Variant { ident, id, record, .. })| {
+            if variant.is_unit() {
+                return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
             }
-        }
-    });
+            let (members, bindings) =
+                (record.stored.iter().map(|field| &field.member), (0..).map(binding));
+            let payload = write_payload(context, record, |index, _, stored| {
+                let binding = binding(index);
+                context.write_one(stored, quote!(#binding))
+            });
+            quote! {
+                Self::#ident { #(#members: ref #bindings,)* .. } => {
+                    __writer.begin_variant(#id);
+                    #payload.map_err(|__error| __CASES.in_variant(#position, __error))
+                }
+            }
+        },
+    );
     let one = quote!(match *self { #(#one,)* });
     let other_items = weigh(context, variants.iter().flat_map(|variant| &variant.record.stored));
 
@@ -154,7 +167,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         if variant.is_unit() {
             return quote!(#private::Ok(()));
         }
-        write_record(context, record, |_, Field { member, .. }, stored| {
+        write_payload(context, record, |_, Field { member, .. }, stored| {
             let value = quote! {
                 match __row { Self::#ident { #member: __value, .. } => __value, _ => #private::other_variant() }
             };

@@ -1,4 +1,7 @@
 //! Schema mode: no names, and lists stored column by column.
+//!
+//! Large functions are forced inline only outside debug builds, which give every inlined local a
+//! slot of its own: the frames that recurse would not reach the default depth.
 
 // These two come first, for the macros that they define.
 #[macro_use]

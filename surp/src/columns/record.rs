@@ -51,7 +51,7 @@ impl Entries {
         Self::begin_column(Chunk::new(head, 1), source)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_column(chunk: Chunk, source: &mut Source<'_>) -> Result<Self> {
         let head = match chunk.head {
             heads::RECORD..=heads::RECORD_LAST => chunk.head,
@@ -80,7 +80,7 @@ impl Entries {
     }
 
     /// The head of field `id`, or `ABSENT`. Fields are sought in order of id.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn seek(&mut self, id: u32, source: &mut Source<'_>) -> Result<u8> {
         if self.left > 0
             && self.next_id == u64::from(id)
@@ -130,7 +130,7 @@ impl Entries {
     }
 
     /// Like [`field`](Self::field), with the code that its attributes call for.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn field_with<'de, T>(
         &mut self,
         label: Label,
@@ -143,7 +143,7 @@ impl Entries {
     }
 
     /// Skips the fields that the type does not know.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end(self, source: &mut Source<'_>) -> Result<()> {
         if self.left > 0 {
             self.skip_rest(source)?;

@@ -13,7 +13,7 @@ use super::variant::{Tags, payload_chunk};
 use crate::{Error, Result};
 
 /// The small columns of a lone record are passed without a call.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn skip_column(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
     let input = &mut source.input;
     match chunk.head {
@@ -40,6 +40,15 @@ fn skip_any(mut chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
             present => chunk = source.chunk(present)?,
         }
     }
+    match Kind::of(chunk.head) {
+        Some(Kind::Record) => skip_record(chunk, source),
+        Some(Kind::Variant) => skip_variants(chunk, source),
+        _ => skip_leaf(chunk, source),
+    }
+}
+
+/// Apart from the rest, so that its locals are not in the frames that recurse.
+fn skip_leaf(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
     let (input, Chunk { head, rows, .. }) = (&mut source.input, chunk);
     match Kind::of(head) {
         Some(Kind::Int) => Ints::parse(input, head, rows).map(drop),
@@ -49,17 +58,17 @@ fn skip_any(mut chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
         Some(Kind::Bytes | Kind::Embedded) => Spans::parse(input, head, rows).map(drop),
         Some(Kind::Packed) => PackedRows::parse(input, rows).map(drop),
         Some(Kind::List) => ListHead::parse(chunk, source).map(drop),
-        Some(Kind::Record) => skip_record(chunk, source),
-        Some(Kind::Variant) => match Tags::parse(input, chunk)? {
-            Tags::Units(_) => Ok(()),
-            Tags::Groups(mut groups, _) => {
-                groups.try_for_each(|(_, rows)| skip_record(payload_chunk(rows, source)?, source))
-            }
-        },
-        Some(Kind::Optional) | None => {
-            Err(Error::unassigned_head(head, input.pos.saturating_sub(1)))
+        _ => Err(Error::unassigned_head(head, input.pos.saturating_sub(1))),
+    }
+}
+
+fn skip_variants(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
+    if let Tags::Groups(groups, _) = Tags::parse(&mut source.input, chunk)? {
+        for (_, rows) in groups {
+            skip_record(payload_chunk(rows, source)?, source)?;
         }
     }
+    Ok(())
 }
 
 fn skip_record(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {

@@ -46,7 +46,7 @@ impl<'de> Source<'de> {
     }
 
     /// The head of a column that is not a record's entry, and so cannot be a gap.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn head(&mut self) -> Result<u8> {
         match self.input.byte()? {
             heads::ABSENT => Err(Error::unassigned_head(heads::ABSENT, self.input.pos - 1)),
@@ -60,7 +60,7 @@ impl<'de> Source<'de> {
     }
 
     /// Reads the next column, which has one row.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn one<T: Decode<'de>>(&mut self) -> Result<T> {
         let start = self.input.pos;
         T::decode_one(self.head()?, self).map_err(|error| error.at(start))
@@ -68,7 +68,7 @@ impl<'de> Source<'de> {
 
     /// Checks that `chunk` is of one of the `kinds` that the type `expected` reads. It may be
     /// inside options, so long as every row is present.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expect(&mut self, chunk: Chunk, kinds: &[Kind], expected: &str) -> Result<Chunk> {
         match Kind::of(chunk.head) {
             Some(kind) if kinds.contains(&kind) => Ok(chunk),

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 const MAX_EVEN_LEN: usize = (heads::EVEN_TEXT_LAST - heads::EVEN_TEXT) as usize;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_one(text: &str, out: &mut Vec<u8>) {
     #[inline(never)]
     fn write_long(text: &str, out: &mut Vec<u8>) {
@@ -203,7 +203,7 @@ impl<'de> Text<'de> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_one<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {
     #[inline(never)]
     fn read_long<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {

@@ -36,7 +36,7 @@ impl Writer {
     }
 
     /// Starts a record of `entries` fields and gaps.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn begin_record(&mut self, entries: usize) -> Result<()> {
         self.nesting.enter()?;
         self.record_head(entries);
@@ -123,9 +123,7 @@ impl Writer {
         write: fn(&[T], &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.with_room(rows.len(), &mut |room, writer| {
-            let mut gathered = Scratch::new(room);
-            gathered.extend(rows.iter().map(|&row| get(row)));
-            write(gathered.as_slice(), writer)
+            write(filled(room, rows.iter().map(|&row| get(row))).as_slice(), writer)
         })
     }
 
@@ -143,6 +141,14 @@ impl Writer {
     }
 }
 
+/// As many of `items` as fit in `room`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn filled<T: Copy>(room: &mut Room<T>, items: impl Iterator<Item = T>) -> Scratch<'_, T> {
+    let mut scratch = Scratch::new(room);
+    scratch.extend(items);
+    scratch
+}
+
 /// Calls `work` with a block's worth of `items`. This is for leaves, and is not inlined so that
 /// its scratch is never part of a frame that recurses.
 #[inline(never)]
@@ -150,10 +156,7 @@ pub(crate) fn gather_leaf<T: Copy, R>(
     items: impl Iterator<Item = T>,
     work: impl FnOnce(&[T]) -> R,
 ) -> R {
-    let mut room = [const { MaybeUninit::uninit() }; BLOCK];
-    let mut gathered = Scratch::new(&mut room);
-    gathered.extend(items);
-    work(gathered.as_slice())
+    work(filled(&mut [const { MaybeUninit::uninit() }; BLOCK], items).as_slice())
 }
 
 /// `out` ends in two forms of one column, which meet at `middle`. Keeps the shorter, or the first.

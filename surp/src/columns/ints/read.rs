@@ -29,7 +29,7 @@ impl<'de> Ints<'de> {
     }
 
     /// Passes over `rows` rows of the column whose `head` was just read.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(input: &mut Input<'de>, head: u8, rows: usize) -> Result<Self> {
         let (bits, base) = match head {
             ..=heads::CONSTANT_LAST => return Ok(Self::constant(head)),
@@ -194,7 +194,7 @@ fn parse_base(input: &mut Input<'_>) -> Result<(usize, i128)> {
 }
 
 /// Reads a column of one row.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_one<T: Int>(head: u8, source: &mut Source<'_>) -> Result<T> {
     let is_constant = head <= heads::CONSTANT_LAST;
     let width = select_unpredictable(is_constant, 0, usize::from(head & 7) + 1);

@@ -9,7 +9,7 @@ use crate::columns::run::Values;
 use crate::wire::raw;
 
 /// Writes a column of one row.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64) {
     let width = (value | 1).ilog2() as usize / 8 + 1;
     let is_constant = value <= heads::CONSTANT_LAST.into();
@@ -17,7 +17,7 @@ pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64) {
     raw::push_word(out, head, value, select_unpredictable(is_constant, 0, width));
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_signed(out: &mut Vec<u8>, value: i64) {
     if value >= 0 {
         return write_unsigned(out, value as u64);

@@ -49,7 +49,7 @@ pub(crate) struct Block {
 
 impl<'de> ListHead<'de> {
     /// Passes over a whole column of lists or bytes, without looking into its blocks.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(chunk: Chunk, source: &mut Source<'de>) -> Result<Self> {
         let lengths = Lengths::parse(&mut source.input, chunk.rows)?;
         let (total, at) = (lengths.total, source.input.pos);

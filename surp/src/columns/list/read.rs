@@ -29,7 +29,7 @@ pub(crate) fn in_list(lengths: impl Iterator<Item = usize>, first: usize, error:
 }
 
 /// Passes over a column of lists whose items are `T`. Gives the depth of the items too.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn open_head<'de, T>(chunk: Chunk, source: &mut Source<'de>) -> Result<(ListHead<'de>, usize)> {
     let chunk = match chunk.head {
         heads::RUN_LIST | heads::BLOCK_LIST | heads::ROW_LIST | heads::BYTES => chunk,
@@ -87,7 +87,7 @@ impl Progress {
 }
 
 /// Reads from the run at `at`, and leaves `source` where it was.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn in_run<'de, T>(
     at: usize,
     source: &mut Source<'de>,
@@ -109,7 +109,7 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
     const EMPTY: Self = Self { progress: Progress::EMPTY, reader: None };
 
     /// The next `len` items, or fewer if some other list has failed.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take(&mut self, len: usize, source: &mut Source<'de>) -> Result<Vec<T>> {
         if len >= BLOCK
             && let Some(items) = self.take_from_run(len, source)
@@ -231,7 +231,7 @@ pub(crate) fn decode_list<'de, T: Decode<'de>>(
     decode_items(head, depth, source)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn decode_items<'de, T: Decode<'de>>(
     head: ListHead<'de>,
     depth: usize,
@@ -255,7 +255,7 @@ fn in_only_list(error: Error) -> Error {
     error.in_item(index).in_row(0)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn decode_rows<'de, T: Decode<'de>>(rows: Blocks, source: &mut Source<'de>) -> Result<Vec<T>> {
     source.nesting.enter()?;
     source.input.pos = rows.start;

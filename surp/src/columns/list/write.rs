@@ -13,7 +13,7 @@ use crate::wire::raw::Scratch;
 /// few bytes there, and cost more to set up than the rows take to write.
 pub(super) const ROW_BY_ROW_HEADS: usize = 32;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_light<T: Encode>(len: usize) -> bool {
     let fits = |left| len * (ROW_BY_ROW_HEADS - left) <= ROW_BY_ROW_HEADS;
     len <= ROW_BY_ROW_HEADS && T::weigh(ROW_BY_ROW_HEADS).is_some_and(fits)
@@ -83,7 +83,7 @@ where
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn begin_run(
     form: ListForm,
     lengths: impl ExactSizeIterator<Item = usize> + Clone,
@@ -101,7 +101,7 @@ fn begin_run(
 
 /// Only a column can have a dictionary, so `dedup` tries blocks too. Light items hold no blocks,
 /// which keeps the double work from nesting.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn write_light<E>(
     items: impl ExactSizeIterator<Item = E>,
     writer: &mut Writer,

@@ -14,7 +14,7 @@ use crate::columns::record::Entries;
 use crate::columns::source::{Chunk, Source};
 use crate::columns::text::{Spans, Texts};
 use crate::columns::traits::Column;
-use crate::columns::variant::{Tags, bad_tags, payload_chunk, unpack_indexes};
+use crate::columns::variant::{payload_chunk, unpack_tags};
 use crate::{Error, Result};
 
 pub(crate) fn read_column<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {
@@ -99,13 +99,22 @@ fn transpose(columns: Vec<(u32, Vec<Node<'_>>)>, rows: usize) -> Vec<Fields<'_>>
 
 fn read_options<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {
     let presence = Presence::parse(&mut source.input, chunk)?;
+    let values = match presence.count(chunk.rows) {
+        0 => Ok(Vec::new()),
+        count => read_column(source.chunk(count)?, source),
+    };
+    spread(values, &presence, chunk)
+}
+
+/// Puts the present `values` in their rows.
+#[inline(never)]
+fn spread<'de>(
+    values: Result<Vec<Node<'de>>>,
+    presence: &Presence<'_>,
+    chunk: Chunk,
+) -> Result<Vec<Node<'de>>> {
     let is_present = (0..chunk.rows).map(|row| presence.get(row));
-    let mut values = match presence.count(chunk.rows) {
-        0 => Vec::new(),
-        count => read_column(source.chunk(count)?, source)
-            .map_err(|error| among(is_present.clone(), error))?,
-    }
-    .into_iter();
+    let mut values = values.map_err(|error| among(is_present.clone(), error))?.into_iter();
     let values = is_present.map(|is_present| is_present.then(|| values.next()).flatten());
     Ok(match chunk.head {
         heads::OUTER_OPTIONAL => values.map(|value| Node::Outer(value.map(Box::new))).collect(),
@@ -114,25 +123,16 @@ fn read_options<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<
 }
 
 fn read_variants<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {
-    let (at, mut rows) = (source.input.pos, Vec::new());
-    let groups = match Tags::parse(&mut source.input, chunk)? {
-        Tags::Units(ids) => {
-            ids.unpack(0, chunk.rows, &mut rows).map_err(|_| bad_tags(at))?;
-            return Ok(rows.into_iter().map(|id| Node::Variant(id, Fields::new())).collect());
-        }
-        Tags::Groups(groups, indexes) => {
-            unpack_indexes(groups, indexes, chunk.rows, &mut rows).map(|()| groups)?
-        }
+    let (mut rows, mut payloads) = (Vec::new(), Vec::new());
+    let Some(groups) = unpack_tags(&mut source.input, chunk, &mut rows)? else {
+        return Ok(rows.iter().map(|&id| Node::Variant(id, Fields::new())).collect());
     };
-    let mut payloads = Vec::new();
-    for (group, (id, count)) in groups.enumerate() {
+    for (id, count) in groups {
         let restate = |error: Error| {
-            among(rows.iter().map(|&row| row as usize == group), error.in_item(id as usize))
+            among(rows.iter().map(|&row| row as usize == payloads.len()), error.in_item(id as usize))
         };
-        payloads.push((
-            id,
-            read_records(payload_chunk(count, source)?, source).map_err(restate)?.into_iter(),
-        ));
+        let records = read_records(payload_chunk(count, source)?, source).map_err(restate)?;
+        payloads.push((id, records.into_iter()));
     }
     let node = |&group: &u32| {
         let (id, records) = &mut payloads[group as usize];

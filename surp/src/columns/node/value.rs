@@ -10,8 +10,22 @@ use crate::columns::traits::{Column, Decode};
 use crate::wire::input::Input;
 use crate::{Result, Value};
 
+/// Depth was checked when the nodes were read. It is counted again for the serde values in them.
 pub(crate) fn to_value<'de>(node: Node<'de>, source: &mut Source<'de>) -> Result<Value> {
     source.nesting.check_stack()?;
+    match node {
+        Node::Record(fields) => record(fields, source),
+        Node::Variant(id, fields) if !fields.is_empty() => {
+            record(fields, source).map(|record| Value::Map(alloc::vec![(id.into(), record)].into()))
+        }
+        Node::List(nodes) => list(nodes, source),
+        Node::Outer(Some(inner)) => to_value(*inner, source).map(|inner| Some(inner).into()),
+        _ => leaf(node, source),
+    }
+}
+
+/// Apart from the rest, so that its locals are not in the frames that recurse.
+fn leaf<'de>(node: Node<'de>, source: &mut Source<'de>) -> Result<Value> {
     Ok(match node {
         Node::Int(value) => value.into(),
         Node::Bool(value) => value.into(),
@@ -21,30 +35,30 @@ pub(crate) fn to_value<'de>(node: Node<'de>, source: &mut Source<'de>) -> Result
         Node::Bytes(bytes) => Value::Bytes(bytes.into()),
         Node::Embedded(message) => embedded_value(message, source)?,
         Node::Packed { layout, row } => packed_numbers(layout, row, source)?.into(),
-        Node::Record(fields) => record(fields, source)?,
-        Node::Variant(id, fields) if fields.is_empty() => id.into(),
-        Node::Variant(id, fields) => {
-            Value::Map(alloc::vec![(id.into(), record(fields, source)?)].into())
-        }
-        Node::List(nodes) => {
-            let mut items = Vec::with_capacity(nodes.len());
-            for (index, node) in nodes.into_iter().enumerate() {
-                items.push(to_value(node, source).map_err(|error| error.in_item(index))?);
-            }
-            Value::List(items.into())
-        }
-        Node::None | Node::Outer(None) => Value::Null,
-        Node::Outer(Some(inner)) => Some(to_value(*inner, source)?).into(),
+        Node::Variant(id, _) => id.into(),
+        _ => Value::Null,
     })
 }
 
 fn record<'de>(fields: Fields<'de>, source: &mut Source<'de>) -> Result<Value> {
     let mut entries = Vec::with_capacity(fields.len());
+    source.nesting.depth += 1;
     for (id, node) in fields {
         entries
             .push((id.into(), to_value(node, source).map_err(|error| error.in_item(id as usize))?));
     }
+    source.nesting.leave();
     Ok(Value::Map(entries.into()))
+}
+
+fn list<'de>(nodes: Vec<Node<'de>>, source: &mut Source<'de>) -> Result<Value> {
+    let mut items = Vec::with_capacity(nodes.len());
+    source.nesting.depth += 1;
+    for (index, node) in nodes.into_iter().enumerate() {
+        items.push(to_value(node, source).map_err(|error| error.in_item(index))?);
+    }
+    source.nesting.leave();
+    Ok(Value::List(items.into()))
 }
 
 #[inline(never)]

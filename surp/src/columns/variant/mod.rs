@@ -5,7 +5,7 @@ mod tags;
 mod write;
 
 pub use self::read::{Payload, Payloads, Variants, begin_variant};
-pub(crate) use self::tags::{Tags, bad_tags, payload_chunk, unpack_indexes};
+pub(crate) use self::tags::{Tags, payload_chunk, unpack_tags};
 pub use self::write::other_variant;
 pub(crate) use self::write::write_head;
 use super::describe::Label;

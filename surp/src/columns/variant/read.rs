@@ -3,9 +3,8 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Cases, Tags, bad_tags, payload_chunk, unpack_indexes};
+use super::{Cases, Tags, payload_chunk, unpack_tags};
 use crate::columns::heads::{self, Kind};
-use crate::columns::ints::Ints;
 use crate::columns::optional::among;
 use crate::columns::record::{Fields, Record};
 use crate::columns::skip::skip_column;
@@ -38,7 +37,7 @@ fn begin_any_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result
     enter_payload(cases, id, payload, source)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn enter_payload(
     cases: &Cases,
     id: u32,
@@ -153,11 +152,9 @@ fn open_variants<'de>(
     open: &mut OpenPayload<'_, 'de>,
 ) -> Result<()> {
     let chunk = source.expect(chunk, &[Kind::Variant], "a variant")?;
-    let (groups, indexes) = match Tags::parse(&mut source.input, chunk)? {
-        Tags::Units(ids) => return open_units(rows, cases, ids, chunk.rows, source, open),
-        Tags::Groups(groups, indexes) => (groups, indexes),
+    let Some(groups) = unpack_tags(&mut source.input, chunk, rows)? else {
+        return open_units(rows, cases, source, open);
     };
-    unpack_indexes(groups, indexes, chunk.rows, rows)?;
     let mut positions = Vec::with_capacity(groups.left);
     for (group, (id, count)) in groups.enumerate() {
         let position = cases.position(id).map_err(|error| among_equal(rows, group, error))?;
@@ -170,16 +167,13 @@ fn open_variants<'de>(
     Ok(())
 }
 
+/// Turns `rows` from ids into positions.
 fn open_units<'de>(
-    rows: &mut Vec<u32>,
+    rows: &mut [u32],
     cases: &Cases,
-    ids: Ints<'de>,
-    count: usize,
     source: &mut Source<'de>,
     open: &mut OpenPayload<'_, 'de>,
 ) -> Result<()> {
-    rows.clear();
-    ids.unpack(0, count, rows).map_err(|error| bad_tags(source.input.pos).in_row(error.row()))?;
     let known = cases.labels.len() as u32;
     let ids_are_positions = cases.labels.last().is_some_and(|last| last.id == known - 1);
     if !ids_are_positions || rows.iter().fold(false, |any, &id| any | (id >= known)) {

@@ -113,15 +113,35 @@ pub(crate) fn payload_chunk(rows: usize, source: &mut Source<'_>) -> Result<Chun
     }
 }
 
-/// Replaces `out` with each row's group, once those are known to agree with the counts.
-pub(crate) fn unpack_indexes(
+/// Replaces `out` with each row's group, and gives the groups. A column with no payloads has none,
+/// and `out` gets its ids.
+#[inline(never)]
+pub(crate) fn unpack_tags<'de>(
+    input: &mut Input<'de>,
+    chunk: Chunk,
+    out: &mut Vec<u32>,
+) -> Result<Option<Groups<'de>>> {
+    let at = input.pos;
+    out.clear();
+    match Tags::parse(input, chunk)? {
+        Tags::Units(ids) => match ids.unpack(0, chunk.rows, out) {
+            Ok(()) => Ok(None),
+            Err(error) => Err(bad_tags(at).in_row(error.row())),
+        },
+        Tags::Groups(groups, indexes) => {
+            unpack_indexes(groups, indexes, chunk.rows, out).map(|()| Some(groups))
+        }
+    }
+}
+
+/// Appends each row's group, and checks that those agree with the counts.
+fn unpack_indexes(
     groups: Groups<'_>,
     indexes: Ints<'_>,
     rows: usize,
     out: &mut Vec<u32>,
 ) -> Result<()> {
     let fault = || bad_tags(groups.input.pos);
-    out.clear();
     indexes.unpack(0, rows, out).map_err(|_| fault())?;
     let mut counts = [0u16; BLOCK];
     for &index in out.iter() {
@@ -135,6 +155,6 @@ pub(crate) fn unpack_indexes(
 }
 
 #[cold]
-pub(crate) fn bad_tags(offset: usize) -> Error {
+fn bad_tags(offset: usize) -> Error {
     Error::malformed("a column's variants, counts and indexes do not agree", offset)
 }

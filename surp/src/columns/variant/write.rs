@@ -8,8 +8,7 @@ use crate::columns::heads::{self, BLOCK};
 use crate::columns::ints::write_unsigned;
 use crate::columns::run::Primitive;
 use crate::columns::traits::Encode;
-use crate::columns::writer::{Writer, gather_leaf};
-use crate::wire::raw::Scratch;
+use crate::columns::writer::{Writer, filled, gather_leaf};
 use crate::wire::varint;
 
 impl Writer {
@@ -53,8 +52,7 @@ impl Writer {
             write_groups(positions, cases, &mut order, &mut self.out)
         });
         self.with_room(rows.len(), &mut |room, writer| {
-            let mut sorted = Scratch::new(room);
-            sorted.extend(order[..rows.len()].iter().map(|&row| rows[usize::from(row)]));
+            let sorted = filled(room, order[..rows.len()].iter().map(|&row| rows[usize::from(row)]));
             let mut first = 0;
             for &(position, count) in &groups {
                 if cases.is_unit[position] {
