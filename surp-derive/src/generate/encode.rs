@@ -55,7 +55,7 @@ fn weigh<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> 
     };
     quote! {
         #[inline]
-        fn weigh(__room: usize) -> #private::Option<usize> { #body }
+        fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { #body }
     }
 }
 
@@ -89,6 +89,16 @@ fn write_record(
     }
 }
 
+/// Like [`write_record`], in a closure, so that a debug build's frame holds only one variant.
+fn write_payload(
+    context: &Context<'_>,
+    record: &Record,
+    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
+) -> TokenStream {
+    let (private, record) = (&context.private, write_record(context, record, write));
+    quote!((|| -> #private::Result<()> { #record })())
+}
+
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     Parts {
         one: write_record(context, record, |_, Field { member, .. }, stored| {
@@ -104,31 +114,34 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let private = &context.private;
     let binding = |index: usize| format_ident!("__field{index}");
-    let one = variants.iter().enumerate().map(|(position, variant @ Variant { ident, id, record, .. })| {
-        if variant.is_unit() {
-            return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
-        }
-        let (members, bindings) = (record.stored.iter().map(|field| &field.member), (0..).map(binding));
-        let payload = write_record(context, record, |index, _, stored| {
-            let binding = binding(index);
-            context.write_one(stored, quote!(#binding))
-        });
-        quote! {
-            Self::#ident { #(#members: ref #bindings,)* .. } => {
-                __writer.begin_variant(#id);
-                #private::Result::<()>::map_err(#payload, |__error| __CASES.in_variant(#position, __error))
+    let one = variants.iter().enumerate().map(
+        |(position, variant @ Variant { ident, id, record, .. })| {
+            if variant.is_unit() {
+                return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
             }
-        }
-    });
+            let (members, bindings) =
+                (record.stored.iter().map(|field| &field.member), (0..).map(binding));
+            let payload = write_payload(context, record, |index, _, stored| {
+                let binding = binding(index);
+                context.write_one(stored, quote!(#binding))
+            });
+            quote! {
+                Self::#ident { #(#members: ref #bindings,)* .. } => {
+                    __writer.begin_variant(#id);
+                    #payload.map_err(|__error| __CASES.in_variant(#position, __error))
+                }
+            }
+        },
+    );
     let one = quote!(match *self { #(#one,)* });
     let other_items = weigh(context, variants.iter().flat_map(|variant| &variant.record.stored));
 
     let idents = variants.iter().map(|variant| &variant.ident);
     if variants.iter().all(Variant::is_unit) {
         let id_type = if variants.iter().all(|variant| variant.id <= u8::MAX.into()) {
-            quote!(u8)
+            quote!(#private::u8)
         } else {
-            quote!(u32)
+            quote!(#private::u32)
         };
         let ids = variants.iter().map(|variant| Literal::u32_unsuffixed(variant.id));
         let other_items = quote! {
@@ -154,7 +167,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         if variant.is_unit() {
             return quote!(#private::Ok(()));
         }
-        write_record(context, record, |_, Field { member, .. }, stored| {
+        write_payload(context, record, |_, Field { member, .. }, stored| {
             let value = quote! {
                 match __row { Self::#ident { #member: __value, .. } => __value, _ => #private::other_variant() }
             };
@@ -185,10 +198,10 @@ fn forwarding_parts(
         one: context.write_one(stored, reach(quote!(self))),
         column: context.write_column(stored, reach(quote!(__row))),
         other_items: quote! {
-            const IS_OPTIONAL: bool = <#ty as #private::Encode>::IS_OPTIONAL;
+            const IS_OPTIONAL: #private::bool = <#ty as #private::Encode>::IS_OPTIONAL;
 
             #[inline]
-            fn weigh(__room: usize) -> #private::Option<usize> { <#ty as #private::Encode>::weigh(__room) }
+            fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::weigh(__room) }
         },
     }
 }
@@ -212,8 +225,8 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
 
             fn encode_run<'__r>(
                 __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
-                __count: usize,
-                __out: &mut #private::Vec<u8>,
+                __count: #private::usize,
+                __out: &mut #private::Vec<#private::u8>,
             ) where Self: '__r {
                 let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
                 <#ty as #private::Encode>::encode_run(__items, __count, __out)

@@ -9,14 +9,14 @@ use super::ints::{Ints, Lengths, write_lengths, write_unsigned};
 use super::run::Primitive;
 use super::source::{Chunk, Source};
 use super::traits::Column;
-use super::writer::{Writer, gather_leaf};
+use super::writer::{Writer, gather_leaf, keep_shorter};
 use crate::wire::input::{self, Input};
 use crate::wire::{raw, varint};
 use crate::{Error, Result};
 
 const MAX_EVEN_LEN: usize = (heads::EVEN_TEXT_LAST - heads::EVEN_TEXT) as usize;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn write_one(text: &str, out: &mut Vec<u8>) {
     #[inline(never)]
     fn write_long(text: &str, out: &mut Vec<u8>) {
@@ -75,11 +75,7 @@ fn prefer_dictionary(rows: &[&[u8]], start: usize, out: &mut Vec<u8>) {
     varint::push(out, entries.len());
     write_plain(&entries, out);
     u8::write_column(&indexes, out);
-    if out.len() - plain_end < plain_end - start {
-        out.drain(start..plain_end);
-    } else {
-        out.truncate(plain_end);
-    }
+    keep_shorter(out, start, plain_end);
 }
 
 #[inline]
@@ -207,7 +203,7 @@ impl<'de> Text<'de> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn read_one<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {
     #[inline(never)]
     fn read_long<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {
