@@ -29,7 +29,7 @@ pub(super) fn replace(
     write_part(&mut out, message, run, 0..index);
     out.extend_from_slice(new);
     write_part(&mut out, message, run, index + 1..run.count);
-    Ok((run.start..run.offset_of(run.count - 1) + run.bits().div_ceil(8), out))
+    Ok((run.start..run.offset_of(run.count - 1) + run.bits.div_ceil(8), out))
 }
 
 /// The headed value `new` in the form of the run's items, if it has one.
@@ -46,9 +46,9 @@ fn as_item(run: Run, index: usize, old_byte: u8, new: &[u8]) -> Option<Vec<u8>> 
         (UNSIGNED_RUN.., Token::I64(value)) => i128::from(value),
         _ => return None,
     };
-    let least = if run.head >= SIGNED_RUN { -1 << (run.bits() - 1) } else { 0 };
-    let fits = (least..least + (1 << run.bits())).contains(&integer);
-    fits.then(|| integer.to_le_bytes()[..run.bits() / 8].to_vec())
+    let least = if run.head >= SIGNED_RUN { -1 << (run.bits - 1) } else { 0 };
+    let fits = (least..least + (1 << run.bits)).contains(&integer);
+    fits.then(|| integer.to_le_bytes()[..run.bits / 8].to_vec())
 }
 
 fn write_part(out: &mut Vec<u8>, message: &[u8], run: Run, items: Range<usize>) {

@@ -30,9 +30,12 @@ impl<'de> Input<'de> {
 
     #[inline]
     pub(crate) fn take(&mut self, len: usize) -> Result<&'de [u8]> {
-        let end = self.pos.wrapping_add(len);
-        let bytes = self.data.get(self.pos..end).ok_or_else(|| overrun(self.pos))?;
-        self.pos = end;
+        let bytes = self
+            .data
+            .get(self.pos..)
+            .and_then(|rest| rest.get(..len))
+            .ok_or_else(|| overrun(self.pos))?;
+        self.pos += len;
         Ok(bytes)
     }
 
@@ -59,14 +62,15 @@ impl<'de> Input<'de> {
         Ok(word)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&mut self, len: usize) -> Result<&'de str> {
-        let at = self.pos;
-        if let Some(text) = raw::short_ascii(self.data, at, len) {
+        if let Some(text) = raw::short_ascii(self.data, self.pos, len) {
             self.pos += len;
             return Ok(text);
         }
-        raw::utf8(self.take(len)?).ok_or_else(|| invalid_utf8(at))
+        let text = any_text(*self, len)?;
+        self.pos += len;
+        Ok(text)
     }
 
     /// A length, a count or a number in a table.
@@ -91,6 +95,12 @@ impl<'de> Input<'de> {
 }
 
 #[inline(never)]
+fn any_text(mut input: Input<'_>, len: usize) -> Result<&str> {
+    let at = input.pos;
+    raw::utf8(input.take(len)?).ok_or_else(|| invalid_utf8(at))
+}
+
+#[inline(never)]
 fn long_varint(data: &[u8], at: usize) -> Result<(usize, usize)> {
     match varint::read(data.get(at..).unwrap_or_default()) {
         Ok((value, len)) => usize::try_from(value)
@@ -104,12 +114,13 @@ fn long_varint(data: &[u8], at: usize) -> Result<(usize, usize)> {
 /// The `N` bytes at `at`, if `data` has them.
 #[inline(always)]
 pub(crate) fn window<const N: usize>(data: &[u8], at: usize) -> Option<&[u8; N]> {
-    data.get(at..at.wrapping_add(N))?.first_chunk()
+    data.get(at..)?.first_chunk()
 }
 
 /// The eight bytes at `at`, with zeros for those past the end.
 #[inline(always)]
 pub(crate) fn load(data: &[u8], at: usize) -> u64 {
+    #[cold]
     #[inline(never)]
     fn load_tail(data: &[u8], at: usize) -> u64 {
         let tail = data.get(at..).unwrap_or_default();
@@ -118,10 +129,13 @@ pub(crate) fn load(data: &[u8], at: usize) -> u64 {
             _ => tail.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
         }
     }
-    match window(data, at) {
-        Some(&bytes) => u64::from_le_bytes(bytes),
-        None => load_tail(data, at),
+    // In a loop over one slice, this form is a single comparison.
+    if at < data.len().saturating_sub(7)
+        && let Some(&bytes) = window(data, at)
+    {
+        return u64::from_le_bytes(bytes);
     }
+    load_tail(data, at)
 }
 
 #[cold]

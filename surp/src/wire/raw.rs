@@ -153,22 +153,26 @@ pub(crate) fn to_string(text: &str) -> String {
 
 const SHORT_TEXT: usize = 48;
 
-/// The `len` bytes at `at`, if they are few, ASCII and not near the end of `data`. It checks a
-/// fixed window under a mask, so that no branch depends on the length.
+/// The `len` bytes at `at`, if they are few and ASCII. It checks a fixed window around them under
+/// a mask, so that no branch depends on the length. Very short `data` has no such window.
 #[inline(always)]
 pub(crate) fn short_ascii(data: &[u8], at: usize, len: usize) -> Option<&str> {
-    static MASKS: [[u8; SHORT_TEXT]; 2] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT]];
-    let bytes = window::<SHORT_TEXT>(data, at)?;
-    let text = bytes.get(..len)?;
-    let mask = window::<SHORT_TEXT>(MASKS.as_flattened(), SHORT_TEXT - len)?;
-    let lane = |i: usize| {
-        (bytes[i] & mask[i]) | (bytes[i + 16] & mask[i + 16]) | (bytes[i + 32] & mask[i + 32])
+    const MASKS: &[u8] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT], [0x80; SHORT_TEXT]].as_flattened();
+    let spare = SHORT_TEXT.checked_sub(len)?;
+    let (text, bytes, mask) = match window::<SHORT_TEXT>(data, at) {
+        Some(bytes) => (&bytes[..len], bytes, spare),
+        None => {
+            let bytes = window::<SHORT_TEXT>(data, at.checked_sub(spare)?)?;
+            (&bytes[spare..], bytes, SHORT_TEXT + len)
+        }
     };
-    let is_ascii =
-        core::array::from_fn::<u8, 16, _>(lane).iter().fold(true, |all, &top| all & (top < 0x80));
-    // SAFETY: the mask keeps the top bit of each of the first `len` bytes and none was set, so
-    // they are ASCII, which is UTF-8.
-    is_ascii.then(|| unsafe { core::str::from_utf8_unchecked(text) })
+    let words = |bytes: &[u8; SHORT_TEXT], index| u64::from_ne_bytes(bytes.as_chunks().0[index]);
+    let mask = window::<SHORT_TEXT>(MASKS, mask)?;
+    let top_bits =
+        (0..SHORT_TEXT / 8).fold(0, |all, index| all | words(bytes, index) & words(mask, index));
+    // SAFETY: the mask keeps the top bit of each byte of `text`, at the start or the end of the
+    // window, and none was set. So they are ASCII, which is UTF-8.
+    (top_bits == 0).then(|| unsafe { core::str::from_utf8_unchecked(text) })
 }
 
 #[inline(never)]

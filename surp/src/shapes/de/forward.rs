@@ -1,6 +1,6 @@
 //! Lets a thin deserializer pass its hints on to the decoder.
 
-/// Implements every hint but the two for strings, and any others named, by way of `self.read`.
+/// Implements every hint but those for strings and identifiers, and any others named, by way of `self.read`.
 macro_rules! forward_to_decoder {
     ($($extra:ident)*) => {
         type Error = $crate::Error;
@@ -11,7 +11,7 @@ macro_rules! forward_to_decoder {
             deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
             deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
             deserialize_bytes() deserialize_byte_buf() deserialize_option() deserialize_unit()
-            deserialize_seq() deserialize_map() deserialize_identifier() deserialize_ignored_any()
+            deserialize_seq() deserialize_map()  deserialize_ignored_any()
             deserialize_unit_struct(name: &'static str)
             deserialize_newtype_struct(name: &'static str)
             deserialize_tuple(len: usize)

@@ -94,19 +94,23 @@ impl<'de> Deserializer<'de> for TextKey<'de> {
     }
 }
 
-/// Reads the key of a pair.
+/// Reads the key of a pair if it is a string, and else stays in front of it.
 #[inline(never)]
-pub(super) fn pair_key<'de, S: DeserializeSeed<'de>>(
+pub(super) fn text_key<'de>(decoder: &mut Decoder<'de>) -> Result<Option<&'de str>> {
+    let start = decoder.input.pos;
+    if let Token::Str(text) = decoder.token()? {
+        return Ok(Some(text));
+    }
+    decoder.input.pos = start;
+    Ok(None)
+}
+
+/// Reads a key that is not a string.
+#[inline(never)]
+pub(super) fn other_key<'de, S: DeserializeSeed<'de>>(
     decoder: &mut Decoder<'de>,
     seed: S,
 ) -> Result<S::Value> {
-    let start = decoder.input.pos;
-    if let Token::Str(text) = decoder.token()? {
-        return seed
-            .deserialize(TextKey::new(text, decoder.is_readable))
-            .map_err(|error| error.at(start));
-    }
-    decoder.input.pos = start;
     decoder.read_with(|decoder| seed.deserialize(OtherKey(decoder)))
 }
 
@@ -140,6 +144,24 @@ impl<'de> Deserializer<'de> for OtherKey<'_, 'de> {
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_str(visitor)
+    }
+
+    /// Leaving out `visit_str` gives a derived struct's field matcher one caller, so that it is
+    /// inlined into the loop over its fields.
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.0.input.pos;
+        match self.0.token()? {
+            Token::Null => visitor.visit_unit(),
+            Token::Bool(value) => visitor.visit_bool(value),
+            Token::U64(value) => visitor.visit_u64(value),
+            Token::I64(value) => visitor.visit_i64(value),
+            Token::U128(value) => visitor.visit_u128(value),
+            Token::I128(value) => visitor.visit_i128(value),
+            Token::F32(value) => visitor.visit_f32(value),
+            Token::F64(value) => visitor.visit_f64(value),
+            Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            token => Err(self.0.refuse(start, &token, &visitor)),
+        }
     }
 
     fn is_human_readable(&self) -> bool {

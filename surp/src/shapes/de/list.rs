@@ -1,10 +1,9 @@
 //! Hands a list's items to a visitor.
 
-use core::marker::PhantomData;
-
 use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::decoder::Decoder;
+use super::lent::Lent;
 use super::run::{Run, WholeRun};
 use crate::shapes::heads;
 use crate::wire::limits;
@@ -39,7 +38,7 @@ impl<'de> Decoder<'de> {
             is_over_budget: false,
             is_readable: self.is_readable,
         };
-        let result = visitor.visit_seq(&mut items);
+        let result = visitor.visit_seq(Lent(&mut items));
         self.budget = items.budget;
         if items.is_over_budget {
             return Err(self.poison(limits::over_budget()));
@@ -58,7 +57,7 @@ impl<'de> Decoder<'de> {
     ) -> Result<V::Value> {
         self.guard(|this| this.nesting.enter())?;
         let mut items = Items { decoder: self, count, next: 0, run: Run::default(), run_end: 0 };
-        let mut result = visitor.visit_seq(&mut items);
+        let mut result = visitor.visit_seq(Lent(&mut items));
         if let Items { next, run_end, .. } = items
             && next < count
         {
@@ -118,11 +117,6 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
             Ok(item) => Ok(Some(item)),
             Err(error) => Err(error.in_item(index)),
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>> {
-        self.next_element_seed(PhantomData)
     }
 
     #[inline]

@@ -1,11 +1,10 @@
 //! Hands the entries of a record or a map to a visitor.
 
-use core::marker::PhantomData;
-
 use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::decoder::{Decoder, MapHead};
-use super::key::{TextKey, pair_key};
+use super::key::{TextKey, other_key, text_key};
+use super::lent::Lent;
 use crate::path::Segment;
 use crate::{Error, ErrorKind, Result};
 
@@ -18,7 +17,7 @@ impl<'de> Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         let mut entries = Entries::begin(self, head)?;
-        let result = visitor.visit_map(&mut entries);
+        let result = visitor.visit_map(Lent(&mut entries));
         entries.finish(result)
     }
 }
@@ -133,21 +132,29 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         if core::mem::take(&mut self.awaits_value) {
             self.decoder.skip_or_poison(1)?;
         }
-        if self.next_key < self.end_key {
-            let key =
-                TextKey::new(self.decoder.table.keys[self.next_key], self.decoder.is_readable);
+        let text = if self.next_key < self.end_key {
             self.next_key += 1;
             self.awaits_value = true;
-            return seed.deserialize(key).map(Some);
-        }
-        if self.pairs == 0 {
-            return Ok(None);
-        }
-        let Some(pairs) = next_pair(self.decoder, core::mem::take(&mut self.pairs))? else {
-            return Ok(None);
+            self.decoder.table.keys[self.next_key - 1]
+        } else {
+            if self.pairs == 0 {
+                return Ok(None);
+            }
+            let Some(pairs) = next_pair(self.decoder, core::mem::take(&mut self.pairs))? else {
+                return Ok(None);
+            };
+            (self.pairs, self.pair_key_at, self.awaits_value) =
+                (pairs, self.decoder.input.pos, true);
+            match text_key(self.decoder)? {
+                Some(text) => text,
+                None => return other_key(self.decoder, seed).map(Some),
+            }
         };
-        (self.pairs, self.pair_key_at, self.awaits_value) = (pairs, self.decoder.input.pos, true);
-        pair_key(self.decoder, seed).map(Some)
+        match seed.deserialize(TextKey::new(text, self.decoder.is_readable)) {
+            Ok(key) => Ok(Some(key)),
+            Err(error) if self.pair_key_at == 0 => Err(error),
+            Err(error) => Err(error.at(self.pair_key_at)),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -156,16 +163,6 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
             #[inline(always)]
             |decoder| decoder.value(seed),
         )
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_key<K: de::Deserialize<'de>>(&mut self) -> Result<Option<K>> {
-        self.next_key_seed(PhantomData)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_value<V: de::Deserialize<'de>>(&mut self) -> Result<V> {
-        self.next_value_seed(PhantomData)
     }
 
     /// Collections read whole entries, so this is where their memory is counted.

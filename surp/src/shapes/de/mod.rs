@@ -4,6 +4,7 @@ mod decoder;
 mod forward;
 mod integer;
 mod key;
+mod lent;
 mod list;
 mod map;
 mod run;
@@ -71,7 +72,7 @@ impl fmt::Debug for Deserializer<'_> {
 }
 
 impl<'de> serde::Deserializer<'de> for &mut Deserializer<'de> {
-    forward_to_decoder!(deserialize_str deserialize_string);
+    forward_to_decoder!(deserialize_str deserialize_string deserialize_identifier);
 
     fn is_human_readable(&self) -> bool {
         self.0.is_readable

@@ -4,7 +4,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::integer::Hint;
 use crate::shapes::heads::*;
-use crate::wire::input::{Input, load, window};
+use crate::wire::input::{Input, load};
 use crate::wire::limits::{self, Budget};
 use crate::{Error, Result};
 
@@ -16,6 +16,8 @@ pub(crate) struct Run {
     pub(crate) start: usize,
     pub(crate) items_at: usize,
     pub(crate) count: usize,
+    /// The width of an item.
+    pub(crate) bits: usize,
 }
 
 impl Run {
@@ -35,28 +37,24 @@ impl Run {
                 return Err(Error::malformed("a run's count or type does not fit its list", start));
             }
         }
-        let run = Self { head, start, items_at: input.pos, count };
-        input.take_bits(count, run.bits())?;
+        let bits = match head {
+            BOOL_RUN => 1,
+            F32_RUN => 32,
+            F64_RUN => 64,
+            _ => integer_bits(head),
+        };
+        let run = Self { head, start, items_at: input.pos, count, bits };
+        input.take_bits(count, bits)?;
         Ok(run)
     }
 
     /// The `len` bytes that end at `end`, as a run of `u8`.
     pub(crate) fn of_bytes(start: usize, end: usize, len: usize) -> Self {
-        Self { head: UNSIGNED_RUN, start, items_at: end - len, count: len }
-    }
-
-    #[inline(always)]
-    pub(crate) fn bits(&self) -> usize {
-        match self.head {
-            BOOL_RUN => 1,
-            F32_RUN => 32,
-            F64_RUN => 64,
-            head => 8 * (usize::from(head & 7) + 1),
-        }
+        Self { head: UNSIGNED_RUN, start, items_at: end - len, count: len, bits: 8 }
     }
 
     pub(crate) fn offset_of(&self, index: usize) -> usize {
-        self.items_at + if self.head == BOOL_RUN { index / 8 } else { index * (self.bits() / 8) }
+        self.items_at + if self.head == BOOL_RUN { index / 8 } else { index * (self.bits / 8) }
     }
 
     /// Reads item `index` with `seed`.
@@ -68,16 +66,16 @@ impl Run {
         is_readable: bool,
         seed: S,
     ) -> Result<S::Value> {
-        let item = Item {
-            data,
-            head: self.head,
-            items_at: self.items_at,
-            index,
-            is_readable,
-            wrappers: 0,
-        };
+        let bit = index as u64 * self.bits as u64;
+        let word = load(&data[self.items_at..], (bit / 8) as usize) >> (bit % 8);
+        let item = Item { word, head: self.head, is_readable, wrappers: 0 };
         seed.deserialize(item).map_err(|error| error.at(self.offset_of(index)))
     }
+}
+
+#[inline(always)]
+fn integer_bits(head: u8) -> usize {
+    8 * (usize::from(head & 7) + 1)
 }
 
 /// A list that is one run. This is the loop that vectors of numbers go through.
@@ -107,47 +105,23 @@ impl<'de> de::SeqAccess<'de> for WholeRun<'_> {
             .map_err(|error| error.in_item(index))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>> {
-        self.next_element_seed(core::marker::PhantomData)
-    }
-
     #[inline]
     fn size_hint(&self) -> Option<usize> {
         Some(self.run.count - self.next)
     }
 }
 
+/// One item. It is small and its hints are short, so that reading it is inlined into any loop.
 #[derive(Clone, Copy)]
-struct Item<'a> {
-    data: &'a [u8],
+struct Item {
+    /// The item is in the low bits, and its neighbours above it.
+    word: u64,
     head: u8,
-    items_at: usize,
-    index: usize,
     is_readable: bool,
     wrappers: u8,
 }
 
-impl Item<'_> {
-    /// An integer's bytes at the top of a word, and how far they are from the bottom.
-    #[inline(always)]
-    fn raised(self) -> (u64, usize) {
-        let width = usize::from(self.head & 7) + 1;
-        let spare = 64 - 8 * width;
-        (load(self.data, self.items_at + self.index * width) << spare, spare)
-    }
-
-    #[inline(always)]
-    fn bytes<const N: usize>(self) -> [u8; N] {
-        window(self.data, self.items_at + self.index * N).copied().unwrap_or([0; N])
-    }
-
-    #[inline(always)]
-    fn boolean(self) -> bool {
-        let [byte] = Self { index: self.index / 8, ..self }.bytes();
-        byte >> (self.index % 8) & 1 == 1
-    }
-
+impl Item {
     #[inline]
     fn wrapped(self) -> Result<Self> {
         Ok(Self {
@@ -156,103 +130,87 @@ impl Item<'_> {
         })
     }
 
-    /// [`Hint::I64`] for a run of any width, without leaving the loop.
     #[inline(always)]
-    fn visit_signed<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let (word, spare) = self.raised();
-        match self.head {
-            SIGNED_RUN.. => visitor.visit_i64(word as i64 >> spare),
-            UNSIGNED_RUN.. if (word >> spare) as i64 >= 0 => {
-                visitor.visit_i64((word >> spare) as i64)
+    fn unsigned(self) -> u64 {
+        self.word & u64::MAX >> (64 - integer_bits(self.head))
+    }
+
+    #[inline(always)]
+    fn signed(self) -> i64 {
+        let spare = 64 - integer_bits(self.head);
+        (self.word << spare).cast_signed() >> spare
+    }
+
+    /// Visits an item that is not stored as its type would store it. The item goes in registers.
+    #[inline(always)]
+    fn visit_rarely<'de, V: Visitor<'de>>(
+        self,
+        hint: Option<Hint>,
+        visitor: V,
+    ) -> Result<V::Value> {
+        #[cold]
+        #[inline(never)]
+        fn visit<'de, V: Visitor<'de>>(
+            word: u64,
+            head: u8,
+            hint: Option<Hint>,
+            visitor: V,
+        ) -> Result<V::Value> {
+            let item = Item { word, head, is_readable: true, wrappers: 0 };
+            match (head, hint) {
+                (SIGNED_RUN.., Some(hint)) => hint.visit(item.signed().into(), visitor),
+                (UNSIGNED_RUN.., Some(hint)) => hint.visit(item.unsigned().into(), visitor),
+                _ => de::Deserializer::deserialize_any(item, visitor),
             }
-            _ => self.visit_unhinted(visitor),
         }
-    }
-
-    fn visit_wide<'de, V: Visitor<'de>>(self, hint: Hint, visitor: V) -> Result<V::Value> {
-        let (word, spare) = self.raised();
-        match self.head {
-            SIGNED_RUN.. => hint.visit((word as i64 >> spare).into(), visitor),
-            UNSIGNED_RUN.. => hint.visit((word >> spare).into(), visitor),
-            _ => self.visit_unhinted(visitor),
-        }
-    }
-
-    #[inline(never)]
-    fn visit_unhinted<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        de::Deserializer::deserialize_any(self, visitor)
+        visit(self.word, self.head, hint, visitor)
     }
 }
 
-/// Each hint tries the run that its own type makes at full width, where all sizes are constants.
 macro_rules! hints {
-    ($($method:ident: $head:expr => $visit:ident($type:ty);)*) => {$(
+    ($($($method:ident)* => |$item:ident, $visitor:ident| $body:expr;)*) => {$($(
         #[inline(always)]
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            if self.head == $head {
-                visitor.$visit(<$type>::from_le_bytes(self.bytes()).into())
-            } else if $head >= SIGNED_RUN {
-                self.visit_signed(visitor)
-            } else if $head >= UNSIGNED_RUN {
-                self.deserialize_any(visitor)
-            } else {
-                self.visit_unhinted(visitor)
-            }
+        fn $method<V: Visitor<'de>>(self, $visitor: V) -> Result<V::Value> {
+            let $item = self;
+            $body
         }
-    )*};
+    )*)*};
 }
 
-impl<'de> de::Deserializer<'de> for Item<'_> {
+impl<'de> de::Deserializer<'de> for Item {
     type Error = Error;
 
-    #[inline(always)]
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.head {
-            SIGNED_RUN.. => {
-                let (word, spare) = self.raised();
-                match word as i64 >> spare {
-                    value @ ..0 => visitor.visit_i64(value),
-                    value => visitor.visit_u64(value as u64),
-                }
-            }
-            UNSIGNED_RUN.. => {
-                let (word, spare) = self.raised();
-                visitor.visit_u64(word >> spare)
-            }
-            F64_RUN => visitor.visit_f64(f64::from_le_bytes(self.bytes())),
-            F32_RUN => visitor.visit_f32(f32::from_le_bytes(self.bytes())),
-            _ => visitor.visit_bool(self.boolean()),
-        }
-    }
-
     hints! {
-        deserialize_u8: UNSIGNED_RUN => visit_u64(u8);
-        deserialize_u16: UNSIGNED_RUN + 1 => visit_u64(u16);
-        deserialize_u32: UNSIGNED_RUN + 3 => visit_u64(u32);
-        deserialize_u64: UNSIGNED_RUN + 7 => visit_u64(u64);
-        deserialize_i8: SIGNED_RUN => visit_i64(i8);
-        deserialize_i16: SIGNED_RUN + 1 => visit_i64(i16);
-        deserialize_i32: SIGNED_RUN + 3 => visit_i64(i32);
-        deserialize_i64: SIGNED_RUN + 7 => visit_i64(i64);
-        deserialize_f32: F32_RUN => visit_f32(f32);
-        deserialize_f64: F64_RUN => visit_f64(f64);
-    }
-
-    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.visit_wide(Hint::U128, visitor)
-    }
-
-    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.visit_wide(Hint::I128, visitor)
-    }
-
-    #[inline(always)]
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        if self.head == BOOL_RUN {
-            visitor.visit_bool(self.boolean())
-        } else {
-            self.visit_unhinted(visitor)
-        }
+        deserialize_any => |item, visitor| match item.head {
+            SIGNED_RUN.. if item.signed() < 0 => visitor.visit_i64(item.signed()),
+            UNSIGNED_RUN.. => visitor.visit_u64(item.unsigned()),
+            F64_RUN => visitor.visit_f64(f64::from_bits(item.word)),
+            F32_RUN => visitor.visit_f32(f32::from_bits(item.word as u32)),
+            _ => visitor.visit_bool(item.word & 1 == 1),
+        };
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 => |item, visitor| match item.head & !7 {
+            UNSIGNED_RUN => visitor.visit_u64(item.unsigned()),
+            _ => item.visit_rarely(Some(Hint::U64), visitor),
+        };
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 => |item, visitor| match item.head {
+            SIGNED_RUN.. => visitor.visit_i64(item.signed()),
+            UNSIGNED_RUN.. if item.unsigned() >> 63 == 0 => visitor.visit_i64(item.unsigned().cast_signed()),
+            _ => item.visit_rarely(Some(Hint::I64), visitor),
+        };
+        deserialize_u128 => |item, visitor| item.visit_rarely(Some(Hint::U128), visitor);
+        deserialize_i128 => |item, visitor| item.visit_rarely(Some(Hint::I128), visitor);
+        deserialize_f32 => |item, visitor| match item.head {
+            F32_RUN => visitor.visit_f32(f32::from_bits(item.word as u32)),
+            _ => item.visit_rarely(None, visitor),
+        };
+        deserialize_f64 => |item, visitor| match item.head {
+            F64_RUN => visitor.visit_f64(f64::from_bits(item.word)),
+            _ => item.visit_rarely(None, visitor),
+        };
+        deserialize_bool => |item, visitor| match item.head {
+            BOOL_RUN => visitor.visit_bool(item.word & 1 == 1),
+            _ => item.visit_rarely(None, visitor),
+        };
     }
 
     #[inline]

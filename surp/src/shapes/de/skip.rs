@@ -1,5 +1,7 @@
 //! Passes over values without decoding them. Structure and depth are checked; text is not.
 
+use core::hint::select_unpredictable;
+
 use super::decoder::{Decoder, MapHead};
 use super::run::Run;
 use crate::shapes::heads::*;
@@ -26,6 +28,13 @@ static FIXED_LEN: [u8; 256] = {
     lens
 };
 
+#[inline(always)]
+fn is_integer(head: u8) -> bool {
+    // One bit for each sixteen heads, so that mixed widths do not branch.
+    const ROWS: u32 = ((1 << (SMALL_LIMIT / 16)) - 1) | 1 << (UNSIGNED / 16);
+    ROWS >> (head / 16) & 1 == 1
+}
+
 impl Decoder<'_> {
     #[inline(never)]
     pub(super) fn skip_or_poison(&mut self, count: usize) -> Result<()> {
@@ -51,6 +60,9 @@ impl Decoder<'_> {
             let head = *data.get(pos).ok_or_else(|| input::overrun(pos.min(data.len())))?;
             if let Some(len) = STRINGS.inline_number(head) {
                 pos += 1 + len;
+            } else if is_integer(head) {
+                // Working the length out is quicker than waiting for a second load.
+                pos += select_unpredictable(head < SMALL_LIMIT, 1, 2 + usize::from(head & 7));
             } else if let Some(number) = RECORDS.inline_number(head) {
                 let count = self.table.shape(number, pos)?.len();
                 self.nesting.enter().map_err(|error| error.at(pos))?;

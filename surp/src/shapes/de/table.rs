@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use smallvec::SmallVec;
+
 use crate::wire::input::{self, Input};
 use crate::wire::limits::Budget;
 use crate::wire::raw;
@@ -26,7 +28,7 @@ impl Shape {
 #[derive(Default)]
 pub(crate) struct Table<'de> {
     pub(crate) keys: Vec<&'de str>,
-    pub(super) shapes: Vec<Shape>,
+    pub(super) shapes: SmallVec<[Shape; 8]>,
     pub(super) texts: Vec<&'de str>,
 }
 
@@ -48,7 +50,7 @@ impl<'de> Table<'de> {
         };
 
         self.keys = Vec::with_capacity((input.remaining() / 2).min(64));
-        self.shapes = Vec::with_capacity(8);
+
         while input.remaining() > 0 {
             let tag = input.varint()?;
             if tag & 1 == 1 {

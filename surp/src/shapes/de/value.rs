@@ -21,7 +21,7 @@ impl<'de> Decoder<'de> {
     /// `SIGNED` allows. No branch depends on its width or sign.
     #[inline(always)]
     fn quick_integer<const SIGNED: bool>(&mut self) -> Option<(u64, bool)> {
-        static MASKS: [u64; 8] = {
+        const MASKS: [u64; 8] = {
             let (mut masks, mut index) = ([0; 8], 0);
             while index < 8 {
                 masks[index] = u64::MAX >> (56 - 8 * index);
@@ -45,8 +45,7 @@ impl<'de> Decoder<'de> {
     /// The `N` bytes after the next head, if it is `head`.
     #[inline(always)]
     fn quick_payload<const N: usize>(&mut self, head: u8) -> Option<[u8; N]> {
-        let (&found, payload) =
-            self.input.data.get(self.input.pos..self.input.pos + 1 + N)?.split_first()?;
+        let (&found, payload) = self.input.data.get(self.input.pos..)?.split_first()?;
         let payload = payload.first_chunk().filter(|_| found == head)?;
         self.input.pos += 1 + N;
         Some(*payload)

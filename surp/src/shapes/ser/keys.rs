@@ -16,6 +16,7 @@ const MAX_MAP_KEY_LEN: usize = 64;
 const MAX_NODES_FOR_MAPS: usize = 1 << 14;
 /// Up to here a scan beats building a hash table, which keeps small messages cheap.
 const SCAN_LIMIT: usize = 48;
+const FIRST_NODES: usize = 14;
 const VARIANT_SLOTS: usize = 64;
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -39,8 +40,34 @@ pub(super) enum Key<'a> {
     Transient(&'a str),
 }
 
+/// A key's length and both its ends. That is all of a key of up to sixteen bytes, which can then
+/// be compared without a call.
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    len: usize,
+    ends: (u64, u64),
+}
+
+impl Fingerprint {
+    #[inline(always)]
+    fn of(key: &str) -> Self {
+        let (bytes, len) = (key.as_bytes(), key.len());
+        let ends = if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+            (u64::from_ne_bytes(first), u64::from_ne_bytes(last))
+        } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+            (u32::from_ne_bytes(first).into(), u32::from_ne_bytes(last).into())
+        } else if len > 0 {
+            (u64::from(bytes[0]) << 8 | u64::from(bytes[len / 2]), bytes[len - 1].into())
+        } else {
+            (0, 0)
+        };
+        Self { len, ends }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Node {
+    print: Fingerprint,
     /// The key, if it came as a `&'static str`. Equal addresses then prove equal keys.
     literal: Option<&'static str>,
     /// Otherwise, its range in `Keys::copies`.
@@ -54,9 +81,10 @@ struct Node {
 }
 
 impl Node {
-    const fn new(literal: Option<&'static str>, copy: (u32, u32), parent: NodeId) -> Self {
+    fn new(text: &str, literal: Option<&'static str>, copy: (u32, u32), parent: NodeId) -> Self {
         let (next, first_inside) = (NodeId::NONE, NodeId::NONE);
         Self {
+            print: Fingerprint::of(text),
             literal,
             copy,
             parent,
@@ -75,7 +103,13 @@ impl Node {
 
     #[inline(always)]
     fn is_literal(&self, key: &'static str) -> bool {
-        self.literal.is_some_and(|literal| core::ptr::eq(literal, key))
+        let address = self.literal.map_or(core::ptr::null(), str::as_ptr);
+        address == key.as_ptr() && self.print.len == key.len()
+    }
+
+    #[inline(always)]
+    fn is(&self, key: &str, print: Fingerprint, copies: &str) -> bool {
+        self.print == print && (key.len() <= 16 || self.key(copies) == key)
     }
 }
 
@@ -137,7 +171,7 @@ impl Keys {
     pub(super) fn confirm(&self, guess: NodeId, key: &str) -> Option<NodeId> {
         self.nodes
             .get(guess.index())
-            .filter(|node| node.key(&self.copies) == key)
+            .filter(|node| node.is(key, Fingerprint::of(key), &self.copies))
             .map(|node| node.next)
     }
 
@@ -199,8 +233,8 @@ impl Keys {
     #[inline]
     fn ensure_root(&mut self) {
         if self.nodes.is_empty() {
-            self.nodes.reserve(21);
-            self.nodes.push(Node::new(None, (0, 0), NodeId::NONE));
+            self.nodes.reserve(FIRST_NODES);
+            self.nodes.push(Node::new("", None, (0, 0), NodeId::NONE));
         }
     }
 
@@ -222,13 +256,14 @@ impl Keys {
         if literal.is_none() {
             self.copies.push_str(text);
         }
-        self.nodes.push(Node::new(literal, (start, self.copies.len() as u32), parent));
+        self.nodes.push(Node::new(text, literal, (start, self.copies.len() as u32), parent));
         NodeId(self.nodes.len() as u32 - 1)
     }
 
     fn find(&mut self, parent: NodeId, key: &str) -> Option<NodeId> {
         let Self { nodes, copies, index, hasher, .. } = self;
-        let matches = |node: &Node| node.parent == parent && node.key(copies) == key;
+        let print = Fingerprint::of(key);
+        let matches = |node: &Node| node.parent == parent && node.is(key, print, copies);
         if nodes.len() <= SCAN_LIMIT {
             return nodes.iter().position(matches).map(|index| NodeId(index as u32));
         }

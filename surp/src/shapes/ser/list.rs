@@ -14,6 +14,10 @@ use crate::{Error, Result};
 /// Lists declared shorter than this gain too little from a run of integers to pay for trying one.
 const SHORT: usize = 4;
 
+/// Marks the caller's branch as the unlikely one, so that a run's loop has one jump.
+#[cold]
+fn rarely() {}
+
 /// A sequence being written.
 pub struct List<'a> {
     pub(super) encoder: &'a mut Encoder,
@@ -63,8 +67,10 @@ impl<'a> List<'a> {
     #[inline(always)]
     fn primitive(&mut self, kind: Kind, bits: u64) {
         if self.run == Some(kind) {
-            kind.write_bare(&mut self.encoder.out, bits);
-        } else if self.lone == Some(kind) && (kind.packs_when_short() || !self.is_short) {
+            return kind.write_bare(&mut self.encoder.out, bits);
+        }
+        rarely();
+        if self.lone == Some(kind) && (kind.packs_when_short() || !self.is_short) {
             kind.open(&mut self.encoder.out, self.run_at, self.lone_bits);
             kind.write_bare(&mut self.encoder.out, bits);
             (self.lone, self.run) = (None, Some(kind));
@@ -175,8 +181,12 @@ impl<'a> ser::Serializer for Item<'a, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_u64(self, value: u64) -> Result<()> {
         // Dynamic trees pick `u64` or `i64` by each number's sign, which must not end the run.
-        let follows_signed = self.0.run.or(self.0.lone) == Some(Kind::I64);
-        if self.0.run != Some(Kind::U64) && follows_signed && i64::try_from(value).is_ok() {
+        if self.0.run == Some(Kind::U64) {
+            Kind::U64.write_bare(&mut self.0.encoder.out, value);
+            return Ok(());
+        }
+        rarely();
+        if self.0.run.or(self.0.lone) == Some(Kind::I64) && i64::try_from(value).is_ok() {
             self.0.primitive(Kind::I64, value);
         } else {
             self.0.primitive(Kind::U64, value);

@@ -63,7 +63,9 @@ fn short_ascii_sees_every_byte_of_the_text_and_none_after_it() {
             data[1 + bad] = 0x80;
             let expected = (len <= bad).then(|| &data[1..=len]);
             assert_eq!(short_ascii(&data, 1, len).map(str::as_bytes), expected);
-            assert_eq!(short_ascii(&data, 2, len), None);
+            let start = (1 + SHORT_TEXT).saturating_sub(len).max(2);
+            let expected = (1 + bad < start && start + len <= data.len()).then(|| &data[start..]);
+            assert_eq!(short_ascii(&data, start, len).map(str::as_bytes), expected);
         }
     }
     assert_eq!(short_ascii(&letters(64), usize::MAX, 1), None);
