@@ -245,7 +245,7 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
     /// Builds several rows.
     #[inline]
     pub fn read_into(&self, rows: Range<usize>, out: &mut Vec<T>) {
-        out.extend(self.0[rows].iter().map(|row| T::take(&mut &row[..])));
+        raw::extend_mapped(out, &self.0[rows], |row| T::take(&mut &row[..]));
     }
 
     /// Reads a column of one row.

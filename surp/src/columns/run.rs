@@ -5,10 +5,12 @@ use core::mem::MaybeUninit;
 
 use super::heads;
 use super::ints::{pack_narrow, write_ints};
-use crate::wire::raw::{self, Scratch};
+use crate::wire::raw::{self, Plain, Scratch};
 
 /// A multiple of eight, so that each chunk of narrow values ends on a byte.
 const STAGE: usize = 1024;
+/// Enough for a block of lists of 64 bytes each.
+const JOINED_BYTES: usize = 16 << 10;
 
 /// Takes a chunk, and says whether it wants more.
 type Sink<'a, T> = dyn FnMut(&[T]) -> bool + 'a;
@@ -19,6 +21,12 @@ pub(crate) trait Values<T> {
     fn for_each_chunk(&self, sink: &mut Sink<'_, T>);
 }
 
+/// Takes `sink` by value, so that a caller can have it inlined where `values` is a slice.
+#[inline(always)]
+pub(crate) fn visit<T>(values: &(impl Values<T> + ?Sized), mut sink: impl FnMut(&[T]) -> bool) {
+    values.for_each_chunk(&mut sink);
+}
+
 impl<T> Values<T> for [T] {
     #[inline(always)]
     fn for_each_chunk(&self, sink: &mut Sink<'_, T>) {
@@ -27,25 +35,33 @@ impl<T> Values<T> for [T] {
 }
 
 /// The items of several slices.
-pub(crate) struct Joined<'a, T>(pub(crate) &'a [&'a [T]]);
+struct Joined<'a, T>(&'a [&'a [T]]);
 
 impl<T: Copy> Values<T> for Joined<'_, T> {
     fn for_each_chunk(&self, sink: &mut Sink<'_, T>) {
-        let mut room = [const { MaybeUninit::uninit() }; STAGE];
-        let mut stage = Scratch::new(&mut room);
-        for &(mut rest) in self.0 {
-            loop {
-                rest = stage.extend_from_slice(rest);
-                if rest.is_empty() {
-                    break;
+        // Only what is left over at a slice's end, fewer than eight items, has to be copied.
+        let mut room = [const { MaybeUninit::uninit() }; 8];
+        let mut carry = Scratch::new(&mut room);
+        for &(mut items) in self.0 {
+            if !carry.as_slice().is_empty() {
+                let (completing, rest) = items.split_at(carry.spare().min(items.len()));
+                carry.extend(completing.iter().copied());
+                items = rest;
+                if carry.spare() > 0 {
+                    continue;
                 }
-                if !sink(stage.as_slice()) {
+                if !sink(carry.as_slice()) {
                     return;
                 }
-                stage.clear();
+                carry.clear();
             }
+            let (whole, left_over) = items.split_at(items.len() / 8 * 8);
+            if !sink(whole) {
+                return;
+            }
+            carry.extend(left_over.iter().copied());
         }
-        sink(stage.as_slice());
+        sink(carry.as_slice());
     }
 }
 
@@ -70,6 +86,7 @@ impl<T: Copy, I: Iterator<Item = T> + Clone> Values<T> for Iterated<I> {
 pub(crate) trait Primitive: Copy {
     fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>);
     fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>);
+    fn write_joined(lists: &[&[Self]], count: usize, out: &mut Vec<u8>);
 
     #[inline]
     fn write_column(values: &[Self], out: &mut Vec<u8>) {
@@ -77,17 +94,39 @@ pub(crate) trait Primitive: Copy {
     }
 }
 
+/// Short lists are copied together first, where that takes no more than `N` items.
+#[inline(always)]
+fn join_and_write<T: Primitive + Plain, const N: usize>(
+    lists: &[&[T]],
+    count: usize,
+    out: &mut Vec<u8>,
+) {
+    if count > N {
+        return T::write_run(&Joined(lists), count, out);
+    }
+    let mut room = [const { MaybeUninit::uninit() }; N];
+    let mut joined = Scratch::new(&mut room);
+    joined.join(lists);
+    T::write_slice(joined.as_slice(), true, out);
+}
+
 macro_rules! impl_primitive {
     ($($type:ty),* => $write:expr) => {$(
         impl Primitive for $type {
             #[inline(never)]
             fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>) {
-                $write(values, values.len(), is_run, out);
+                raw::vectorised(
+#[inline(always)]
+|| $write(values, values.len(), is_run, out));
             }
 
             #[inline(never)]
             fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>) {
-                $write(values, count, true, out);
+                $write(values, count, true, out); }
+
+            #[inline(never)]
+            fn write_joined(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
+                join_and_write::<Self, { JOINED_BYTES / size_of::<Self>() }>(lists, count, out);
             }
         }
     )*};
@@ -107,14 +146,18 @@ fn write_bools(
 ) {
     let head_at = out.len();
     out.push(heads::BOOLS);
-    values.for_each_chunk(&mut |chunk| {
-        for piece in chunk.chunks(4096) {
-            let start = out.len();
-            raw::push_each(out, piece, |&value| [value.into()]);
-            pack_narrow(out, start, 1);
-        }
-        true
-    });
+    visit(
+        values,
+        #[inline(always)]
+        |chunk| {
+            for piece in chunk.chunks(4096) {
+                let start = out.len();
+                raw::push_each(out, piece, |&value| [value.into()]);
+                pack_narrow(out, start, 1);
+            }
+            true
+        },
+    );
     if is_run && count >= 8 {
         return;
     }
@@ -135,8 +178,12 @@ fn write_floats<T: Copy, const N: usize>(
     out: &mut Vec<u8>,
 ) {
     out.push(head);
-    values.for_each_chunk(&mut |chunk| {
-        raw::push_each(out, chunk, |&value| to_bytes(value));
-        true
-    });
+    visit(
+        values,
+        #[inline(always)]
+        |chunk| {
+            raw::push_each(out, chunk, |&value| to_bytes(value));
+            true
+        },
+    );
 }

@@ -20,6 +20,7 @@ pub struct Source<'de> {
     pub(crate) failed: bool,
     /// Scratch for the lengths of a column of text or bytes.
     pub(crate) lengths: Vec<usize>,
+    pub(crate) short_lengths: Vec<u8>,
 }
 
 /// The rows to read from a column whose head was just read.
@@ -42,7 +43,14 @@ impl<'de> Source<'de> {
     #[inline]
     pub(crate) fn new(input: Input<'de>, options: &Options) -> Self {
         let budget = Budget::new(options, input.data.len());
-        Self { input, nesting: Nesting::new(options), budget, failed: false, lengths: Vec::new() }
+        Self {
+            input,
+            nesting: Nesting::new(options),
+            budget,
+            failed: false,
+            lengths: Vec::new(),
+            short_lengths: Vec::new(),
+        }
     }
 
     /// The head of a column that is not a record's entry, and so cannot be a gap.

@@ -44,7 +44,7 @@ fn write_plain(rows: &[&[u8]], out: &mut Vec<u8>) {
     let len = rows[0].len();
     if len <= MAX_EVEN_LEN && rows.iter().all(|row| row.len() == len) {
         out.push(heads::EVEN_TEXT + len as u8);
-        raw::push_slices(out, rows);
+        raw::push_slices(out, rows, len * rows.len());
     } else {
         write_spans(heads::TEXT, rows, out);
     }
@@ -52,8 +52,8 @@ fn write_plain(rows: &[&[u8]], out: &mut Vec<u8>) {
 
 pub(crate) fn write_spans(head: u8, rows: &[&[u8]], out: &mut Vec<u8>) {
     out.push(head);
-    write_lengths(rows.iter().map(|row| row.len()), out);
-    raw::push_slices(out, rows);
+    let total = write_lengths(rows.iter().map(|row| row.len()), out);
+    raw::push_slices(out, rows, total);
 }
 
 /// Replaces the column at `start` with a dictionary, if that is shorter.
@@ -125,6 +125,10 @@ impl<'de> Spans<'de> {
 
     /// Appends the rows as text. UTF-8 is checked once, and then only each row's ends.
     fn split_text(&self, source: &mut Source<'de>, out: &mut Vec<&'de str>) -> Result<()> {
+        let short = &mut source.short_lengths;
+        if self.lengths.unpack_short(short) && raw::split_ascii(self.bytes, short, out) {
+            return Ok(());
+        }
         self.lengths.unpack(&mut source.lengths)?;
         let (mut rest, mut is_valid) =
             raw::utf8(self.bytes).map_or(("", false), |text| (text, true));

@@ -106,6 +106,10 @@ pub trait Decode<'de>: Sized {
     #[doc(hidden)]
     const IS_OPTIONAL: bool = false;
 
+    /// Whether building a row can neither recurse nor meet a list.
+    #[doc(hidden)]
+    const IS_LEAF: bool = false;
+
     #[doc(hidden)]
     type Reader: Column<'de>;
 

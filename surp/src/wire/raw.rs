@@ -1,10 +1,15 @@
 //! All of the crate's unsafe code: writes into spare capacity, short copies, text that is checked
-//! once, and the stack pointer. Each function is safe to call with any arguments.
+//! once, wider instructions chosen at run time, and the stack pointer. Each function is safe to call with any arguments.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
+mod join;
+mod vector;
+
+pub(crate) use self::join::{Plain, push_slices};
+pub(crate) use self::vector::vectorised;
 use super::input::window;
 
 /// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
@@ -50,24 +55,7 @@ pub(crate) fn push_short(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
     }
 }
 
-/// Appends every slice, which are expected to be short.
-#[inline]
-pub(crate) fn push_slices(out: &mut Vec<u8>, slices: &[&[u8]]) {
-    // Slices may overlap each other, so their sum can overflow.
-    let total: u128 = slices.iter().map(|slice| slice.len() as u128).sum();
-    out.reserve(usize::try_from(total).unwrap_or(usize::MAX));
-    let (start, mut len) = (out.as_mut_ptr(), out.len());
-    for slice in slices {
-        // SAFETY: `reserve` left room for the sum of the lengths, which cannot have changed since:
-        // they are behind a shared borrow. No slice overlaps `out`, which is borrowed mutably.
-        unsafe { copy_short(slice, start.add(len)) };
-        len += slice.len();
-    }
-    // SAFETY: the loop wrote every byte from the old length to `len`.
-    unsafe { out.set_len(len) };
-}
-
-/// Appends `N` bytes for each item, in a loop that the compiler vectorises.
+/// Appends `N` bytes for each item, in a loop that the compiler vectorises or makes a `memcpy`.
 #[inline(always)]
 pub(crate) fn push_each<T, const N: usize>(
     out: &mut Vec<u8>,
@@ -76,12 +64,30 @@ pub(crate) fn push_each<T, const N: usize>(
 ) {
     let total = items.len().saturating_mul(N);
     out.reserve(total);
-    let (rows, _) = out.spare_capacity_mut()[..total].as_chunks_mut::<N>();
-    for (row, item) in rows.iter_mut().zip(items) {
-        *row = bytes(item).map(MaybeUninit::new);
+    let room = out.spare_capacity_mut()[..total].as_mut_ptr();
+    // SAFETY: `room` has `total` bytes, which is `N` for each item, and byte arrays need no
+    // alignment. `fill` writes every row.
+    unsafe {
+        fill(core::slice::from_raw_parts_mut(room.cast(), items.len()), items, bytes);
+        out.set_len(out.len() + total);
     }
-    // SAFETY: there are as many rows as items, so the loop wrote all `total` bytes.
-    unsafe { out.set_len(out.len() + total) };
+}
+
+/// Like `extend` with a `map`, in a loop that the compiler vectorises or makes a `memcpy`.
+#[inline(always)]
+pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T) -> U) {
+    out.reserve(items.len());
+    fill(&mut out.spare_capacity_mut()[..items.len()], items, map);
+    // SAFETY: `fill` wrote one slot for each item.
+    unsafe { out.set_len(out.len() + items.len()) };
+}
+
+/// As arguments the two slices are known not to overlap, which the optimiser needs.
+#[inline]
+fn fill<T, U>(room: &mut [MaybeUninit<U>], items: &[T], map: impl Fn(&T) -> U) {
+    for (slot, item) in room.iter_mut().zip(items) {
+        slot.write(map(item));
+    }
 }
 
 /// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
@@ -185,6 +191,29 @@ pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
     simdutf8::basic::from_utf8(bytes).ok()
 }
 
+/// Appends the rows of `bytes` that have these `lengths`, if all of it is ASCII and they add up to
+/// it. Otherwise it returns false and leaves `out` as it was.
+#[inline]
+pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a str>) -> bool {
+    let is_sound = vectorised(
+        #[inline(always)]
+        || {
+            let total: u64 = lengths.iter().map(|&len| u64::from(len)).sum();
+            total == bytes.len() as u64 && bytes.iter().fold(0, |all, byte| all | byte).is_ascii()
+        },
+    );
+    if is_sound {
+        let next = core::cell::Cell::new(0);
+        extend_mapped(out, lengths, |&len| {
+            let start = next.replace(next.get() + usize::from(len));
+            // SAFETY: the lengths add up to `bytes`, so each row is inside it. All of it is ASCII,
+            // so any part is UTF-8.
+            unsafe { core::str::from_utf8_unchecked(bytes.get_unchecked(start..next.get())) }
+        });
+    }
+    is_sound
+}
+
 /// A vector in borrowed, uninitialised room, so that scratch on the stack costs nothing to make.
 pub(crate) struct Scratch<'a, T> {
     room: &'a mut [MaybeUninit<T>],
@@ -217,17 +246,6 @@ impl<'a, T: Copy> Scratch<'a, T> {
             len += 1;
         }
         self.len = len;
-    }
-
-    /// Appends as many items as there is room for, and returns the rest.
-    #[inline(always)]
-    pub(crate) fn extend_from_slice<'s>(&mut self, items: &'s [T]) -> &'s [T] {
-        let room = &mut self.room[self.len..];
-        let (fitting, rest) = items.split_at(items.len().min(room.len()));
-        // SAFETY: `room` holds at least `fitting`, and cannot overlap it, being borrowed mutably.
-        unsafe { copy_short(fitting, room.as_mut_ptr().cast()) };
-        self.len += fitting.len();
-        rest
     }
 
     /// Appends `item` if it is `Some`, without a branch on that. Panics when full.

@@ -1,10 +1,13 @@
 //! Packs values of one to seven bits, eight at a time in one word.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use crate::wire::input::load;
-use crate::wire::raw;
+use crate::wire::raw::{self, Scratch};
 
+/// How many values are unpacked at once.
+const PIECE: usize = 512;
 const EVERY_16: u64 = 0x0001_0001_0001_0001;
 const EVERY_32: u64 = 0x0000_0001_0000_0001;
 
@@ -38,23 +41,46 @@ fn pack_words(values: &mut [u8], bits: usize, pack: impl Fn(u64) -> u64) {
 
 /// Appends `count` values of `bits` bits each, from row `first` of `data` on.
 #[inline(always)]
-pub(crate) fn unpack_narrow<T: Copy>(
+pub(crate) fn unpack_narrow<T>(
     data: &[u8],
     (first, count): (usize, usize),
     bits: usize,
     convert: impl Fn(u8) -> T,
     out: &mut Vec<T>,
 ) {
+    let mut room = [const { MaybeUninit::uninit() }; PIECE / 8];
+    for done in (0..count).step_by(PIECE) {
+        let (mut groups, count) = (Scratch::new(&mut room), PIECE.min(count - done));
+        spread(data, first + done, count.div_ceil(8), bits, &mut groups);
+        raw::extend_mapped(out, &groups.as_slice().as_flattened()[..count], |&value| {
+            convert(value)
+        });
+    }
+}
+
+/// Gives each value a byte, for `count` groups of eight from row `first` on.
+#[inline(never)]
+fn spread(data: &[u8], first: usize, count: usize, bits: usize, groups: &mut Scratch<'_, [u8; 8]>) {
+    let (at, shift) = (first / 8 * bits + first % 8 * bits / 8, first % 8 * bits % 8);
+    let words = (0..count).map(|group| load(data, at + group * bits) >> shift);
+    if bits == 1 {
+        return groups.extend(words.map(|word| BITS_OF_BYTE[usize::from(word as u8)]));
+    }
     let (fours, pairs, ones) =
         ((1 << (4 * bits)) - 1, ((1 << (2 * bits)) - 1) * EVERY_32, ((1 << bits) - 1) * EVERY_16);
-    let (at, shift) = (first / 8 * bits + first % 8 * bits / 8, first % 8 * bits % 8);
-    let end = out.len() + count;
-    out.extend((0..count.div_ceil(8)).flat_map(|group| {
-        let mut word = load(data, at + group * bits) >> shift;
-        word = word & fours | (word >> (4 * bits) & fours) << 32;
-        word = word & pairs | (word >> (2 * bits) & pairs) << 16;
-        word = word & ones | (word >> bits & ones) << 8;
-        word.to_le_bytes().map(&convert)
+
+    groups.extend(words.map(|mut word| {
+        word = word & fours | word << (32 - 4 * bits) & fours << 32;
+        word = word & pairs | word << (16 - 2 * bits) & pairs << 16;
+        (word & ones | word << (8 - bits) & ones << 8).to_le_bytes()
     }));
-    out.truncate(end);
 }
+
+static BITS_OF_BYTE: [[u8; 8]; 256] = {
+    let (mut table, mut index) = ([[0; 8]; 256], 0);
+    while index < 8 * 256 {
+        table[index / 8][index % 8] = ((index / 8) >> (index % 8) & 1) as u8;
+        index += 1;
+    }
+    table
+};

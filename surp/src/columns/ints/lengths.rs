@@ -1,17 +1,19 @@
 //! The lengths of a column of text, bytes or lists, and their total.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use super::{Ints, Wide, write_unsigned};
 use crate::columns::heads;
 use crate::columns::run::Primitive;
 use crate::columns::writer::gather_leaf;
 use crate::wire::input::Input;
+use crate::wire::raw::Scratch;
 use crate::wire::varint;
 use crate::{Error, Result};
 
 /// Writes the lengths of up to a block of rows, and returns their total.
-#[inline]
+#[inline(always)]
 pub(crate) fn write_lengths(
     lengths: impl ExactSizeIterator<Item = usize> + Clone,
     out: &mut Vec<u8>,
@@ -21,12 +23,22 @@ pub(crate) fn write_lengths(
         write_unsigned(out, len as u64);
         return len;
     }
+    write_many(lengths, out)
+}
+
+#[inline(never)]
+fn write_many(lengths: impl Iterator<Item = usize> + Clone, out: &mut Vec<u8>) -> usize {
     let start = out.len();
-    let (total, union) = lengths
-        .clone()
-        .fold((0usize, 0), |(total, union), len| (total.saturating_add(len), union | len));
+    // Most lengths fit a byte, and one pass finds that out while it gathers them.
+    let (mut total, mut union) = (0usize, 0);
+    let mut room = [const { MaybeUninit::uninit() }; heads::BLOCK];
+    let mut low_bytes = Scratch::new(&mut room);
+    low_bytes.extend(lengths.clone().map(|len| {
+        (total, union) = (total.wrapping_add(len), union | len);
+        len as u8
+    }));
     if union <= u8::MAX.into() {
-        gather_leaf(lengths.map(|len| len as u8), |lengths| u8::write_column(lengths, out));
+        u8::write_column(low_bytes.as_slice(), out);
     } else {
         gather_leaf(lengths.map(|len| len as u64), |lengths| u64::write_column(lengths, out));
     }
@@ -86,6 +98,12 @@ impl<'de> Lengths<'de> {
             out.iter().try_fold(0usize, |sum, &len| sum.checked_add(len))
         };
         if sum == Some(self.total) { Ok(()) } else { Err(mismatch(self.start)) }
+    }
+
+    /// Replaces `out` with the lengths if each fits a byte. Their total is not checked.
+    pub(crate) fn unpack_short(&self, out: &mut Vec<u8>) -> bool {
+        out.clear();
+        self.ints.bits <= 8 && self.ints.unpack(0, self.rows, out).is_ok()
     }
 
     /// Where `row` starts among the items, and its length. Later rows are not checked.

@@ -7,6 +7,7 @@ use super::{Int, Wide, unpack_narrow};
 use crate::columns::heads::{self, Kind};
 use crate::columns::source::{Chunk, Source};
 use crate::wire::input::{Input, load};
+use crate::wire::raw;
 use crate::{Error, Result};
 
 /// A column of integers whose rows are known to be in the message.
@@ -155,13 +156,15 @@ impl<'de> Ints<'de> {
             bytes[..N].copy_from_slice(row);
             u64::from_le_bytes(bytes)
         };
-        let rows = self.data.as_chunks::<N>().0[first..][..count].iter();
+        let rows = &self.data.as_chunks::<N>().0[first..][..count];
         let sign_bit = self.sign_bit();
         // Widths beyond the type's do not fit it, and this keeps them from being compiled.
         if N == size_of::<T>() && least.wrapping_add(T::truncate(sign_bit)) == T::truncate(0) {
-            out.extend(rows.map(|row| T::truncate(word(row))));
+            raw::extend_mapped(out, rows, |row| T::truncate(word(row)));
         } else if N <= size_of::<T>() {
-            out.extend(rows.map(|row| least.wrapping_add(T::truncate(word(row) ^ sign_bit))));
+            raw::extend_mapped(out, rows, |row| {
+                least.wrapping_add(T::truncate(word(row) ^ sign_bit))
+            });
         }
     }
 

@@ -5,7 +5,7 @@ use core::hint::select_unpredictable;
 
 use super::{Int, pack_narrow};
 use crate::columns::heads;
-use crate::columns::run::Values;
+use crate::columns::run::{Values, visit};
 use crate::wire::raw;
 
 /// Writes a column of one row.
@@ -58,14 +58,23 @@ pub(crate) fn write_ints<T: Int>(
 ) {
     let full = 8 * size_of::<T>();
     let (mut min, mut max) = (T::MAX, T::MIN);
-    values.for_each_chunk(&mut |chunk| {
-        chunk.chunks(heads::BLOCK).all(|piece| {
-            (min, max) = piece
-                .iter()
-                .fold((min, max), |(min, max), &value| (min.min(value), max.max(value)));
-            width_for(max.above(min)) < full
-        })
-    });
+    visit(
+        values,
+        #[inline(always)]
+        |chunk| {
+            for piece in chunk.chunks(heads::BLOCK) {
+                let (mut least, mut greatest) = (min, max);
+                for &value in piece {
+                    (least, greatest) = (least.min(value), greatest.max(value));
+                }
+                (min, max) = (least, greatest);
+                if width_for(max.above(min)) == full {
+                    return false;
+                }
+            }
+            true
+        },
+    );
 
     let least = usize::from(is_run && count >= 8);
     let (low, high) = (min.widen(), max.widen());
@@ -94,10 +103,14 @@ pub(crate) fn write_ints<T: Int>(
         (plain, T::truncate(0))
     };
     if bits > 0 {
-        values.for_each_chunk(&mut |chunk| {
-            pack(chunk, base, bits, out);
-            true
-        });
+        visit(
+            values,
+            #[inline(always)]
+            |chunk| {
+                pack(chunk, base, bits, out);
+                true
+            },
+        );
     }
 }
 

@@ -184,14 +184,26 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
     pub(crate) const EMPTY: Self =
         Self { lengths: Vec::new(), builder: Builder::EMPTY, failure: None };
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, row: usize, source: &mut Source<'de>) -> Vec<T> {
-        // Building rows recurses through lists, with frames as large as the user's types.
-        match source
-            .nesting
-            .check_stack()
-            .and_then(|()| self.builder.take(self.lengths[row], source))
+        let (len, Progress { first, next, end, .. }) =
+            (self.lengths[row], &mut self.builder.progress);
+        if T::IS_LEAF
+            && len <= *end - *next
+            && let Some(reader) = self.builder.reader.as_deref_mut()
         {
+            let (mut items, start) = (Vec::with_capacity(len), *next - *first);
+            *next += len;
+            T::read_into(reader, start..start + len, source, &mut items);
+            return items;
+        }
+        self.read_across_blocks(len, source)
+    }
+
+    #[inline(never)]
+    fn read_across_blocks(&mut self, len: usize, source: &mut Source<'de>) -> Vec<T> {
+        // Building rows recurses through lists, with frames as large as the user's types.
+        match source.nesting.check_stack().and_then(|()| self.builder.take(len, source)) {
             Ok(items) => items,
             Err(error) => {
                 self.fail(error, source);

@@ -65,7 +65,7 @@ pub(crate) fn write_maps<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
     writer: &mut Writer,
 ) -> Result<()>
 where
-    I: ExactSizeIterator<Item = (&'r K, &'r V)>,
+    I: ExactSizeIterator<Item = (&'r K, &'r V)> + Clone,
 {
     let as_blocks = |writer: &mut Writer| {
         write_blocks(maps, entries, writer, |rows, writer| {
@@ -139,7 +139,7 @@ fn write_rows<E>(
 }
 
 #[inline(never)]
-pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E>>(
+pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Clone>(
     lists: &[L],
     items: impl Fn(L) -> I + Copy,
     writer: &mut Writer,
@@ -157,7 +157,9 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E>>(
             for &list in lists {
                 let mut items = items(list);
                 while items.len() >= rows.spare() && items.len() > 0 {
-                    rows.extend(&mut items);
+                    let taken = rows.spare();
+                    rows.extend(items.clone());
+                    items.nth(taken - 1);
                     write_block(rows.as_slice(), writer, write)?;
                     written += rows.as_slice().len();
                     rows.clear();

@@ -7,7 +7,7 @@ use crate::columns::describe::Layout;
 use crate::columns::fixed::{Bools, Floats};
 use crate::columns::heads::{self, Kind};
 use crate::columns::ints::{self, Ints, Wide};
-use crate::columns::run::{Iterated, Joined, Primitive, Values};
+use crate::columns::run::{Iterated, Primitive, Values};
 use crate::columns::source::{Chunk, Source};
 use crate::columns::traits::{Column, Decode, Encode, ListForm};
 use crate::columns::view::Cell;
@@ -72,7 +72,7 @@ macro_rules! impl_encode {
         fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
             match lists {
                 [list] => Self::write_slice(list, true, out),
-                _ => Self::write_run(&Joined(lists), count, out),
+                _ => Self::write_joined(lists, count, out),
             }
         }
     };
@@ -87,8 +87,8 @@ macro_rules! impl_encode {
         }
 
         #[inline]
-        fn encode_run_of_slices(lists: &[&[Self]], _: usize, out: &mut Vec<u8>) {
-            raw::push_slices(out, lists);
+        fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
+            raw::push_slices(out, lists, count);
         }
     };
 }
@@ -185,6 +185,8 @@ macro_rules! impl_decode {
         }
 
         impl<'de> Decode<'de> for $type {
+            const IS_LEAF: bool = true;
+
             type Reader = Unpacked<Self>;
 
             #[inline]
@@ -209,8 +211,7 @@ macro_rules! impl_decode {
 
             #[inline]
             fn decode_run(chunk: Chunk, source: &mut Source<'de>) -> Option<Result<Vec<Self>>> {
-                // Narrow rows are unpacked eight at a time.
-                let mut values = Vec::with_capacity(chunk.rows.next_multiple_of(8));
+                let mut values = Vec::with_capacity(chunk.rows);
                 Some(Self::unpack(chunk, source, &mut values).map(|()| values))
             }
 
@@ -266,7 +267,7 @@ macro_rules! decode_floats {
                     return one_by_one(chunk, source, out);
                 }
                 let (rows, _) = source.input.take_bits(chunk.skip + chunk.rows, 8 * size_of::<Self>())?.as_chunks();
-                out.extend(rows[chunk.skip..].iter().map(|&row| $type::from_le_bytes(row)));
+                raw::extend_mapped(out, &rows[chunk.skip..], |&row| $type::from_le_bytes(row));
                 Ok(())
             }
         }

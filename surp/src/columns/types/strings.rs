@@ -44,6 +44,8 @@ macro_rules! decode_text {
     ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr;)*) => {$(
         $(#[$attribute])*
         impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
+            const IS_LEAF: bool = true;
+
             type Reader = Texts<'de>;
 
             #[inline]

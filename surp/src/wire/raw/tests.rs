@@ -25,15 +25,19 @@ fn short_copies_are_exact_at_every_length() {
         extend_short(&mut out, &wide);
         assert_eq!(out, *wide);
 
-        let mut room = Box::new_uninit_slice(len / 2);
+        let numbers: Box<[u32]> = bytes.iter().map(|&byte| u32::from(byte) << 20).collect();
+        let lists = [&numbers[..], &[], &numbers[..], &[1, 2]];
+        let mut room = Box::new_uninit_slice(2 * len + 1);
         let mut scratch = Scratch::new(&mut room);
-        assert_eq!(scratch.extend_from_slice(&wide), &wide[len / 2..]);
-        assert_eq!(scratch.as_slice(), &wide[..len / 2]);
+        assert_eq!(scratch.join(&lists), [[1, 2]]);
+        assert_eq!(scratch.as_slice(), lists[..3].concat());
 
         let slices = [&bytes[..], &[], &bytes[len / 2..]];
-        let mut out = Vec::with_capacity(slices.concat().len());
-        push_slices(&mut out, &slices);
-        assert_eq!(out, slices.concat());
+        for hint in [0, slices.concat().len()] {
+            let mut out = Vec::new();
+            push_slices(&mut out, &slices, hint);
+            assert_eq!(out, slices.concat());
+        }
     }
 }
 
@@ -53,6 +57,18 @@ fn mapped_items_follow_what_was_there() {
     let mut out = vec![9];
     push_each(&mut out, &[0x0201u16, 0x0403], |item| item.to_le_bytes());
     assert_eq!(out, [9, 1, 2, 3, 4]);
+    extend_mapped(&mut out, &["ab", "c"], |text| text.len() as u8);
+    assert_eq!(out, [9, 1, 2, 3, 4, 2, 1]);
+}
+
+#[test]
+fn only_ascii_of_the_right_length_is_split_unchecked() {
+    let mut rows = Vec::new();
+    assert!(!split_ascii("aé".as_bytes(), &[2, 1], &mut rows));
+    assert!(!split_ascii(b"abc", &[2, 2], &mut rows));
+    assert!(!split_ascii(b"abc", &[2], &mut rows));
+    assert!(split_ascii(b"abc", &[2, 0, 1], &mut rows));
+    assert_eq!(rows, ["ab", "", "c"]);
 }
 
 #[test]
