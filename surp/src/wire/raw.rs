@@ -1,10 +1,15 @@
 //! All of the crate's unsafe code: writes into spare capacity, short copies, text that is checked
-//! once, and the stack pointer. Each function is safe to call with any arguments.
+//! once, wider instructions chosen at run time, and the stack pointer. Each function is safe to call with any arguments.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
+mod join;
+mod vector;
+
+pub(crate) use self::join::{Plain, push_slices};
+pub(crate) use self::vector::vectorised;
 use super::input::window;
 
 /// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
@@ -50,24 +55,7 @@ pub(crate) fn push_short(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
     }
 }
 
-/// Appends every slice, which are expected to be short.
-#[inline]
-pub(crate) fn push_slices(out: &mut Vec<u8>, slices: &[&[u8]]) {
-    // Slices may overlap each other, so their sum can overflow.
-    let total: u128 = slices.iter().map(|slice| slice.len() as u128).sum();
-    out.reserve(usize::try_from(total).unwrap_or(usize::MAX));
-    let (start, mut len) = (out.as_mut_ptr(), out.len());
-    for slice in slices {
-        // SAFETY: `reserve` left room for the sum of the lengths, which cannot have changed since:
-        // they are behind a shared borrow. No slice overlaps `out`, which is borrowed mutably.
-        unsafe { copy_short(slice, start.add(len)) };
-        len += slice.len();
-    }
-    // SAFETY: the loop wrote every byte from the old length to `len`.
-    unsafe { out.set_len(len) };
-}
-
-/// Appends `N` bytes for each item, in a loop that the compiler vectorises.
+/// Appends `N` bytes for each item, in a loop that the compiler vectorises or makes a `memcpy`.
 #[inline(always)]
 pub(crate) fn push_each<T, const N: usize>(
     out: &mut Vec<u8>,
@@ -76,12 +64,30 @@ pub(crate) fn push_each<T, const N: usize>(
 ) {
     let total = items.len().saturating_mul(N);
     out.reserve(total);
-    let (rows, _) = out.spare_capacity_mut()[..total].as_chunks_mut::<N>();
-    for (row, item) in rows.iter_mut().zip(items) {
-        *row = bytes(item).map(MaybeUninit::new);
+    let room = out.spare_capacity_mut()[..total].as_mut_ptr();
+    // SAFETY: `room` has `total` bytes, which is `N` for each item, and byte arrays need no
+    // alignment. `fill` writes every row.
+    unsafe {
+        fill(core::slice::from_raw_parts_mut(room.cast(), items.len()), items, bytes);
+        out.set_len(out.len() + total);
     }
-    // SAFETY: there are as many rows as items, so the loop wrote all `total` bytes.
-    unsafe { out.set_len(out.len() + total) };
+}
+
+/// Like `extend` with a `map`, in a loop that the compiler vectorises or makes a `memcpy`.
+#[inline(always)]
+pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T) -> U) {
+    out.reserve(items.len());
+    fill(&mut out.spare_capacity_mut()[..items.len()], items, map);
+    // SAFETY: `fill` wrote one slot for each item.
+    unsafe { out.set_len(out.len() + items.len()) };
+}
+
+/// As arguments the two slices are known not to overlap, which the optimiser needs.
+#[inline]
+fn fill<T, U>(room: &mut [MaybeUninit<U>], items: &[T], map: impl Fn(&T) -> U) {
+    for (slot, item) in room.iter_mut().zip(items) {
+        slot.write(map(item));
+    }
 }
 
 /// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
@@ -153,22 +159,26 @@ pub(crate) fn to_string(text: &str) -> String {
 
 const SHORT_TEXT: usize = 48;
 
-/// The `len` bytes at `at`, if they are few, ASCII and not near the end of `data`. It checks a
-/// fixed window under a mask, so that no branch depends on the length.
+/// The `len` bytes at `at`, if they are few and ASCII. It checks a fixed window around them under
+/// a mask, so that no branch depends on the length. Very short `data` has no such window.
 #[inline(always)]
 pub(crate) fn short_ascii(data: &[u8], at: usize, len: usize) -> Option<&str> {
-    static MASKS: [[u8; SHORT_TEXT]; 2] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT]];
-    let bytes = window::<SHORT_TEXT>(data, at)?;
-    let text = bytes.get(..len)?;
-    let mask = window::<SHORT_TEXT>(MASKS.as_flattened(), SHORT_TEXT - len)?;
-    let lane = |i: usize| {
-        (bytes[i] & mask[i]) | (bytes[i + 16] & mask[i + 16]) | (bytes[i + 32] & mask[i + 32])
+    const MASKS: &[u8] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT], [0x80; SHORT_TEXT]].as_flattened();
+    let spare = SHORT_TEXT.checked_sub(len)?;
+    let (text, bytes, mask) = match window::<SHORT_TEXT>(data, at) {
+        Some(bytes) => (&bytes[..len], bytes, spare),
+        None => {
+            let bytes = window::<SHORT_TEXT>(data, at.checked_sub(spare)?)?;
+            (&bytes[spare..], bytes, SHORT_TEXT + len)
+        }
     };
-    let is_ascii =
-        core::array::from_fn::<u8, 16, _>(lane).iter().fold(true, |all, &top| all & (top < 0x80));
-    // SAFETY: the mask keeps the top bit of each of the first `len` bytes and none was set, so
-    // they are ASCII, which is UTF-8.
-    is_ascii.then(|| unsafe { core::str::from_utf8_unchecked(text) })
+    let words = |bytes: &[u8; SHORT_TEXT], index| u64::from_ne_bytes(bytes.as_chunks().0[index]);
+    let mask = window::<SHORT_TEXT>(MASKS, mask)?;
+    let top_bits =
+        (0..SHORT_TEXT / 8).fold(0, |all, index| all | words(bytes, index) & words(mask, index));
+    // SAFETY: the mask keeps the top bit of each byte of `text`, at the start or the end of the
+    // window, and none was set. So they are ASCII, which is UTF-8.
+    (top_bits == 0).then(|| unsafe { core::str::from_utf8_unchecked(text) })
 }
 
 #[inline(never)]
@@ -179,6 +189,29 @@ pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
         return Some(unsafe { core::str::from_utf8_unchecked(bytes) });
     }
     simdutf8::basic::from_utf8(bytes).ok()
+}
+
+/// Appends the rows of `bytes` that have these `lengths`, if all of it is ASCII and they add up to
+/// it. Otherwise it returns false and leaves `out` as it was.
+#[inline]
+pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a str>) -> bool {
+    let is_sound = vectorised(
+        #[inline(always)]
+        || {
+            let total: u64 = lengths.iter().map(|&len| u64::from(len)).sum();
+            total == bytes.len() as u64 && bytes.iter().fold(0, |all, byte| all | byte).is_ascii()
+        },
+    );
+    if is_sound {
+        let next = core::cell::Cell::new(0);
+        extend_mapped(out, lengths, |&len| {
+            let start = next.replace(next.get() + usize::from(len));
+            // SAFETY: the lengths add up to `bytes`, so each row is inside it. All of it is ASCII,
+            // so any part is UTF-8.
+            unsafe { core::str::from_utf8_unchecked(bytes.get_unchecked(start..next.get())) }
+        });
+    }
+    is_sound
 }
 
 /// A vector in borrowed, uninitialised room, so that scratch on the stack costs nothing to make.
@@ -213,17 +246,6 @@ impl<'a, T: Copy> Scratch<'a, T> {
             len += 1;
         }
         self.len = len;
-    }
-
-    /// Appends as many items as there is room for, and returns the rest.
-    #[inline(always)]
-    pub(crate) fn extend_from_slice<'s>(&mut self, items: &'s [T]) -> &'s [T] {
-        let room = &mut self.room[self.len..];
-        let (fitting, rest) = items.split_at(items.len().min(room.len()));
-        // SAFETY: `room` holds at least `fitting`, and cannot overlap it, being borrowed mutably.
-        unsafe { copy_short(fitting, room.as_mut_ptr().cast()) };
-        self.len += fitting.len();
-        rest
     }
 
     /// Appends `item` if it is `Some`, without a branch on that. Panics when full.
