@@ -143,7 +143,10 @@ impl Writer {
 
 /// As many of `items` as fit in `room`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn filled<T: Copy>(room: &mut Room<T>, items: impl Iterator<Item = T>) -> Scratch<'_, T> {
+pub(crate) fn filled<T: Copy>(
+    room: &mut Room<T>,
+    items: impl Iterator<Item = T>,
+) -> Scratch<'_, T> {
     let mut scratch = Scratch::new(room);
     scratch.extend(items);
     scratch

@@ -129,7 +129,10 @@ fn read_variants<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node
     };
     for (id, count) in groups {
         let restate = |error: Error| {
-            among(rows.iter().map(|&row| row as usize == payloads.len()), error.in_item(id as usize))
+            among(
+                rows.iter().map(|&row| row as usize == payloads.len()),
+                error.in_item(id as usize),
+            )
         };
         let records = read_records(payload_chunk(count, source)?, source).map_err(restate)?;
         payloads.push((id, records.into_iter()));

@@ -52,7 +52,8 @@ impl Writer {
             write_groups(positions, cases, &mut order, &mut self.out)
         });
         self.with_room(rows.len(), &mut |room, writer| {
-            let sorted = filled(room, order[..rows.len()].iter().map(|&row| rows[usize::from(row)]));
+            let sorted =
+                filled(room, order[..rows.len()].iter().map(|&row| rows[usize::from(row)]));
             let mut first = 0;
             for &(position, count) in &groups {
                 if cases.is_unit[position] {
