@@ -1,6 +1,6 @@
 //! Two releases of one program exchange orders, though their types differ.
 //!
-//! Run it with `cargo run -p surp --example old_and_new`.
+//! Run it with `cargo run --example old_and_new`.
 
 mod old {
     use surp::{Decode, Encode};

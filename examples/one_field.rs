@@ -1,6 +1,6 @@
 //! Reads and changes single fields of a large message without decoding it.
 //!
-//! Run it with `cargo run -p surp --example one_field`.
+//! Run it with `cargo run --example one_field`.
 
 use surp::{Decode, Encode, View};
 

@@ -1,4 +1,73 @@
 //! A small, fast binary format whose stored data survives changes to your types.
+//!
+//! Surp has two modes. Both borrow strings on decode, check all input, and let old and new
+//! versions of a type read each other's data.
+//!
+//! | | Self-describing mode | Schema mode |
+//! |---|---|---|
+//! | Derive | serde's `Serialize` and `Deserialize` | [`Encode`] and [`Decode`] |
+//! | Call | [`to_vec`], [`from_slice`] | [`encode`], [`decode`] |
+//! | One field | [`get`], [`set`] | [`view()`], [`edit`] |
+//! | Types change | by name, as in JSON | by id, as in Protobuf |
+//! | Choose it for | any serde type, and data that explains itself | the least size and time |
+//!
+//! # Self-describing mode
+//!
+//! ```
+//! #[derive(serde::Serialize, serde::Deserialize, Debug, PartialEq)]
+//! struct Reading<'a> {
+//!     sensor: &'a str,
+//!     celsius: f32,
+//! }
+//!
+//! let reading = Reading { sensor: "roof", celsius: 21.5 };
+//! let bytes = surp::to_vec(&reading)?;
+//!
+//! assert_eq!(surp::from_slice::<Reading>(&bytes)?, reading);
+//! assert_eq!(surp::get::<f32>(&bytes, "celsius")?, 21.5);
+//! # Ok::<(), surp::Error>(())
+//! ```
+//!
+//! # Schema mode
+//!
+//! ```
+//! #[derive(surp::Encode)]
+//! struct Before {
+//!     visits: u16,
+//! }
+//!
+//! #[derive(surp::Decode, Debug, PartialEq)]
+//! struct After {
+//!     visits: u64,
+//!     email: Option<String>,
+//! }
+//!
+//! let stored = surp::encode(&Before { visits: 3 })?;
+//!
+//! assert_eq!(surp::decode::<After>(&stored)?, After { visits: 3, email: None });
+//! # Ok::<(), surp::Error>(())
+//! ```
+//!
+//! A [`Schema`] turns a breaking change to a type into a failing test.
+//!
+//! # Storing data
+//!
+//! A bare message has no checksum, so a damaged one can read as another value. The `file` module
+//! stores records in checksummed blocks that survive crashes and bit rot.
+//!
+//! Bad input gets an [`Error`] with a kind, a path and a byte offset. [`Options`] sets the limits
+//! on depth and memory.
+//!
+//! # Features
+//!
+//! No feature changes the bytes of a message or lifts a limit.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | readers, writers, files, and vector instructions chosen at run time. Without it the crate needs only `alloc`. |
+//! | `derive` (default) | the derives of schema mode |
+//! | `lz4`, `zstd` | compression in files |
+//! | `bytes`, `chrono`, `indexmap`, `uuid` | those crates' types in schema mode |
 
 #![no_std]
 

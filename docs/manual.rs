@@ -1,0 +1,33 @@
+//! Makes each Rust example in the README and the manual a doctest.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*
+
+        #[test]
+        fn every_page_is_listed() {
+            for entry in std::fs::read_dir(env!("CARGO_MANIFEST_DIR")).unwrap() {
+                let name = entry.unwrap().file_name().into_string().unwrap();
+                assert!(!name.ends_with(".md") || [$($path),*].contains(&name.as_str()), "{name}");
+            }
+        }
+    };
+}
+
+pages! {
+    readme: "../README.md",
+    architecture: "architecture.md",
+    benchmarks: "benchmarks.md",
+    evolution: "evolution.md",
+    files: "files.md",
+    format: "format.md",
+    migrating: "migrating.md",
+    schema_mode: "schema-mode.md",
+    schemas: "schemas.md",
+    serde: "serde.md",
+    views: "views.md",
+}
