@@ -38,7 +38,7 @@ fn rows_are_counted_through_options_and_variants() {
     let filler = |row: usize| match row % 3 {
         0 => Holder::Empty,
         1 => Holder::Other(1),
-        _ => Holder::Full { inner: Some(vec![1u16; row % 4]).filter(|_| row % 2 == 0) },
+        _ => Holder::Full { inner: Some(vec![1u16; row % 4]).filter(|_| row.is_multiple_of(2)) },
     };
     let bad = || Holder::Full { inner: Some(vec![1, 300]) };
     assert_path::<_, Holder<Option<Vec<u8>>>>(filler, bad, ".Full.inner[1]");

@@ -20,8 +20,10 @@ derived! {
     }
 }
 
+type Wrap = fn(Deep) -> Deep;
+
 /// Each way to wrap a value, with the containers that it adds.
-pub const WRAPPERS: [(fn(Deep) -> Deep, usize); 7] = [
+pub const WRAPPERS: [(Wrap, usize); 7] = [
     (|inner| Deep::Boxed(inner.into()), 1),
     (|inner| Deep::Optional(Some(Some(inner.into()))), 1),
     (|inner| Deep::List(vec![inner]), 2),
