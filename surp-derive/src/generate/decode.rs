@@ -65,8 +65,7 @@ fn record_code(
     let Context { private, input, .. } = context;
     let readings: Vec<Reading> =
         record.stored.iter().map(|field| context.field_reading(field)).collect();
-    let labels: Vec<TokenStream> =
-        record.stored.iter().map(|field| context.label(field.id, &field.name())).collect();
+    let labels = record.stored.iter().map(|field| context.label(field.id, &field.name()));
     let (news, indexes) =
         (readings.iter().map(|reading| &reading.new), (0..readings.len()).map(Index::from));
 
@@ -83,9 +82,16 @@ fn record_code(
     };
     helpers.extend(context.implement(quote!(#private::Fields<#input>), &fields, items));
 
-    let value = context.construct(path.clone(), record, |index, _| {
-        let (label, one) = (&labels[index], &readings[index].one);
-        quote!(__entries.field_with(#label, __source, |__head, __source| #one)?)
+    // A `match` moves the value once, where `map_err` and `?` would each move it again.
+    let value = context.construct(path.clone(), record, |index, field| {
+        let (id, name, one) = (field.id, field.name(), &readings[index].one);
+        quote!({
+            let __head = __entries.head(#id, __source)?;
+            match #one {
+                #private::Ok(__value) => __value,
+                #private::Err(__error) => return #private::Err(__entries.locate(__error, #name)),
+            }
+        })
     });
     let one = quote!({
         let mut __entries = #private::Entries::begin(__head, __source)?;

@@ -26,6 +26,7 @@ pub struct Entries {
     /// The id of the next entry. Ids have 32 bits, so a sum of gaps fits.
     next_id: u64,
     rows: usize,
+    field_start: usize,
 }
 
 impl Entries {
@@ -37,7 +38,7 @@ impl Entries {
         } else {
             (head - heads::RECORD).into()
         };
-        Ok(Self { left, next_id: 0, rows })
+        Ok(Self { left, next_id: 0, rows, field_start: 0 })
     }
 
     #[inline(always)]
@@ -119,27 +120,34 @@ impl Entries {
         Ok(heads::ABSENT)
     }
 
-    /// Reads a field of a record of one row.
-    #[inline(always)]
-    pub fn field<'de, T: Decode<'de>>(
-        &mut self,
-        label: Label,
-        source: &mut Source<'de>,
-    ) -> Result<T> {
-        self.field_with(label, source, T::decode_one)
+    /// Like [`seek`](Self::seek), and notes where the field starts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn head(&mut self, id: u32, source: &mut Source<'_>) -> Result<u8> {
+        let head = self.seek(id, source)?;
+        self.field_start = source.input.pos - usize::from(head != heads::ABSENT);
+        Ok(head)
     }
 
-    /// Like [`field`](Self::field), with the code that its attributes call for.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn field_with<'de, T>(
+    /// Places an error in the field whose [`head`](Self::head) was read last.
+    #[inline(always)]
+    pub fn locate(&self, error: Error, name: &str) -> Error {
+        #[cold]
+        #[inline(never)]
+        fn locate(error: Error, start: usize, name: &str) -> Error {
+            in_field(error.at(start), name)
+        }
+        locate(error, self.field_start, name)
+    }
+
+    /// Reads a field of a record of one row.
+    #[inline(always)]
+    pub(crate) fn field<'de, T: Decode<'de>>(
         &mut self,
         label: Label,
         source: &mut Source<'de>,
-        read: impl FnOnce(u8, &mut Source<'de>) -> Result<T>,
     ) -> Result<T> {
-        let head = self.seek(label.id, source)?;
-        let start = source.input.pos - usize::from(head != heads::ABSENT);
-        read(head, source).map_err(|error| in_field(error.at(start), label.name))
+        T::decode_one(self.head(label.id, source)?, source)
+            .map_err(|error| self.locate(error, label.name))
     }
 
     /// Skips the fields that the type does not know.
@@ -199,9 +207,8 @@ fn open_fields<'de>(
 ) -> Result<()> {
     let mut entries = Entries::begin_column(chunk, source)?;
     for (field, &label) in fields.iter_mut().zip(labels) {
-        entries.field_with(label, source, |head, source| {
-            field.open(Chunk::new(head, chunk.rows), source)
-        })?;
+        let column = Chunk::new(entries.head(label.id, source)?, chunk.rows);
+        field.open(column, source).map_err(|error| entries.locate(error, label.name))?;
     }
     entries.end(source)
 }

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 use super::heads;
-use super::ints::{pack_narrow, write_ints};
-use crate::wire::raw::{self, Plain, Scratch};
+use super::ints::{pack_bits, write_ints};
+use crate::wire::raw::{self, Number, Plain, Scratch};
 
 /// A multiple of eight, so that each chunk of narrow values ends on a byte.
 const STAGE: usize = 1024;
@@ -116,13 +116,15 @@ macro_rules! impl_primitive {
             #[inline(never)]
             fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>) {
                 raw::vectorised(
-#[inline(always)]
-|| $write(values, values.len(), is_run, out));
+                    #[inline(always)]
+                    || $write(values, values.len(), is_run, out),
+                );
             }
 
             #[inline(never)]
             fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>) {
-                $write(values, count, true, out); }
+                $write(values, count, true, out);
+            }
 
             #[inline(never)]
             fn write_joined(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
@@ -134,8 +136,8 @@ macro_rules! impl_primitive {
 
 impl_primitive!(u8, u16, u32, u64, i8, i16, i32, i64 => write_ints);
 impl_primitive!(bool => write_bools);
-impl_primitive!(f32 => |values, _, _, out| write_floats(values, heads::F32, f32::to_le_bytes, out));
-impl_primitive!(f64 => |values, _, _, out| write_floats(values, heads::F64, f64::to_le_bytes, out));
+impl_primitive!(f32 => |values, _, _, out| write_floats(values, heads::F32, out));
+impl_primitive!(f64 => |values, _, _, out| write_floats(values, heads::F64, out));
 
 #[inline(always)]
 fn write_bools(
@@ -150,11 +152,7 @@ fn write_bools(
         values,
         #[inline(always)]
         |chunk| {
-            for piece in chunk.chunks(4096) {
-                let start = out.len();
-                raw::push_each(out, piece, |&value| [value.into()]);
-                pack_narrow(out, start, 1);
-            }
+            pack_bits(raw::as_bytes(chunk), out);
             true
         },
     );
@@ -171,18 +169,13 @@ fn write_bools(
 }
 
 #[inline(always)]
-fn write_floats<T: Copy, const N: usize>(
-    values: &(impl Values<T> + ?Sized),
-    head: u8,
-    to_bytes: impl Fn(T) -> [u8; N],
-    out: &mut Vec<u8>,
-) {
+fn write_floats<T: Number>(values: &(impl Values<T> + ?Sized), head: u8, out: &mut Vec<u8>) {
     out.push(head);
     visit(
         values,
         #[inline(always)]
         |chunk| {
-            raw::push_each(out, chunk, |&value| to_bytes(value));
+            raw::push_numbers(out, chunk);
             true
         },
     );

@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::describe::Layout;
 use super::source::{Chunk, Source};
 use super::writer::Writer;
+use crate::wire::raw;
 use crate::{Error, Result};
 
 /// A type that schema mode can write. Get it from `#[derive(surp::Encode)]`.
@@ -133,7 +134,20 @@ pub trait Decode<'de>: Sized {
         source: &mut Source<'de>,
         out: &mut Vec<Self>,
     ) {
-        out.extend(rows.map(|row| Self::read(reader, row, source)));
+        raw::extend_rows(out, rows, |row| Self::read(reader, row, source));
+    }
+
+    /// Like `read_into`, for a whole short list.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_list(
+        reader: &mut Self::Reader,
+        rows: Range<usize>,
+        source: &mut Source<'de>,
+    ) -> Vec<Self> {
+        let mut items = Vec::with_capacity(rows.len());
+        Self::read_into(reader, rows, source, &mut items);
+        items
     }
 
     /// Reads part of a run with no reader, for the types that can.

@@ -7,7 +7,7 @@ use core::mem::MaybeUninit;
 use super::heads::{self, BLOCK};
 use crate::wire::limits::Nesting;
 use crate::wire::raw::Scratch;
-use crate::wire::varint::{self, Prefix};
+use crate::wire::varint;
 use crate::{Options, Result};
 
 /// Below this depth scratch is on the stack. Beyond it, the heap keeps each level's frame small.
@@ -110,8 +110,9 @@ impl Writer {
     }
 
     fn put_length(&mut self, at: usize, room: usize, len: usize) {
-        let padded = if len < SMALL_CONTENT { 0 } else { room };
-        varint::replace(&mut self.out, at, room, &Prefix::default().number(len, padded));
+        let width = varint::len(len).max(if len < SMALL_CONTENT { 0 } else { room });
+        varint::resize(&mut self.out, at, room, width);
+        varint::fill(&mut self.out[at..at + width], len);
     }
 
     /// Calls `write` with what `get` picks from each row.

@@ -97,6 +97,10 @@ const ZSTD: Option<Codec> = Some(Codec {
         zstd::zstd_safe::compress(packed, content, zstd::DEFAULT_COMPRESSION_LEVEL).ok().map(drop)
     },
     decompress: |packed, len, content| {
+        // Left to itself, zstd would go on into further frames.
+        if zstd::zstd_safe::find_frame_compressed_size(packed) != Ok(packed.len()) {
+            return None;
+        }
         // zstd fills spare capacity and stops at its end, so a false length touches no memory.
         content.clear();
         content.shrink_to(len);

@@ -2,8 +2,8 @@
 
 use twox_hash::XxHash3_64;
 
-use super::error_at;
 use super::mark::{self, MARK};
+use super::{Compression, error_at};
 use crate::wire::header::FILE_START;
 use crate::{Error, ErrorKind, Mode, Result};
 
@@ -161,12 +161,14 @@ impl Header {
 
     /// Refuses a sound header that needs a later release.
     pub(super) fn check_known(self) -> Result<()> {
-        let (what, number) = match self.kind {
-            RECORDS | SCHEMA | END if self.flags & !ESCAPED != 0 => ("flags", self.flags),
-            RECORDS | SCHEMA | END | FIRST_OPTIONAL.. => return Ok(()),
-            kind => ("kind", kind.into()),
-        };
-        Err(unknown(what, number))
+        match self.kind {
+            RECORDS | SCHEMA | END if self.flags & !ESCAPED != 0 => {
+                Err(unknown("flags", self.flags))
+            }
+            RECORDS | SCHEMA | END => Compression::from_number(self.codec).map(drop),
+            FIRST_OPTIONAL.. => Ok(()),
+            kind => Err(unknown("kind", kind.into())),
+        }
     }
 
     /// Whether the numbers are ones that a writer could have given.

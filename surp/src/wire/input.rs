@@ -102,6 +102,15 @@ fn any_text(mut input: Input<'_>, len: usize) -> Result<&str> {
 
 #[inline(never)]
 fn long_varint(data: &[u8], at: usize) -> Result<(usize, usize)> {
+    // Writers pad the lengths of blocks to four bytes, and a view jumps over many of those.
+    if let Some(&[a @ 0x80..=0xFF, b, c, d]) = window(data, at) {
+        let low = usize::from(a & 0x7F) | usize::from(b & 0x7F) << 7;
+        if b < 0x80 {
+            return Ok((low, 2));
+        } else if c >= 0x80 && d < 0x80 {
+            return Ok((low | usize::from(c & 0x7F) << 14 | usize::from(d) << 21, 4));
+        }
+    }
     match varint::read(data.get(at..).unwrap_or_default()) {
         Ok((value, len)) => usize::try_from(value)
             .map(|value| (value, len))

@@ -91,14 +91,20 @@ impl Deref for Prefix {
 /// Replaces `out[at..at + old_len]` with `new`, moving what follows.
 #[inline]
 pub(crate) fn replace(out: &mut Vec<u8>, at: usize, old_len: usize, new: &[u8]) {
-    if new.len() != old_len {
+    resize(out, at, old_len, new.len());
+    out[at..at + new.len()].copy_from_slice(new);
+}
+
+/// Makes the `old_len` bytes at `at` into `new_len` bytes of any value, moving what follows.
+#[inline]
+pub(crate) fn resize(out: &mut Vec<u8>, at: usize, old_len: usize, new_len: usize) {
+    if new_len != old_len {
         let old_end = out.len();
-        let new_end = old_end - old_len + new.len();
+        let new_end = old_end - old_len + new_len;
         if new_end > old_end {
             out.resize(new_end, 0);
         }
-        out.copy_within(at + old_len..old_end, at + new.len());
+        out.copy_within(at + old_len..old_end, at + new_len);
         out.truncate(new_end);
     }
-    out[at..at + new.len()].copy_from_slice(new);
 }

@@ -92,6 +92,7 @@ fn what_needs_a_later_release_is_an_error_even_in_salvage() {
         build(2, &[records()]),
         build(1, &[block(4, 0, b"")]),
         build(1, &[Block { compression: 3, ..records() }]),
+        build(1, &[Block { compression: 9, ..block(3, 0, b"") }]),
         build(1, &[Block { flags: 2, ..records() }]),
     ];
     for file in files {
@@ -137,6 +138,10 @@ fn a_codec_reads_its_standard_format_or_names_its_feature() {
             continue;
         }
         assert_eq!(read_whole::<String>(&file), [text.as_str()]);
+        // An empty skippable frame of zstd.
+        let payload = [&packed.payload[..], b"\x50\x2A\x4D\x18\0\0\0\0"].concat();
+        let file = build(1, &[Block { payload, ..packed.clone() }]);
+        assert_eq!(error_in(&file).kind(), ErrorKind::Malformed);
         for content_len in [44, 46, 200 << 20] {
             let file = build(1, &[Block { content_len, ..packed.clone() }]);
             assert_eq!(error_in(&file).kind(), ErrorKind::Malformed);

@@ -6,36 +6,64 @@ use core::mem::MaybeUninit;
 use crate::wire::input::load;
 use crate::wire::raw::{self, Scratch};
 
-/// How many values are unpacked at once.
+/// How many values are packed or unpacked at once.
 const PIECE: usize = 512;
 const EVERY_16: u64 = 0x0001_0001_0001_0001;
 const EVERY_32: u64 = 0x0000_0001_0000_0001;
 
-/// Packs the bytes of `out` from `start` on, each below `1 << bits`, in place.
-#[inline]
-pub(crate) fn pack_narrow(out: &mut Vec<u8>, start: usize, bits: usize) {
-    let count = out.len() - start;
-    raw::push_prefix(out, [0; 8], 7);
-    let values = &mut out[start..];
-    if bits == 1 {
-        // The product gathers the low bit of each byte in its top byte.
-        pack_words(values, 1, |word| word.wrapping_mul(0x0102_0408_1020_4080) >> 56);
-    } else {
-        pack_words(values, bits, |mut word| {
-            let (bytes, pairs) = (0xFF * EVERY_16, 0xFFFF * EVERY_32);
-            word = word & bytes | (word & !bytes) >> (8 - bits);
-            word = word & pairs | (word & !pairs) >> (16 - 2 * bits);
-            word & 0xFFFF_FFFF | word >> 32 << (4 * bits)
-        });
+/// Appends the low bit of each of `values`.
+#[inline(always)]
+pub(crate) fn pack_bits(values: &[u8], out: &mut Vec<u8>) {
+    let (groups, rest) = values.as_chunks();
+    raw::push_each(out, groups, |group| raw::low_bits(group).to_le_bytes());
+    if !rest.is_empty() {
+        let last = rest.iter().rfold(0, |bits, &value| bits << 1 | u16::from(value & 1));
+        raw::push_prefix(out, last.to_le_bytes(), rest.len().div_ceil(8));
     }
-    out.truncate(start + (count * bits).div_ceil(8));
 }
 
+/// Appends `bits` bits for each of `values`. `narrow` gives a byte below `1 << bits`.
 #[inline(always)]
-fn pack_words(values: &mut [u8], bits: usize, pack: impl Fn(u64) -> u64) {
-    for index in 0..values.len() / 8 {
-        let word = pack(u64::from_le_bytes(values.as_chunks().0[index]));
-        values[index * bits..][..8].copy_from_slice(&word.to_le_bytes());
+pub(super) fn pack_narrow<T: Copy>(
+    values: &[T],
+    narrow: impl Fn(T) -> u8,
+    bits: usize,
+    out: &mut Vec<u8>,
+) {
+    if values.len() <= 8 {
+        let word = values.iter().rfold(0, |word, &value| word << bits | u64::from(narrow(value)));
+        return raw::push_prefix(out, word.to_le_bytes(), (values.len() * bits).div_ceil(8));
+    }
+    let mut room = [const { MaybeUninit::uninit() }; PIECE];
+    for piece in values.chunks(PIECE) {
+        let mut bytes = Scratch::new(&mut room);
+        bytes.extend(piece.iter().map(|&value| narrow(value)));
+        pack_piece(bytes.as_slice(), bits, out);
+    }
+}
+
+#[inline(never)]
+fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
+    if bits == 1 {
+        return pack_bits(values, out);
+    }
+    let squeeze = |mut word: u64| {
+        let (bytes, pairs) = (0xFF * EVERY_16, 0xFFFF * EVERY_32);
+        word = word & bytes | (word & !bytes) >> (8 - bits);
+        word = word & pairs | (word & !pairs) >> (16 - 2 * bits);
+        (word & 0xFFFF_FFFF | word >> 32 << (4 * bits)).to_le_bytes()
+    };
+    let (groups, rest) = values.as_chunks();
+    let mut room = [const { MaybeUninit::uninit() }; PIECE / 8];
+    let mut words = Scratch::new(&mut room);
+    raw::vectorised(
+        #[inline(always)]
+        || words.extend(groups.iter().map(|&group| squeeze(u64::from_le_bytes(group)))),
+    );
+    raw::push_prefixes(out, words.as_slice(), bits);
+    if !rest.is_empty() {
+        let last = rest.iter().rfold(0, |word, &value| word << bits | u64::from(value));
+        raw::push_prefix(out, last.to_le_bytes(), (rest.len() * bits).div_ceil(8));
     }
 }
 

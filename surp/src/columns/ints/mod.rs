@@ -6,15 +6,17 @@ mod read;
 mod wide;
 mod write;
 
-pub(crate) use self::bits::{pack_narrow, unpack_narrow};
+pub(crate) use self::bits::{pack_bits, unpack_narrow};
 pub(crate) use self::lengths::{Lengths, write_lengths};
 pub(crate) use self::read::{Ints, read_one};
 pub(crate) use self::wide::Wide;
 pub(crate) use self::write::{write_ints, write_signed, write_unsigned};
 
+use crate::wire::raw::Number;
+
 /// An integer type of up to 64 bits.
 pub(crate) trait Int:
-    Copy + Ord + TryFrom<i128> + TryFrom<u128> + TryFrom<i64> + TryFrom<u64>
+    Number + Ord + TryFrom<i128> + TryFrom<u128> + TryFrom<i64> + TryFrom<u64>
 {
     const MIN: Self;
     const MAX: Self;

@@ -160,7 +160,7 @@ impl<'de> Ints<'de> {
         let sign_bit = self.sign_bit();
         // Widths beyond the type's do not fit it, and this keeps them from being compiled.
         if N == size_of::<T>() && least.wrapping_add(T::truncate(sign_bit)) == T::truncate(0) {
-            raw::extend_mapped(out, rows, |row| T::truncate(word(row)));
+            raw::extend_numbers(out, rows.as_flattened());
         } else if N <= size_of::<T>() {
             raw::extend_mapped(out, rows, |row| {
                 least.wrapping_add(T::truncate(word(row) ^ sign_bit))

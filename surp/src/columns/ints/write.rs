@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::{Int, pack_narrow};
+use super::Int;
+use super::bits::pack_narrow;
 use crate::columns::heads;
 use crate::columns::run::{Values, visit};
 use crate::wire::raw;
@@ -119,29 +120,21 @@ fn pack<T: Int>(values: &[T], base: T, bits: usize, out: &mut Vec<u8>) {
     #[inline(always)]
     fn low_bytes<T: Int, const N: usize>(values: &[T], base: T, out: &mut Vec<u8>) {
         // Widths beyond the type's are never chosen, and this keeps them from being compiled.
-        if N <= size_of::<T>() {
-            let base = if N == size_of::<T>() { T::truncate(0) } else { base };
+        if N < size_of::<T>() {
             raw::push_each::<T, N>(out, values, |value| {
                 *value.above(base).to_le_bytes().first_chunk().expect("at most eight bytes")
             });
         }
     }
     match bits / 8 {
-        0 => {
-            // Narrow values pass through a byte each, a piece at a time to stay in cache.
-            for piece in values.chunks(4096) {
-                let start = out.len();
-                raw::push_each(out, piece, |value| [value.above(base) as u8]);
-                pack_narrow(out, start, bits);
-            }
-        }
+        0 => pack_narrow(values, |value| value.above(base) as u8, bits, out),
+        width if width == size_of::<T>() => raw::push_numbers(out, values),
         1 => low_bytes::<T, 1>(values, base, out),
         2 => low_bytes::<T, 2>(values, base, out),
         3 => low_bytes::<T, 3>(values, base, out),
         4 => low_bytes::<T, 4>(values, base, out),
         5 => low_bytes::<T, 5>(values, base, out),
         6 => low_bytes::<T, 6>(values, base, out),
-        7 => low_bytes::<T, 7>(values, base, out),
-        _ => low_bytes::<T, 8>(values, base, out),
+        _ => low_bytes::<T, 7>(values, base, out),
     }
 }

@@ -9,6 +9,7 @@ use crate::columns::heads::{self, BLOCK, Kind};
 use crate::columns::source::{Chunk, Source};
 use crate::columns::text::Spans;
 use crate::columns::traits::{Column, Decode};
+use crate::wire::raw;
 use crate::{Error, ErrorKind, Result};
 
 /// How many items of a run are unpacked at once.
@@ -192,12 +193,12 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
             && len <= *end - *next
             && let Some(reader) = self.builder.reader.as_deref_mut()
         {
-            let (mut items, start) = (Vec::with_capacity(len), *next - *first);
+            let start = *next - *first;
             *next += len;
-            T::read_into(reader, start..start + len, source, &mut items);
-            return items;
+            return T::read_list(reader, start..start + len, source);
         }
-        self.read_across_blocks(len, source)
+
+        raw::rebuilt(self.read_across_blocks(len, source))
     }
 
     #[inline(never)]
@@ -256,6 +257,7 @@ fn decode_items<'de, T: Decode<'de>>(
         Items::Run { head, at } => {
             in_run(at, source, |source| T::decode_run(Chunk::new(head, len), source))
         }
+        Items::Blocks(block) if len == 1 => Some(decode_only_item(block, source)),
         Items::Blocks(_) => None,
     };
     items.unwrap_or_else(|| { Builder::EMPTY }.take_all(head, depth, source)).map_err(in_only_list)
@@ -281,6 +283,18 @@ fn decode_rows<'de, T: Decode<'de>>(rows: Blocks, source: &mut Source<'de>) -> R
         return Err(Error::malformed("a list's length does not fit its items", rows.length_at));
     }
     Ok(items)
+}
+
+/// A block of one row needs no readers.
+#[inline(never)]
+fn decode_only_item<'de, T: Decode<'de>>(
+    mut block: Blocks,
+    source: &mut Source<'de>,
+) -> Result<Vec<T>> {
+    source.nesting.enter()?;
+    let item = block.read(source, |chunk, source| T::decode_one(chunk.head, source))?;
+    source.nesting.leave();
+    Ok(alloc::vec![item])
 }
 
 #[cold]

@@ -49,7 +49,12 @@ where
         }
         return Ok(());
     }
-    let as_blocks = |writer: &mut Writer| write_blocks(lists, items, writer, T::encode_column);
+    let as_blocks = |writer: &mut Writer| {
+        write_blocks(lists, items, writer, |rows, writer| match rows {
+            [row] => row.encode_one(writer),
+            _ => T::encode_column(rows, writer),
+        })
+    };
     match *lists {
         [list] if is_light::<T>(items(list).len()) => {
             write_light(items(list), writer, T::encode_one, as_blocks)

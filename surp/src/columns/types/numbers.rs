@@ -76,6 +76,14 @@ macro_rules! impl_encode {
             }
         }
     };
+    (@parts $stored:ty; copied($head:expr)) => {
+        #[inline]
+        fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
+            let [list] = lists else { return Self::write_joined(lists, count, out) };
+            out.push($head);
+            raw::push_numbers(out, list);
+        }
+    };
     (@parts $stored:ty; bytes) => {
         const LIST_FORM: ListForm = ListForm::Bytes;
 
@@ -112,11 +120,11 @@ impl_encode!(char as u32, Layout::Char, |out, value| ints::write_unsigned(out, v
 impl_encode!(bool as bool, Layout::Bool, |out, value| out.push(heads::FALSE + u8::from(value)); gathered run slices);
 impl_encode! {
     f32 as f32, Layout::F32, |out, value| raw::push_word(out, heads::F32, value.to_bits().into(), 4);
-    direct(heads::F32) run slices
+    direct(heads::F32) run copied(heads::F32)
 }
 impl_encode! {
     f64 as f64, Layout::F64, |out, value| raw::push_word(out, heads::F64, value.to_bits(), 8);
-    direct(heads::F64) run slices
+    direct(heads::F64) run copied(heads::F64)
 }
 
 /// A type whose whole column is unpacked into a buffer.
@@ -153,7 +161,7 @@ fn filled<T: Unpack, const N: usize>(head: u8, source: &mut Source<'_>) -> Resul
     Ok(values)
 }
 
-#[inline(always)]
+#[inline(never)]
 fn only<T: Unpack>(head: u8, source: &mut Source<'_>) -> Result<T> {
     filled(head, source).map(|[value]| value)
 }
@@ -161,7 +169,8 @@ fn only<T: Unpack>(head: u8, source: &mut Source<'_>) -> Result<T> {
 /// `$parsed` is the column, `$get` one of its rows, and `$bulk` a faster way to take them all.
 macro_rules! impl_decode {
     (
-        $type:ty, $kind:ident as $parsed:ident, $one:expr,
+        $type:ty, $kind:ident as $parsed:ident,
+        |$head:ident, $from:ident| $one:expr,
         |$column:ident, $row:ident| $get:expr,
         |$chunk:ident, $source:ident, $out:ident| $bulk:expr
         $(, $item:item)?
@@ -195,8 +204,8 @@ macro_rules! impl_decode {
             }
 
             #[inline(always)]
-            fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
-                $one(head, source)
+            fn decode_one($head: u8, $from: &mut Source<'de>) -> Result<Self> {
+                $one
             }
 
             #[inline(always)]
@@ -207,6 +216,11 @@ macro_rules! impl_decode {
             #[inline(always)]
             fn read_into(reader: &mut Self::Reader, rows: Range<usize>, _: &mut Source<'de>, out: &mut Vec<Self>) {
                 raw::extend_short(out, &reader.0[rows]);
+            }
+
+            #[inline(always)]
+            fn read_list(reader: &mut Self::Reader, rows: Range<usize>, _: &mut Source<'de>) -> Vec<Self> {
+                raw::to_vec(&reader.0[rows])
             }
 
             #[inline]
@@ -233,7 +247,8 @@ macro_rules! impl_decode {
 macro_rules! decode_ints {
     ($($type:ty $({ $item:item })?),*) => {$(
         impl_decode! {
-            $type, Int as Ints, ints::read_one,
+            $type, Int as Ints,
+            |head, source| ints::read_one(head, source),
             |column, row| column.get(row).narrow(stringify!($type)),
             |chunk, source, out| {
                 Ints::parse(&mut source.input, chunk.head, chunk.skip + chunk.rows)?.unpack(chunk.skip, chunk.rows, out)
@@ -257,7 +272,7 @@ macro_rules! decode_floats {
     ($($type:ident, $variant:ident, $get:ident;)*) => {$(
         impl_decode! {
             $type, Float as Floats,
-            |head, source: &mut Source<'de>| match head {
+            |head, source| match head {
                 heads::$variant => source.input.array().map($type::from_le_bytes),
                 _ => only(head, source),
             },
@@ -266,8 +281,8 @@ macro_rules! decode_floats {
                 if chunk.head != heads::$variant {
                     return one_by_one(chunk, source, out);
                 }
-                let (rows, _) = source.input.take_bits(chunk.skip + chunk.rows, 8 * size_of::<Self>())?.as_chunks();
-                raw::extend_mapped(out, &rows[chunk.skip..], |&row| $type::from_le_bytes(row));
+                let bytes = source.input.take_bits(chunk.skip + chunk.rows, 8 * size_of::<Self>())?;
+                raw::extend_numbers(out, &bytes[chunk.skip * size_of::<Self>()..]);
                 Ok(())
             }
         }
@@ -321,7 +336,8 @@ macro_rules! impl_128 {
         }
 
         impl_decode! {
-            $type, Int as Ints, only,
+            $type, Int as Ints,
+            |head, source| only(head, source),
             |column, row| column.get(row).narrow(stringify!($type)),
             |chunk, source, out| one_by_one(chunk, source, out)
         }

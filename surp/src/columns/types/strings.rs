@@ -53,7 +53,7 @@ macro_rules! decode_text {
                 Texts::default()
             }
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
                 text::read_one(head, source).map($from)
             }

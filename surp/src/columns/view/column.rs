@@ -121,7 +121,7 @@ impl<'a, T: Decode<'a>> Iterator for Column<'a, T> {
         }
         let value = T::read(&mut self.reader, self.next, &mut self.source);
         self.next += 1;
-        Some(if self.source.failed { Err(self.take_failure()) } else { Ok(value) })
+        Some(if !T::IS_LEAF && self.source.failed { Err(self.take_failure()) } else { Ok(value) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -1,111 +1,171 @@
 //! Copies many short slices one after another.
+//!
+//! A copy that branches on its length mispredicts often. So each loop here takes a range of lengths
+//! with no branch, and hands over to a wider one at the first slice outside that range.
 
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
+use core::ops::RangeInclusive;
 
-use super::{Scratch, copy_short};
+use super::copy::{copy_short, overlapping_moves};
+use super::plain::{Plain, as_bytes};
 
-/// A type that can pass through a vector register.
-///
-/// # Safety
-///
-/// It must not be zero-sized, and must have no padding and no pointers.
-pub(crate) unsafe trait Plain: Copy {}
-
-macro_rules! impl_plain {
-    ($($type:ty),*) => {$(
-        // SAFETY: this is a primitive number or `bool`.
-        unsafe impl Plain for $type {}
-    )*};
-}
-
-impl_plain!(bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
-
-/// The bytes that one move takes. Room beyond the last slice lets it be moved that way too.
-const WIDE: usize = 64;
+/// Room that the loops need beyond a slice's start, whatever its length.
+const SLACK: usize = 68;
+/// Fewer slices than this do not repay the search for a loop.
+const MANY: usize = 16;
 
 /// Appends every slice. `total` is their sum, and is only a hint.
 #[inline]
 pub(crate) fn push_slices(out: &mut Vec<u8>, mut slices: &[&[u8]], total: usize) {
-    out.reserve(total.saturating_add(WIDE));
+    out.reserve(total.saturating_add(SLACK));
     while let Some(first) = slices.first() {
         out.reserve(first.len());
-        let (copied, written) = join(slices, out.spare_capacity_mut());
+        let written;
+        (slices, written) = join(slices, out.spare_capacity_mut());
         // SAFETY: `join` wrote that many bytes of the spare capacity.
         unsafe { out.set_len(out.len() + written) };
-        slices = &slices[copied..];
     }
 }
 
-impl<T: Plain> Scratch<'_, T> {
-    /// Appends slices for as long as they fit whole, and returns the rest.
-    #[inline]
-    pub(crate) fn join<'s, 't>(&mut self, slices: &'s [&'t [T]]) -> &'s [&'t [T]] {
-        let (copied, written) = join(slices, &mut self.room[self.len..]);
-        self.len += written;
-        &slices[copied..]
-    }
-}
-
-/// Copies slices to the start of `room` for as long as they fit whole. Returns how many slices
-/// that was, and how many items.
-#[inline]
-fn join<T: Plain>(slices: &[&[T]], room: &mut [MaybeUninit<T>]) -> (usize, usize) {
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if slices.len() > 1 && super::vector::has_masked_loads() {
-        // SAFETY: the processor has just been found to have these instructions.
-        return unsafe { join_masked(slices, room) };
-    }
-    join_with(slices, room, |_, _| false)
-}
-
-/// `try_copy` may copy a slice to the start of the room that is left, and says whether it did.
-#[inline(always)]
-fn join_with<T: Plain>(
-    slices: &[&[T]],
+/// Copies slices to the start of `room` for as long as they fit whole. Returns the rest, and how
+/// many items it wrote.
+#[inline(never)]
+pub(super) fn join<'s, 't, T: Plain>(
+    slices: &'s [&'t [T]],
     room: &mut [MaybeUninit<T>],
-    try_copy: impl Fn(&[T], &mut [MaybeUninit<T>]) -> bool,
-) -> (usize, usize) {
-    let (capacity, mut left) = (room.len(), room);
-    for (index, slice) in slices.iter().enumerate() {
-        if !try_copy(slice, left) {
-            if slice.len() > left.len() {
-                return (index, capacity - left.len());
+) -> (&'s [&'t [T]], usize) {
+    let mut joiner = Joiner { slices, room, written: 0 };
+    let (mut shortest, mut longest) = (usize::MAX, 0);
+    while joiner.slices.len() >= MANY && joiner.spare_bytes() >= SLACK {
+        let len = size_of_val(joiner.slices[0]);
+        (shortest, longest) = (shortest.min(len), longest.max(len));
+        match (shortest, longest) {
+            (1.., ..=2) => joiner.by_moves::<1, 2>(),
+            (4.., ..=16) => joiner.by_moves::<4, 4>(),
+            (16.., ..=32) => joiner.by_moves::<16, 2>(),
+            (16.., ..=64) => joiner.by_moves::<16, 4>(),
+            #[cfg(all(target_arch = "x86_64", feature = "std"))]
+            (_, ..SLACK) if super::vector::has_avx2() => {
+                // SAFETY: the processor has just been found to have AVX2.
+                unsafe { masked::join(&mut joiner, shortest, longest) }
             }
-            // SAFETY: `left` has room for `slice`, and cannot overlap it, being borrowed mutably.
-            unsafe { copy_short(slice, left.as_mut_ptr().cast()) };
+            _ => break,
         }
-        left = &mut left[slice.len()..];
     }
-    (slices.len(), capacity - left.len())
+    joiner.by_any_length();
+    (joiner.slices, joiner.written)
 }
 
-/// A masked load reads exactly a slice's bytes, whatever its length, and so needs no branch.
-#[cfg(all(target_arch = "x86_64", feature = "std"))]
-#[target_feature(enable = "avx512bw,bmi2")]
-fn join_masked<T: Plain>(slices: &[&[T]], room: &mut [MaybeUninit<T>]) -> (usize, usize) {
-    use core::arch::x86_64::{_bzhi_u64, _mm512_maskz_loadu_epi8, _mm512_storeu_si512};
+struct Joiner<'s, 't, 'r, T> {
+    slices: &'s [&'t [T]],
+    room: &'r mut [MaybeUninit<T>],
+    /// The first `written` slots of `room` are initialised.
+    written: usize,
+}
 
-    join_with(slices, room, |slice, left| {
-        let wide = WIDE / size_of::<T>();
-        if slice.len() > wide || left.len() < wide {
-            return false;
+impl<T: Plain> Joiner<'_, '_, '_, T> {
+    fn spare_bytes(&self) -> usize {
+        size_of_val(&self.room[self.written..])
+    }
+
+    /// Takes slices for as long as their sizes in bytes are among `sizes`, which are below `SLACK`.
+    /// `copy` must write its first argument to its second, which has room for `SLACK` bytes.
+    #[inline(always)]
+    fn take_while(&mut self, sizes: RangeInclusive<usize>, copy: impl Fn(&[u8], *mut u8)) {
+        let Some(last_start) = size_of_val(self.room).checked_sub(SLACK) else { return };
+        let (start, mut at) = (self.room.as_mut_ptr().cast::<u8>(), self.written * size_of::<T>());
+        let mut slices = self.slices;
+        while let [slice, rest @ ..] = slices
+            && sizes.contains(&size_of_val(*slice))
+            && at <= last_start
+        {
+            copy(as_bytes(slice), start.wrapping_add(at));
+            (slices, at) = (rest, at + size_of_val(*slice));
         }
-        let (to, len) = (left.as_mut_ptr(), size_of_val(slice));
-        // An empty slice may dangle. That cannot fault under the mask, but finding so is slow.
-        let from = core::hint::select_unpredictable(
-            len == 0,
-            slices.as_ptr().cast(),
-            slice.as_ptr().cast(),
-        );
-        // SAFETY: the mask selects the first `len` bytes, which are the slice and are initialised,
-        // and masked-off bytes are not accessed. `left` has room for all `WIDE` that are stored.
+        (self.slices, self.written) = (slices, at / size_of::<T>());
+    }
+
+    #[inline(always)]
+    fn by_moves<const WIDTH: usize, const MOVES: usize>(&mut self) {
+        const { assert!(WIDTH * MOVES < SLACK) };
+        self.take_while(WIDTH..=WIDTH * MOVES, |from, to| {
+            // SAFETY: the length is in the range that these moves cover, and `to` has room for it.
+            unsafe {
+                overlapping_moves::<WIDTH, MOVES>(from.as_ptr().cast(), to.cast(), from.len())
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn by_any_length(&mut self) {
+        while let [slice, rest @ ..] = self.slices
+            && let Some(room) = self.room[self.written..].get_mut(..slice.len())
+        {
+            // SAFETY: `room` is as long as `slice`, and cannot overlap it, being borrowed mutably.
+            unsafe { copy_short(slice, room.as_mut_ptr().cast()) };
+            (self.slices, self.written) = (rest, self.written + slice.len());
+        }
+    }
+}
+
+/// AVX2 loads whole four-byte words under a mask, and so reads nothing beyond a slice.
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+mod masked {
+    use core::arch::x86_64::{_mm256_loadu_si256, _mm256_maskload_epi32, _mm256_storeu_si256};
+    use core::hint::select_unpredictable;
+
+    use super::{Joiner, Plain};
+
+    /// The window that starts at `64 - 4 * n` selects the first `n` words.
+    static MASKS: [[u8; 64]; 2] = [[0xFF; 64], [0; 64]];
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn join<T: Plain>(
+        joiner: &mut Joiner<'_, '_, '_, T>,
+        shortest: usize,
+        longest: usize,
+    ) {
+        // SAFETY: each range is the one that its `copy` requires, and `take_while` gives it room.
         unsafe {
-            _mm512_storeu_si512(
-                to.cast(),
-                _mm512_maskz_loadu_epi8(_bzhi_u64(u64::MAX, len as u32), from),
-            )
-        };
-        true
-    })
+            match (shortest, longest) {
+                (4.., ..=35) => joiner.take_while(4..=35, |from, to| copy::<T, 1, 4>(from, to)),
+                (4.., _) => joiner.take_while(4..=67, |from, to| copy::<T, 2, 4>(from, to)),
+                (_, ..=35) => joiner.take_while(0..=35, |from, to| copy::<T, 1, 0>(from, to)),
+                _ => joiner.take_while(0..=67, |from, to| copy::<T, 2, 0>(from, to)),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `from` must have from `LEAST` to `32 * VECTORS + 3` bytes, which are whole items of `T`.
+    /// `VECTORS` must be 1 or 2, and `to` must have room for `SLACK` bytes.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn copy<T, const VECTORS: usize, const LEAST: usize>(from: &[u8], to: *mut u8) {
+        let (len, masks) = (from.len(), MASKS.as_ptr().cast::<u8>());
+        // An empty slice may dangle, so other bytes stand in. What they write is not kept.
+        let from = select_unpredictable(LEAST == 0 && len == 0, masks, from.as_ptr());
+        // SAFETY: each window lies inside `MASKS`, and selects only words that lie inside `from`.
+        // Masked words are not accessed. Up to three bytes are left over, and the moves for those
+        // stay within the last `len` bytes, or the first item of the stand-in.
+        unsafe {
+            for at in (0..VECTORS).map(|index| 32 * index) {
+                let mask = _mm256_loadu_si256(masks.add(64 + at - (len & !3)).cast());
+                let words = _mm256_maskload_epi32(from.wrapping_add(at).cast(), mask);
+                _mm256_storeu_si256(to.add(at).cast(), words);
+            }
+            let last = |count: usize, back: usize| {
+                let at = if LEAST == 0 { len.saturating_sub(back) } else { len - back };
+                to.add(at).copy_from_nonoverlapping(from.add(at), count);
+            };
+            match (size_of::<T>(), LEAST) {
+                (4.., _) => {}
+                (_, 4..) => last(4, 4),
+                (2, _) => last(2, 2),
+                _ => [3, 2, 1].into_iter().for_each(|back| last(1, back)),
+            }
+        }
+    }
 }

@@ -2,7 +2,10 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::Debug;
 
+use super::text::SHORT_TEXT;
 use super::*;
 
 fn letters(len: usize) -> Box<[u8]> {
@@ -107,4 +110,75 @@ fn scratch_holds_what_fits() {
     assert_eq!(scratch.as_slice(), [1, 2, 3, 4, 5]);
     scratch.clear();
     assert!(scratch.as_slice().is_empty());
+}
+
+/// Joins slices whose sizes in bytes go round `sizes`, in room that is ample, exact and too small.
+fn assert_joins<T: Plain + PartialEq + Debug>(sizes: &[usize], item: impl Fn(usize) -> T) {
+    let lists: Vec<Box<[T]>> = (sizes.iter().cycle().take(40).enumerate())
+        .map(|(row, size)| (0..size / size_of::<T>()).map(|at| item(7 * row + at)).collect())
+        .collect();
+    let slices: Vec<&[T]> = lists.iter().map(|list| &**list).collect();
+    let total = slices.concat().len();
+    for capacity in [total + 100, total, total / 2] {
+        let mut room = Box::new_uninit_slice(capacity);
+        let mut scratch = Scratch::new(&mut room);
+        let rest = scratch.join(&slices);
+        assert_eq!(scratch.as_slice(), slices[..slices.len() - rest.len()].concat(), "{sizes:?}");
+        assert!(rest.first().is_none_or(|next| next.len() > scratch.spare()), "{sizes:?}");
+    }
+}
+
+#[test]
+fn every_loop_joins_the_sizes_at_its_edges() {
+    let edges = [0, 1, 2, 3, 4, 15, 16, 17, 32, 33, 35, 36, 64, 65, 67, 68];
+    for (index, &short) in edges.iter().enumerate() {
+        for &long in &edges[index..] {
+            let sizes = [short, long, short.midpoint(long), long, short];
+            assert_joins(&sizes, |n| n as u8);
+            assert_joins(&sizes, |n| n as u16 * 101);
+            assert_joins(&sizes, |n| n as u32 * 0x0010_0101);
+            assert_joins(&sizes, |n| n as f64 / 3.0);
+        }
+    }
+    assert_joins(&Vec::from_iter(0..40), |n| n % 3 == 0);
+    assert_joins(&Vec::from_iter((30..70).rev()), |n| n as u8);
+}
+
+#[test]
+fn low_bits_takes_one_bit_of_each_byte() {
+    for at in 0..16 {
+        let mut bytes = [0xFE; 16];
+        bytes[at] = 1;
+        assert_eq!(low_bits(&bytes), 1 << at);
+    }
+}
+
+#[test]
+fn prefixes_of_words_lie_end_to_end() {
+    let words = [*b"abcdefgh", *b"ijklmnop"];
+    for len in 0..=9 {
+        let mut out = vec![9];
+        push_prefixes(&mut out, &words, len);
+        assert_eq!(out, [&[9], &words[0][..len.min(8)], &words[1][..len.min(8)]].concat());
+    }
+}
+
+#[test]
+fn numbers_are_little_endian_and_whole() {
+    let mut bytes = vec![9];
+    push_numbers(&mut bytes, &[0x0201u16, 0x0403]);
+    assert_eq!(bytes, [9, 1, 2, 3, 4]);
+
+    let mut numbers = vec![7u16];
+    extend_numbers(&mut numbers, &bytes);
+    assert_eq!(rebuilt(numbers), [7, 0x0109, 0x0302]);
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn rows_made_before_a_panic_are_kept() {
+    let mut out = vec![Box::new(9)];
+    let extend = || extend_rows(&mut out, 0..5, |row| Box::new([1, 2][row]));
+    assert!(std::panic::catch_unwind(core::panic::AssertUnwindSafe(extend)).is_err());
+    assert_eq!(out, [9, 1, 2].map(Box::new));
 }

@@ -5,29 +5,42 @@
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if !is_portable() && std::is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,bmi2,lzcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the processor has just been found to have AVX2.
+        // SAFETY: the processor has just been found to have these.
         return unsafe { with_avx2(work) };
     }
     work()
 }
 
-/// Whether there are loads under a byte mask. VBMI2 is asked for because it marks the processors
-/// that do not slow their clock for 512-bit moves.
-#[cfg(all(target_arch = "x86_64", feature = "std"))]
-#[inline]
-pub(super) fn has_masked_loads() -> bool {
-    use std::is_x86_feature_detected as has;
-    !is_portable() && has!("avx512bw") && has!("avx512vbmi2") && has!("bmi2")
-}
-
+/// The bit instructions came with AVX2, and are much faster on AMD than the older ones.
+///
 /// CI runs the tests a second time with `--cfg surp_portable`, to cover the paths that other
 /// processors take.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
-const fn is_portable() -> bool {
-    cfg!(surp_portable)
+#[inline(always)]
+pub(super) fn has_avx2() -> bool {
+    use std::is_x86_feature_detected as has;
+    !cfg!(surp_portable) && has!("avx2") && has!("bmi2") && has!("lzcnt")
+}
+
+/// The low bit of each of `bytes`, first byte lowest.
+#[inline(always)]
+pub(crate) fn low_bits(bytes: &[u8; 16]) -> u16 {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(surp_portable)))]
+    // SAFETY: the target has SSE2, and the load takes exactly `bytes`, at any alignment.
+    unsafe {
+        use core::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8, _mm_slli_epi16};
+        _mm_movemask_epi8(_mm_slli_epi16::<7>(_mm_loadu_si128(bytes.as_ptr().cast()))) as u16
+    }
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(surp_portable))))]
+    {
+        // The product gathers the low bit of each byte in its top byte.
+        let gather = |word| u64::wrapping_mul(word & 0x0101_0101_0101_0101, 0x0102_0408_1020_4080);
+        let all = u128::from_le_bytes(*bytes);
+        (gather(all as u64) >> 56 | gather((all >> 64) as u64) >> 56 << 8) as u16
+    }
 }

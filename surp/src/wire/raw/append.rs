@@ -1,0 +1,129 @@
+//! Writes into a vector's spare capacity.
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+use super::copy::copy_short;
+
+/// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
+#[inline(always)]
+pub(crate) fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N], len: usize) {
+    out.reserve(N);
+    let start = out.len();
+    // SAFETY: `reserve` left room for `N` bytes after `start`. All `N` are written, and the
+    // length grows by no more than that.
+    unsafe {
+        out.as_mut_ptr().add(start).cast::<[u8; N]>().write(bytes);
+        out.set_len(start + len.min(N));
+    }
+}
+
+/// Like [`push_prefix`], for each of `words`.
+#[inline(always)]
+pub(crate) fn push_prefixes(out: &mut Vec<u8>, words: &[[u8; 8]], len: usize) {
+    let (start, len) = (out.len(), len.min(8));
+    out.reserve(words.len() * len + 8);
+    // SAFETY: `reserve` left room for every prefix, and for the rest of the last word. Each
+    // store covers its prefix, so all of the new length is written.
+    unsafe {
+        let to = out.as_mut_ptr().add(start);
+        for (index, &word) in words.iter().enumerate() {
+            to.add(index * len).cast::<[u8; 8]>().write(word);
+        }
+        out.set_len(start + words.len() * len);
+    }
+}
+
+/// Appends `head` and the low `width` bytes of `word`.
+#[inline(always)]
+pub(crate) fn push_word(out: &mut Vec<u8>, head: u8, word: u64, width: usize) {
+    out.reserve(9);
+    let start = out.len();
+    // SAFETY: `reserve` left room for nine bytes after `start`. All nine are written, and the
+    // length grows by no more than that.
+    unsafe {
+        let to = out.as_mut_ptr().add(start);
+        to.write(head);
+        to.add(1).cast::<[u8; 8]>().write(word.to_le_bytes());
+        out.set_len(start + 1 + width.min(8));
+    }
+}
+
+/// Appends `head` and `bytes`, which are expected to be short.
+#[inline(always)]
+pub(crate) fn push_short(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
+    out.reserve(1 + bytes.len());
+    let start = out.len();
+    // SAFETY: `reserve` left room for the head and `bytes` after `start`, and both are written.
+    // `bytes` cannot overlap `out`, which is borrowed mutably.
+    unsafe {
+        let to = out.as_mut_ptr().add(start);
+        to.write(head);
+        copy_short(bytes, to.add(1));
+        out.set_len(start + 1 + bytes.len());
+    }
+}
+
+/// Appends `N` bytes for each item, in a loop that the compiler vectorises or makes a `memcpy`.
+#[inline(always)]
+pub(crate) fn push_each<T, const N: usize>(
+    out: &mut Vec<u8>,
+    items: &[T],
+    bytes: impl Fn(&T) -> [u8; N],
+) {
+    let total = items.len().saturating_mul(N);
+    out.reserve(total);
+    let room = out.spare_capacity_mut()[..total].as_mut_ptr();
+    // SAFETY: `room` has `total` bytes, which is `N` for each item, and byte arrays need no
+    // alignment. `fill` writes every row.
+    unsafe {
+        fill(core::slice::from_raw_parts_mut(room.cast(), items.len()), items, bytes);
+        out.set_len(out.len() + total);
+    }
+}
+
+/// Like `extend` with a `map`, in a loop that the compiler vectorises or makes a `memcpy`.
+#[inline(always)]
+pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T) -> U) {
+    out.reserve(items.len());
+    fill(&mut out.spare_capacity_mut()[..items.len()], items, map);
+    // SAFETY: `fill` wrote one slot for each item.
+    unsafe { out.set_len(out.len() + items.len()) };
+}
+
+/// Appends what `make` gives for each of `rows`. If it panics, the earlier items are kept.
+#[inline(always)]
+pub(crate) fn extend_rows<T>(
+    out: &mut Vec<T>,
+    rows: Range<usize>,
+    mut make: impl FnMut(usize) -> T,
+) {
+    /// Counts in a register, where a store to the vector's length would cost one for each row.
+    struct Filled<'a, T>(&'a mut Vec<T>, usize);
+
+    impl<T> Drop for Filled<'_, T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: the count grows only over slots that were just written.
+            unsafe { self.0.set_len(self.1) };
+        }
+    }
+
+    out.reserve(rows.len());
+    let (len, items) = (out.len(), out.as_mut_ptr());
+    let mut filled = Filled(out, len);
+    for row in rows {
+        // SAFETY: `reserve` left a slot for each row, and `make` cannot reach the borrowed vector.
+        unsafe { items.add(filled.1).write(make(row)) };
+        filled.1 += 1;
+    }
+}
+
+/// As arguments the two slices are known not to overlap, which the optimiser needs.
+#[inline]
+fn fill<T, U>(room: &mut [MaybeUninit<U>], items: &[T], map: impl Fn(&T) -> U) {
+    for (slot, item) in room.iter_mut().zip(items) {
+        slot.write(map(item));
+    }
+}

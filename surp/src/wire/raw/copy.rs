@@ -1,0 +1,89 @@
+//! Copies that are too short to repay a call to `memcpy`.
+
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+/// Carries padding and pointers as faithfully as `memcpy` does.
+type Byte = MaybeUninit<u8>;
+
+/// Copies `len` bytes with two or four moves of `WIDTH` bytes, which meet in the middle.
+///
+/// # Safety
+///
+/// `len` must be from `WIDTH` to `MOVES * WIDTH`, and each pointer valid for that many bytes.
+#[inline(always)]
+pub(super) unsafe fn overlapping_moves<const WIDTH: usize, const MOVES: usize>(
+    from: *const Byte,
+    to: *mut Byte,
+    len: usize,
+) {
+    const { assert!(MOVES == 2 || MOVES == 4) };
+    let last = len - WIDTH;
+    let step = WIDTH.min(last);
+    let starts = if MOVES == 2 { &[0, last][..] } else { &[0, step, last - step, last] };
+    for &at in starts {
+        // SAFETY: `at + WIDTH <= len`, and byte arrays need no alignment.
+        unsafe {
+            to.add(at).cast::<[Byte; WIDTH]>().write(from.add(at).cast::<[Byte; WIDTH]>().read());
+        }
+    }
+}
+
+/// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
+/// branches on the length only coarsely. Nothing outside `from` is read.
+///
+/// # Safety
+///
+/// `to` must be valid for writes of `from.len()` items that do not overlap `from`.
+#[inline(always)]
+pub(super) unsafe fn copy_short<T: Copy>(from: &[T], to: *mut T) {
+    let (len, from, to) = (size_of_val(from), from.as_ptr().cast::<Byte>(), to.cast::<Byte>());
+    // SAFETY: each arm meets the bounds of `overlapping_moves`, or touches only bytes below `len`.
+    unsafe {
+        if len >= 16 {
+            if len <= 64 {
+                overlapping_moves::<16, 4>(from, to, len);
+            } else {
+                to.copy_from_nonoverlapping(from, len);
+            }
+        } else if len >= 4 {
+            overlapping_moves::<4, 4>(from, to, len);
+        } else if len > 0 {
+            for at in [0, len / 2, len - 1] {
+                to.add(at).write(from.add(at).read());
+            }
+        }
+    }
+}
+
+/// Like `extend_from_slice`, for items that are expected to be few.
+#[inline(always)]
+pub(crate) fn extend_short<T: Copy>(out: &mut Vec<T>, items: &[T]) {
+    out.reserve(items.len());
+    // SAFETY: `reserve` left room for `items`, which cannot overlap the mutably borrowed `out`.
+    unsafe {
+        copy_short(items, out.as_mut_ptr().add(out.len()));
+        out.set_len(out.len() + items.len());
+    }
+}
+
+/// Like `to_vec`, for items that are expected to be few.
+#[inline(always)]
+pub(crate) fn to_vec<T: Copy>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::with_capacity(items.len());
+    // SAFETY: the new buffer has room for `items`, and cannot overlap them.
+    unsafe {
+        copy_short(items, copy.as_mut_ptr());
+        copy.set_len(items.len());
+    }
+    copy
+}
+
+/// The same vector, moved a word at a time. One that a call has just returned is in memory, and
+/// moving it on with a wider load stalls until the stores of its three words have retired.
+#[inline(always)]
+pub(crate) fn rebuilt<T>(items: Vec<T>) -> Vec<T> {
+    let mut items = core::mem::ManuallyDrop::new(items);
+    // SAFETY: these are the parts of a vector that is not used or dropped again.
+    unsafe { Vec::from_raw_parts(items.as_mut_ptr(), items.len(), items.capacity()) }
+}

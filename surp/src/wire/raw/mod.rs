@@ -1,0 +1,22 @@
+//! All of the crate's unsafe code. Each function that leaves this module is safe to call with any
+//! arguments.
+
+mod append;
+mod copy;
+mod join;
+mod plain;
+mod scratch;
+mod stack;
+#[cfg(test)]
+mod tests;
+mod text;
+mod vector;
+
+pub(crate) use self::append::*;
+pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
+pub(crate) use self::join::push_slices;
+pub(crate) use self::plain::{Number, Plain, extend_numbers, push_numbers};
+pub(crate) use self::scratch::Scratch;
+pub(crate) use self::stack::stack_address;
+pub(crate) use self::text::{short_ascii, split_ascii, to_string, utf8};
+pub(crate) use self::vector::{low_bits, vectorised};

@@ -1,0 +1,71 @@
+//! Text that is checked once.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{extend_mapped, to_vec, vectorised};
+use crate::wire::input::window;
+
+/// Like `to_owned`, for text that is expected to be short.
+#[inline(always)]
+pub(crate) fn to_string(text: &str) -> String {
+    // SAFETY: these are the bytes of a `str`.
+    unsafe { String::from_utf8_unchecked(to_vec(text.as_bytes())) }
+}
+
+pub(super) const SHORT_TEXT: usize = 48;
+
+/// The `len` bytes at `at`, if they are few and ASCII. It checks a fixed window around them under
+/// a mask, so that no branch depends on the length. Very short `data` has no such window.
+#[inline(always)]
+pub(crate) fn short_ascii(data: &[u8], at: usize, len: usize) -> Option<&str> {
+    const MASKS: &[u8] = [[0x80; SHORT_TEXT], [0; SHORT_TEXT], [0x80; SHORT_TEXT]].as_flattened();
+    let spare = SHORT_TEXT.checked_sub(len)?;
+    let (text, bytes, mask) = match window::<SHORT_TEXT>(data, at) {
+        Some(bytes) => (&bytes[..len], bytes, spare),
+        None => {
+            let bytes = window::<SHORT_TEXT>(data, at.checked_sub(spare)?)?;
+            (&bytes[spare..], bytes, SHORT_TEXT + len)
+        }
+    };
+    let words = |bytes: &[u8; SHORT_TEXT], index| u64::from_ne_bytes(bytes.as_chunks().0[index]);
+    let mask = window::<SHORT_TEXT>(MASKS, mask)?;
+    let top_bits =
+        (0..SHORT_TEXT / 8).fold(0, |all, index| all | words(bytes, index) & words(mask, index));
+    // SAFETY: the mask keeps the top bit of each byte of `text`, at the start or the end of the
+    // window, and none was set. So they are ASCII, which is UTF-8.
+    (top_bits == 0).then(|| unsafe { core::str::from_utf8_unchecked(text) })
+}
+
+#[inline(never)]
+pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
+    // simdutf8 hands input below 64 bytes to the standard library, whose ASCII check is slower.
+    if bytes.len() < 64 && bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return Some(unsafe { core::str::from_utf8_unchecked(bytes) });
+    }
+    simdutf8::basic::from_utf8(bytes).ok()
+}
+
+/// Appends the rows of `bytes` that have these `lengths`, if all of it is ASCII and they add up to
+/// it. Otherwise it returns false and leaves `out` as it was.
+#[inline]
+pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a str>) -> bool {
+    let is_sound = vectorised(
+        #[inline(always)]
+        || {
+            let total: u64 = lengths.iter().map(|&len| u64::from(len)).sum();
+            total == bytes.len() as u64 && bytes.iter().fold(0, |all, byte| all | byte).is_ascii()
+        },
+    );
+    if is_sound {
+        let next = core::cell::Cell::new(0);
+        extend_mapped(out, lengths, |&len| {
+            let start = next.replace(next.get() + usize::from(len));
+            // SAFETY: the lengths add up to `bytes`, so each row is inside it. All of it is ASCII,
+            // so any part is UTF-8.
+            unsafe { core::str::from_utf8_unchecked(bytes.get_unchecked(start..next.get())) }
+        });
+    }
+    is_sound
+}
