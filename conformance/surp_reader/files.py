@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest as checksum
 
 from .messages import read_message
 from .values import Value
-from .wire import SCHEMA, Cursor, Refused, Seen, require
+from .wire import SCHEMA, Cursor, Refused, Seen, frame, require
 
 MAGIC = b"\xf7SURP\n"
 SYNC = b"\xf7\xc1sync\xf5\xfe"
@@ -19,6 +19,8 @@ RECORDS, SCHEMA_TEXT, END_MARK = 1, 2, 3
 FIRST_SKIPPABLE = 128
 ESCAPED = 1
 MAX_CONTENT = 256 << 20
+LIST_VALUES = {*range(0xA0, 0xB0), 0xD9, 0xDA}
+LIST_COLUMNS = {0xAF, 0xB8, 0xB9, 0xBA}
 
 
 class Compressed(Exception):
@@ -114,11 +116,11 @@ def _block_header(file: Cursor) -> Header:
         and header.earlier_records + header.records < 2**64
     )
     require(possible, "a block header that contradicts itself", "Corrupt")
+    require(header.content_length <= MAX_CONTENT, "a block that is too long", "MemoryLimit")
     return header
 
 
 def _content(header: Header, payload: bytes) -> bytes:
-    require(header.content_length <= MAX_CONTENT, "a block that is too long", "MemoryLimit")
     if header.flags & ESCAPED:
         prefix, escaped = SYNC[:7], SYNC[:7] + b"\x00"
         require(payload.count(prefix) == payload.count(escaped), "an escape is missing")
@@ -131,9 +133,13 @@ def _content(header: Header, payload: bytes) -> bytes:
 
 def _values(header: Header, content: bytes, seen: Seen) -> list[Value]:
     value = read_message(content, seen)
-    require((content[0] == SCHEMA) == (header.schema_id != 0), "a message of the other mode")
-    if content[0] == SCHEMA and isinstance(value, bytes):
-        value = list(value)  # how schema mode stores a list of `u8`
-    if not isinstance(value, list) or len(value) != header.records:
-        raise Refused("Malformed", "not a list of as many records as the header counts")
-    return value
+    mode, message = frame(Cursor(content), seen)
+    require((mode == SCHEMA) == (header.schema_id != 0), "records in the other mode", "WrongMode")
+    if mode != SCHEMA:
+        message.varint()  # the table's length
+    # The head decides, because an option around a list has the same value as the list.
+    is_bare = message.peek() in (LIST_COLUMNS if mode == SCHEMA else LIST_VALUES)
+    if not (is_bare and isinstance(value, list | bytes)):
+        raise Refused("TypeMismatch", "records that are not a list")
+    require(len(value) == header.records, "more or fewer records than the header counts")
+    return list(value)

@@ -27,9 +27,9 @@ def read_stream(data: bytes, seen: Seen | None = None) -> list[Value]:
 
 
 def _decode(header: int, content: Cursor, seen: Seen) -> Value:
-    mode = schema_mode if header == SCHEMA else self_describing
+    decode = schema_mode.decode if header == SCHEMA else self_describing.decode
     try:
-        return mode.decode(content, seen)
+        return decode(content, seen)
     except RecursionError:
         # The format leaves the limit on nesting to each reader. Here it is Python's own.
         raise Refused("DepthLimit", "nested too deeply") from None

@@ -73,9 +73,9 @@ class Columns:
             case 0xB2:
                 return [None] * n
             case 0xB3:
-                return self.options(data.booleans(n))
+                return self.options(data.booleans(n), marked=False)
             case 0xB4:
-                return self.options(cast(list[bool], self.column(n, BOOLEANS)))
+                return self.options(cast(list[bool], self.column(n, BOOLEANS)), marked=True)
             case 0xB5:
                 return [variant(id, Map([])) for id in self.integers(n)]
             case 0xB6:
@@ -137,9 +137,10 @@ class Columns:
                 id += 1
         return [Map([(id, rows[row]) for id, rows in fields]) for row in range(n)]
 
-    def options(self, flags: list[bool]) -> Rows:
-        values = iter(self.column(sum(flags)) if any(flags) else [])
-        return [present(next(values)) if flag else None for flag in flags]
+    def options(self, flags: list[bool], marked: bool) -> Rows:
+        rows = self.column(sum(flags)) if any(flags) else []
+        values = map(present, rows) if marked else iter(rows)
+        return [next(values) if flag else None for flag in flags]
 
     def one_variant(self, id: int, n: int) -> Rows:
         return [variant(id, payload) for payload in self.column(n, RECORDS)]
