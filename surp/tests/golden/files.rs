@@ -3,8 +3,8 @@
 use surp::Schema;
 use surp::file::{Config, Reader};
 
-use crate::shop::{Catalog, LaterOrder, Order, later_order, orders};
-use crate::support::{read, read_text};
+use crate::shop::{LaterOrder, Order, later_order, orders};
+use crate::support::read;
 
 fn reader(file: &[u8]) -> Reader<&[u8]> {
     Reader::new(file, Config::new())
@@ -43,13 +43,4 @@ fn a_schema_that_changed_on_appending() {
     let expected = [later_order(0, None), later_order(1, None), later_order(2, Some("fragile"))];
     assert_eq!(all(reader(&file).decode::<LaterOrder>()), expected);
     assert_eq!(schemas(&file), [Schema::of::<Order>(), Schema::of::<LaterOrder>()]);
-}
-
-#[test]
-fn a_schema_keeps_its_text_and_its_fingerprint() {
-    let text = read_text("catalog.schema");
-    let schema: Schema = text.parse().unwrap();
-    assert_eq!(schema, Schema::of::<Catalog>());
-    assert_eq!(schema.to_string(), text);
-    assert_eq!(schema.fingerprint(), 0xd30c_3291_0c08_1efb);
 }

@@ -12,6 +12,7 @@ mod forms;
 mod notation;
 mod partial;
 mod schema_types;
+mod schemas;
 mod serde_types;
 mod shop;
 mod support;
