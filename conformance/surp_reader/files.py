@@ -135,11 +135,19 @@ def _values(header: Header, content: bytes, seen: Seen) -> list[Value]:
     value = read_message(content, seen)
     mode, message = frame(Cursor(content), seen)
     require((mode == SCHEMA) == (header.schema_id != 0), "records in the other mode", "WrongMode")
-    if mode != SCHEMA:
-        message.varint()  # the table's length
-    # The head decides, because an option around a list has the same value as the list.
-    is_bare = message.peek() in (LIST_COLUMNS if mode == SCHEMA else LIST_VALUES)
-    if not (is_bare and isinstance(value, list | bytes)):
+    if not (isinstance(value, list | bytes) and _starts_a_list(mode, message)):
         raise Refused("TypeMismatch", "records that are not a list")
     require(len(value) == header.records, "more or fewer records than the header counts")
     return list(value)
+
+
+def _starts_a_list(mode: int, content: Cursor) -> bool:
+    """The head decides, because a packed record, for one, also shows as a list."""
+    if mode != SCHEMA:
+        content.varint()  # the table's length
+        return content.byte() in LIST_VALUES
+    while (head := content.byte()) in (0xB3, 0xB4):
+        # Steps over the presence of the option's one row: a byte, after 0xaa if that is there.
+        if content.byte() == 0xAA and head == 0xB4:
+            content.byte()
+    return head in LIST_COLUMNS
