@@ -15,7 +15,7 @@ mod vector;
 pub(crate) use self::append::*;
 pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
 pub(crate) use self::join::push_slices;
-pub(crate) use self::plain::{Number, Plain, extend_numbers, push_numbers};
+pub(crate) use self::plain::{Number, Plain, as_bytes, extend_numbers, push_numbers};
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::stack::stack_address;
 pub(crate) use self::text::{short_ascii, split_ascii, to_string, utf8};
