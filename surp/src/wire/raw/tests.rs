@@ -133,7 +133,7 @@ fn every_loop_joins_the_sizes_at_its_edges() {
     let edges = [0, 1, 2, 3, 4, 15, 16, 17, 32, 33, 35, 36, 64, 65, 67, 68];
     for (index, &short) in edges.iter().enumerate() {
         for &long in &edges[index..] {
-            let sizes = [short, long, short.midpoint(long), long, short];
+            let sizes = [short, long, usize::midpoint(short, long), long, short];
             assert_joins(&sizes, |n| n as u8);
             assert_joins(&sizes, |n| n as u16 * 101);
             assert_joins(&sizes, |n| n as u32 * 0x0010_0101);
