@@ -144,7 +144,7 @@ impl_draw! { dice:
     for f64 => Self::from_bits(dice.draw::<u64>().swap_bytes());
     for Value => dice.tree(8);
     [T: Draw] for Box<T> => Self::new(dice.draw());
-    [T: Draw] for Option<T> => (dice.byte() % 4 > 0).then(|| dice.draw());
+    [T: Draw] for Option<T> => (dice.byte() >= 64).then(|| dice.draw());
     [T: Draw] for Vec<T> => dice.list(T::draw);
     [T: Draw, const N: usize] for [T; N] => std::array::from_fn(|_| dice.draw());
     [A: Draw, B: Draw] for (A, B) => (dice.draw(), dice.draw());

@@ -42,7 +42,9 @@ fn hint(error: &surp::Error) -> Option<&'static str> {
         ErrorKind::Corrupt | ErrorKind::Unfinished | ErrorKind::Truncated => {
             Some("`surp salvage` keeps what is intact of a Surp file")
         }
-        ErrorKind::MemoryLimit => Some("--max-block-size raises the limit on a block"),
+        ErrorKind::MemoryLimit if error.to_string().contains("max_block_size") => {
+            Some("--max-block-mib raises the limit on a block")
+        }
         _ => None,
     }
 }

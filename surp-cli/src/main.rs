@@ -30,12 +30,12 @@ struct Cli {
     /// The largest block to read or write, in MiB before compression
     #[arg(long, global = true, value_name = "MIB", default_value_t = 256, display_order = 100)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..2048))]
-    max_block_size: u16,
+    max_block_mib: u16,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let limits = Limits { block_size: usize::from(cli.max_block_size) << 20 };
+    let limits = Limits { block_size: usize::from(cli.max_block_mib) << 20 };
     let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || cli.verb.run(limits));
     let outcome = match worker {
         Ok(worker) => worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),

@@ -42,17 +42,11 @@ impl Names {
                 Some(schema) => OPTIONS.decode_with_schema(schema, message)?,
                 None => OPTIONS.decode(message)?,
             }],
-            Chunk::Block(block) => match self.schema_for(block.schema())? {
-                Some(schema) => OPTIONS
-                    .decode_list_with_schema(schema, block.message())
-                    .with_context(|| format!("in the block at byte {}", block.bytes().start))?,
+            Chunk::Block(block) => match self.schema_for(block.schema_text())? {
+                Some(schema) => block.decode_with_schema(schema)?,
                 None => block.decode::<Value>()?,
             },
         };
-        ensure!(
-            chunk.records().count() == records.len(),
-            "a block holds more or fewer records than its header says"
-        );
         self.message = OPTIONS.to_vec(&records)?;
         Ok(OPTIONS.from_slice(&self.message)?)
     }
@@ -76,7 +70,7 @@ pub fn load_schema(path: &Path, limits: Limits) -> Result<Schema> {
             let file = BufReader::new(bytes.chain(input));
             let mut reader = Reader::new(file, limits.config()).salvage();
             while reader.next_block()?.is_some() {}
-            return Ok(reader.schema().context("this file has no schema")?.parse()?);
+            return Ok(reader.schema_text().context("this file has no schema")?.parse()?);
         }
         ensure!(Mode::of(&bytes).is_err(), "a bare message has no schema");
 

@@ -12,7 +12,7 @@ use crate::limits::{Limits, OPTIONS};
 use crate::names::Names;
 
 /// The first byte of a file of blocks. No message and no text starts with it.
-const FILE_START: u8 = 0xF7;
+const FILE_START: u8 = surp::file::MAGIC[0];
 
 /// The unit that is decoded at once.
 pub enum Chunk<'a> {
@@ -46,13 +46,14 @@ pub fn for_each_chunk(
     let mut summary = Summary::default();
     let start = input.fill_buf()?;
     // A file whose first byte is damaged should be reported as that.
-    if is_file(start) || start.get(1..5) == Some(b"SURP") && Mode::of(start).is_err() {
+    if is_file(start) || start.get(1..5) == surp::file::MAGIC.get(1..5) && Mode::of(start).is_err()
+    {
         let mut reader = Reader::new(input, limits.config());
         while let Some(block) = reader.next_block()? {
-            summary.records = block.records().end;
+            summary.records = block.record_range().end;
             visit(Chunk::Block(block))?;
         }
-        summary.schema = reader.schema().map(String::from);
+        summary.schema = reader.schema_text().map(String::from);
         return Ok(summary);
     }
 
@@ -95,7 +96,7 @@ impl<'a> Chunk<'a> {
     /// The numbers of the records.
     pub fn records(&self) -> Range<u64> {
         match self {
-            Self::Block(block) => block.records(),
+            Self::Block(block) => block.record_range(),
             Self::Bare { number, .. } => *number..number + 1,
         }
     }

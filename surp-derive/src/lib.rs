@@ -27,11 +27,11 @@ use crate::model::Container;
 /// | `skip` | field | Not stored and without an id; reads as its default. |
 /// | `other` | unit variant | Stands for every variant that this program does not know. |
 /// | `transparent` | struct | Stored as its one field, so it can never gain another. |
-/// | `packed` | struct | Fixed-width numbers, row by row. Its layout can never change. |
+/// | `packed` | struct | Fixed-width numbers, arrays of them and other packed structs, row by row. Its layout can never change. |
 /// | `with = module` | field | Stored as `module::Stored`, through `module::to_stored(&T) -> Stored` and `module::from_stored(Stored) -> Result<T, impl Display>`. |
 /// | `into = Type`, `try_from = Type` | type, field | Stored as `Type`. `into` clones the value first. |
 /// | `serde` | field | Carried as a self-describing message, through its serde impls. |
-/// | `bound = "T: Trait"` | type, field | Replaces the inferred bounds. Also `bound(encode = "..", decode = "..", view = "..")`. |
+/// | `bound = "T: Trait"` | type, field | Replaces the inferred bounds. Also `bound(encode = "..", decode = "..", view = "..")`, where the input's lifetime is `'de`. |
 /// | `view = Name` | type | The name of the type that `View` makes. |
 /// | `crate = path` | type | Where `surp` is, if it is renamed or re-exported. |
 ///

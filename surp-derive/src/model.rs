@@ -17,6 +17,7 @@ pub(crate) struct Container {
     pub(crate) attributes: Attributes,
     /// Whether it is `#[repr(packed)]`, so that its fields cannot be borrowed.
     pub(crate) is_unaligned: bool,
+    pub(crate) is_non_exhaustive: bool,
     pub(crate) body: Body,
 }
 
@@ -107,6 +108,7 @@ impl Container {
             visibility: input.vis,
             generics: input.generics,
             attributes,
+            is_non_exhaustive: input.attrs.iter().any(|it| it.path().is_ident("non_exhaustive")),
             is_unaligned: input.attrs.iter().any(is_repr_packed),
             body,
         }

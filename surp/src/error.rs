@@ -55,7 +55,7 @@ pub enum ErrorKind {
     Malformed,
     /// The stored value is of another kind than the type asks for.
     TypeMismatch,
-    /// A number does not fit the type.
+    /// A number does not fit the type. That includes any integer that a serde type refuses.
     OutOfRange,
     /// The type refuses the stored value.
     InvalidValue,

@@ -165,7 +165,7 @@ impl Record {
         self.min_bits += min_bits;
         if self.min_bits / 8 > settings.max_size as u64 {
             return Err("this record is too large for a block; \
-                see --split-array, --max-block-size and --bare"
+                see --split-array, --max-block-mib and --bare"
                 .into());
         }
         Ok(())

@@ -153,7 +153,7 @@ impl<R: Read> Events<R> {
             return Err(self.error("invalid JSON: the text ends too soon"));
         }
         if pending > self.max_token_len {
-            return Err(self.error("this value is too long for a block; see --max-block-size"));
+            return Err(self.error("this value is too long for a block; see --max-block-mib"));
         }
         self.position = self.position.after(&self.buffer[..self.parsed]);
         self.buffer.drain(..self.parsed);

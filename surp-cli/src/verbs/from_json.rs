@@ -15,7 +15,7 @@ use crate::output::{Output, counted, note};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON documents, one after another, in UTF-8 or UTF-16
+    /// JSON documents, one after another, in UTF-8, UTF-16 or UTF-32
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Where to write

@@ -98,8 +98,8 @@ fn nesting_and_size_have_stated_limits() {
     from_json("[".repeat(100_000)).fails(1, "column 257: more than 255 arrays and objects");
 
     let large = format!("[{}0]", format!("\"{}\",", "x".repeat(1000)).repeat(1100));
-    surp("from-json - -o - --max-block-size 1", &large).fails(1, "see --split-array");
-    let run = surp("from-json - -o - --max-block-size 1 --split-array", &large);
+    surp("from-json - -o - --max-block-mib 1", &large).fails(1, "see --split-array");
+    let run = surp("from-json - -o - --max-block-mib 1 --split-array", &large);
     assert!(run.stderr.starts_with("1101 records"), "{}", run.stderr);
 }
 

@@ -31,16 +31,16 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let items = quote! {
         #other_items
 
-        type Reader = #reader;
+        type ColumnReader = #reader;
 
-        fn reader() -> #reader { #new }
+        fn column_reader() -> #reader { #new }
 
         #[inline]
         fn decode_one(__head: #private::u8, __source: &mut #private::Source<#input>) -> #private::Result<Self> { #one }
 
         #[cfg_attr(debug_assertions, inline)]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        fn read(__reader: &mut #reader, __row: #private::usize, __source: &mut #private::Source<#input>) -> Self { #row }
+        fn read_row(__reader: &mut #reader, __row: #private::usize, __source: &mut #private::Source<#input>) -> Self { #row }
     };
     let implementation = context.implement(quote!(#private::Decode<#input>), own, items);
     quote!(#helpers #implementation)
@@ -121,7 +121,7 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
 
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let Context { private, input, .. } = context;
-    // `Self::Reader` would be ambiguous for a variant of that name.
+    // `Self::ColumnReader` would be ambiguous for a variant of that name.
     let name = &context.container.ident;
     let mut helpers = context.cases(variants);
     let (mut ones, mut rows, mut payloads, mut positions) =

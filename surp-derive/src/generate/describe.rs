@@ -9,14 +9,14 @@ use crate::attributes::Given;
 use crate::model::{Field, Record, Variant};
 
 impl Context<'_> {
-    /// The body of `Encode::describe`.
+    /// The body of `Encode::column_layout`.
     pub(super) fn layout(&self) -> TokenStream {
         let Self { private, container, own, .. } = self;
         let (name, reserved) = (container.name(), &container.attributes.reserved);
         let (kind, content) = match self.form() {
             Form::Converted => {
                 let stored = self.written(own, &container.attributes).ty;
-                (quote!(Converted), quote!(<#stored as #private::Encode>::describe))
+                (quote!(Converted), quote!(<#stored as #private::Encode>::column_layout))
             }
             Form::Record(record) => (quote!(Struct), self.fields(record, reserved)),
             Form::Packed(record) => (quote!(Packed), self.fields(record, reserved)),
@@ -79,7 +79,7 @@ impl Context<'_> {
 
     fn field_layout(&self, field: &Field) -> TokenStream {
         let (private, stored) = (&self.private, self.written(&field.ty, &field.attributes).ty);
-        quote!(<#stored as #private::Encode>::describe)
+        quote!(<#stored as #private::Encode>::column_layout)
     }
 
     pub(super) fn field_description(&self, field: &Field) -> TokenStream {

@@ -33,7 +33,7 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let items = quote! {
         #other_items
 
-        fn describe() -> #private::Layout { #layout }
+        fn column_layout() -> #private::Layout { #layout }
 
         #[inline]
         fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }

@@ -102,10 +102,10 @@ impl Context<'_> {
         let Some(convert) = &stored.convert else {
             let decode = quote!(<#ty as #private::Decode<#input>>);
             return Reading {
-                reader: quote!(#decode::Reader),
-                new: quote!(#decode::reader()),
+                reader: quote!(#decode::ColumnReader),
+                new: quote!(#decode::column_reader()),
                 one: quote!(#decode::decode_one(__head, __source)),
-                row: quote!(#decode::read(__reader, __row, __source)),
+                row: quote!(#decode::read_row(__reader, __row, __source)),
             };
         };
         let reader = quote!(#private::Converted::<#input, #stored_ty, #ty>);

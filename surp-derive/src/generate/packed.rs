@@ -86,13 +86,13 @@ pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
     let reader = quote!(#private::PackedReader::<#input, #arguments>);
     let other_items = quote! {
         #[inline]
-        fn read_into(
+        fn read_rows(
             __reader: &mut #reader,
             __rows: ::core::ops::Range<#private::usize>,
             _: &mut #private::Source<#input>,
             __out: &mut #private::Vec<Self>,
         ) {
-            __reader.read_into(__rows, __out)
+            __reader.read_rows(__rows, __out)
         }
 
         fn decode_run(

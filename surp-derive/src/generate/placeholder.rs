@@ -19,7 +19,7 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
         Derive::Encode => (
             quote!(#private::Encode),
             quote! {
-                fn describe() -> #private::Layout #never
+                fn column_layout() -> #private::Layout #never
                 fn encode_one(&self, _: &mut #private::Writer) -> #private::Result<()> #never
                 fn encode_column(_: &[&Self], _: &mut #private::Writer) -> #private::Result<()> #never
             },
@@ -27,10 +27,10 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
         Derive::Decode => (
             quote!(#private::Decode<#input>),
             quote! {
-                type Reader = <() as #private::Decode<#input>>::Reader;
-                fn reader() -> Self::Reader #never
+                type ColumnReader = <() as #private::Decode<#input>>::ColumnReader;
+                fn column_reader() -> Self::ColumnReader #never
                 fn decode_one(_: #private::u8, _: &mut #private::Source<#input>) -> #private::Result<Self> #never
-                fn read(_: &mut Self::Reader, _: #private::usize, _: &mut #private::Source<#input>) -> Self #never
+                fn read_row(_: &mut Self::ColumnReader, _: #private::usize, _: &mut #private::Source<#input>) -> Self #never
             },
         ),
         Derive::View => (
@@ -39,7 +39,7 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
                 type Ref = Self;
                 type Item = Self;
                 type Path = #private::Path<Self>;
-                fn view(_: #private::Cell<#input>) -> #private::Result<Self> #never
+                fn view_cell(_: #private::Cell<#input>) -> #private::Result<Self> #never
             },
         ),
     };

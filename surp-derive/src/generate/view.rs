@@ -1,5 +1,6 @@
 //! Generates `View`: the view types beside the user's, and the path types out of sight.
 
+use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Ident, Member};
@@ -34,7 +35,12 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         {
             let inner = quote!(<#ty as #private::View<#input>>);
             let types = [quote!(#inner::Ref), quote!(#inner::Item), quote!(#inner::Path)];
-            Parts { types, view: quote!(#inner::view(__cell)), public: quote!(), helpers: quote!() }
+            Parts {
+                types,
+                view: quote!(#inner::view_cell(__cell)),
+                public: quote!(),
+                helpers: quote!(),
+            }
         }
         Form::Packed(_) | Form::Transparent(..) | Form::Converted => {
             whole_parts(context, quote!(__cell.decode()), quote!())
@@ -46,7 +52,7 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         type Path = #path;
 
         #[inline]
-        fn view(__cell: #private::Cell<#input>) -> #private::Result<#view_type> { #view }
+        fn view_cell(__cell: #private::Cell<#input>) -> #private::Result<#view_type> { #view }
     };
     let implementation = context.implement(quote!(#private::View<#input>), own, items);
     let hidden = scoped(quote!(#helpers #implementation));
@@ -88,7 +94,7 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
     let Context { private, container, .. } = context;
     let (mut public, mut helpers) = (quote!(), context.cases(variants));
     let (mut cases, mut values, mut path_methods) = (Vec::new(), Vec::new(), Vec::new());
-    let visibility = &container.visibility;
+    let (visibility, method_names) = (&container.visibility, path_method_names(variants));
     for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
         let doc =
             format!("A `{}::{}` that has not been decoded.", container.name(), variant.name());
@@ -105,7 +111,7 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
         helpers.extend([methods, path_helpers]);
         cases.push(quote!(#[doc = #doc] #ident(#payload)));
         values.push(quote!(#name::#ident(#payload_name(__cell, ::core::marker::PhantomData))));
-        let method = format_ident!("as_{}", snake_case(&variant.name()));
+        let method = &method_names[position];
         path_methods.push(quote! {
             #visibility fn #method(self) -> #path {
                 #path_name(self.0.variant(&__CASES.labels[#position]), ::core::marker::PhantomData)
@@ -118,9 +124,11 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
         format!("A `{}` whose fields have not been decoded.", container.name()),
         quote!(#name #arguments),
     );
+    let non_exhaustive = container.is_non_exhaustive.then(|| quote!(#[non_exhaustive]));
     public.extend(quote! {
         #[doc = #doc]
         #[allow(dead_code, clippy::all)]
+        #non_exhaustive
         #visibility enum #name #parameters #predicates { #(#cases),* }
     });
     let (idents, names) =
@@ -248,10 +256,12 @@ fn method_name(field: &Field) -> Ident {
     }
 }
 
-/// An underscore goes before every capital, so that two variants never get one name.
-fn snake_case(name: &str) -> String {
-    let words = name.chars().enumerate().flat_map(|(index, c)| {
-        (index > 0 && c.is_uppercase()).then_some('_').into_iter().chain(c.to_lowercase())
-    });
-    words.collect()
+/// `as_` and the name in snake case. Variants that would share that keep their own spelling.
+fn path_method_names(variants: &[Variant]) -> Vec<Ident> {
+    let snakes: Vec<String> = variants.iter().map(|it| it.name().to_snake_case()).collect();
+    let name = |(variant, snake): (&Variant, &String)| {
+        let is_shared = snakes.iter().filter(|&other| other == snake).count() > 1;
+        format_ident!("as_{}", if is_shared { variant.name() } else { snake.clone() })
+    };
+    variants.iter().zip(&snakes).map(name).collect()
 }

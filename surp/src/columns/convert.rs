@@ -16,7 +16,7 @@ pub type Convert<'de, S, T> = fn(S, &mut Source<'de>) -> Result<T>;
 /// Reads a column of `S` and converts all of it when opened, since a conversion can fail.
 pub struct Converted<'de, S: Decode<'de>, T> {
     /// Boxed, because `Box<T>` is converted from `T`, and that is how types recurse.
-    stored: Option<Box<S::Reader>>,
+    stored: Option<Box<S::ColumnReader>>,
     convert: Convert<'de, S, T>,
     values: Vec<Option<T>>,
 }
@@ -50,7 +50,7 @@ impl<'de, S: Decode<'de>, T> Converted<'de, S, T> {
         self.values.clear();
         self.values.reserve(rows);
         for row in 0..rows {
-            let stored = S::read(reader, row, source);
+            let stored = S::read_row(reader, row, source);
             if let Some(error) = source.failed.then(|| reader.blame()).flatten() {
                 return Err(error);
             }
@@ -63,7 +63,9 @@ impl<'de, S: Decode<'de>, T> Converted<'de, S, T> {
 
 impl<'de, S: Decode<'de>, T> Column<'de> for Converted<'de, S, T> {
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
-        source.wrapped(|source| source.boxed(&mut self.stored, S::reader)?.open(chunk, source))?;
+        source.wrapped(|source| {
+            source.boxed(&mut self.stored, S::column_reader)?.open(chunk, source)
+        })?;
         self.convert_rows(chunk.rows, source)
     }
 }

@@ -28,7 +28,7 @@ impl Message {
 }
 
 impl Encode for Message {
-    fn describe() -> Layout {
+    fn column_layout() -> Layout {
         Layout::Embedded
     }
 
@@ -107,9 +107,9 @@ impl<'de> Column<'de> for Messages<'de> {
 }
 
 impl<'de> Decode<'de> for MessageRef<'de> {
-    type Reader = Messages<'de>;
+    type ColumnReader = Messages<'de>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Messages::default()
     }
 
@@ -118,7 +118,7 @@ impl<'de> Decode<'de> for MessageRef<'de> {
         reader.open(Chunk::new(head, 1), source).map(|()| Self(reader.0.pop()))
     }
 
-    fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
         Self(reader.0.get(row).copied())
     }
 }
@@ -130,7 +130,7 @@ impl<'de> Decode<'de> for MessageRef<'de> {
 pub struct Serde<T>(pub T);
 
 impl<T: Serialize> Encode for Serde<T> {
-    fn describe() -> Layout {
+    fn column_layout() -> Layout {
         Layout::Embedded
     }
 

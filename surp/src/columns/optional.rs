@@ -86,8 +86,8 @@ pub(crate) fn among(selected: impl Iterator<Item = bool>, error: Error) -> Error
 impl<T: Encode> Encode for Option<T> {
     const IS_OPTIONAL: bool = true;
 
-    fn describe() -> Layout {
-        Layout::Optional(T::describe)
+    fn column_layout() -> Layout {
+        Layout::Optional(T::column_layout)
     }
 
     #[inline]
@@ -187,12 +187,12 @@ fn head_inside(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Opti
 impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     const IS_OPTIONAL: bool = true;
 
-    type Reader = Optional<T::Reader>;
+    type ColumnReader = Optional<T::ColumnReader>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Optional {
             level: Level { is_outer: T::IS_OPTIONAL, present: Vec::new(), next: 0 },
-            values: T::reader(),
+            values: T::column_reader(),
         }
     }
 
@@ -211,11 +211,11 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     }
 
     #[inline(always)]
-    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
         if !reader.level.present[row] {
             return None;
         }
         reader.level.next += 1;
-        Some(T::read(&mut reader.values, reader.level.next - 1, source))
+        Some(T::read_row(&mut reader.values, reader.level.next - 1, source))
     }
 }

@@ -244,7 +244,7 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
 
     /// Builds several rows.
     #[inline]
-    pub fn read_into(&self, rows: Range<usize>, out: &mut Vec<T>) {
+    pub fn read_rows(&self, rows: Range<usize>, out: &mut Vec<T>) {
         raw::extend_mapped(out, &self.0[rows], |row| T::take(&mut &row[..]));
     }
 
@@ -258,7 +258,7 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
     pub fn run(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<T>> {
         let (mut reader, mut items) = (Self::NEW, Vec::new());
         reader.open(chunk, source)?;
-        reader.read_into(0..chunk.rows, &mut items);
+        reader.read_rows(0..chunk.rows, &mut items);
         Ok(items)
     }
 }

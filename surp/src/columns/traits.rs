@@ -26,7 +26,7 @@ pub trait Encode {
     const IS_OPTIONAL: bool = false;
 
     #[doc(hidden)]
-    fn describe() -> Layout;
+    fn column_layout() -> Layout;
 
     /// Takes this type's heads from `room`, or gives `None` if they do not fit or it holds blocks.
     /// Short lists of light items are written row by row.
@@ -112,11 +112,11 @@ pub trait Decode<'de>: Sized {
     const IS_LEAF: bool = false;
 
     #[doc(hidden)]
-    type Reader: Column<'de>;
+    type ColumnReader: Column<'de>;
 
     /// A reader with no column open. It allocates nothing.
     #[doc(hidden)]
-    fn reader() -> Self::Reader;
+    fn column_reader() -> Self::ColumnReader;
 
     /// Reads a column of one row, whose `head` was just read.
     #[doc(hidden)]
@@ -124,29 +124,29 @@ pub trait Decode<'de>: Sized {
 
     /// Builds one row of the open column. Rows are read in order, once each.
     #[doc(hidden)]
-    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self;
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self;
 
     #[doc(hidden)]
     #[inline]
-    fn read_into(
-        reader: &mut Self::Reader,
+    fn read_rows(
+        reader: &mut Self::ColumnReader,
         rows: Range<usize>,
         source: &mut Source<'de>,
         out: &mut Vec<Self>,
     ) {
-        raw::extend_rows(out, rows, |row| Self::read(reader, row, source));
+        raw::extend_rows(out, rows, |row| Self::read_row(reader, row, source));
     }
 
-    /// Like `read_into`, for a whole short list.
+    /// Like `read_rows`, for a whole short list.
     #[doc(hidden)]
     #[inline(always)]
     fn read_list(
-        reader: &mut Self::Reader,
+        reader: &mut Self::ColumnReader,
         rows: Range<usize>,
         source: &mut Source<'de>,
     ) -> Vec<Self> {
         let mut items = Vec::with_capacity(rows.len());
-        Self::read_into(reader, rows, source, &mut items);
+        Self::read_rows(reader, rows, source, &mut items);
         items
     }
 

@@ -9,7 +9,9 @@ use serde::Deserialize;
 use super::frames::Frame;
 use super::header::HEADER_LEN;
 use super::{Compression, error_at, placed_at};
-use crate::{Decode, Error, ErrorKind, Mode, Options, Result};
+use crate::{Decode, Error, ErrorKind, Mode, Options, Result, Schema, Value};
+
+const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deserialize`";
 
 /// A block of records, lent by [`Reader::next_block`](super::Reader::next_block).
 ///
@@ -33,8 +35,15 @@ impl<'a> Block<'a> {
 
     /// The records of a schema-mode block, which may borrow from it.
     pub fn decode<T: Decode<'a>>(&self) -> Result<Vec<T>> {
-        let advice = "this file is self-describing; read it with `deserialize`";
-        self.read(Mode::Schema, advice, Options::decode)
+        self.read(Mode::Schema, NOT_SCHEMA_MODE, Options::decode)
+    }
+
+    /// The records of a schema-mode block as trees, named as [`Schema::decode`] names them.
+    /// `schema` describes one record, as [`schema_text`](Self::schema_text) does.
+    pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
+        self.read(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
+            options.decode_list_with_schema(schema, message)
+        })
     }
 
     /// The mode that the records are in.
@@ -43,13 +52,13 @@ impl<'a> Block<'a> {
     }
 
     /// The numbers of the records, counted from 0 at the start of the file.
-    pub fn records(&self) -> Range<u64> {
+    pub fn record_range(&self) -> Range<u64> {
         let header = self.frame.header;
         header.link.records..header.link.records + u64::from(header.count)
     }
 
     /// Where the block is in the file.
-    pub fn bytes(&self) -> Range<u64> {
+    pub fn byte_range(&self) -> Range<u64> {
         self.frame.start..self.frame.start + self.frame.header.block_len()
     }
 
@@ -63,11 +72,11 @@ impl<'a> Block<'a> {
         self.message
     }
 
-    /// The text form of the [`Schema`](crate::Schema) that the records were written with.
+    /// The text form of the [`Schema`] that the records were written with.
     ///
     /// `None` in a self-describing file, and if the schema was lost to damage or lies before the
     /// reader's range.
-    pub fn schema(&self) -> Option<&'a str> {
+    pub fn schema_text(&self) -> Option<&'a str> {
         self.schema
     }
 
@@ -104,8 +113,8 @@ impl<'a> Block<'a> {
 impl fmt::Debug for Block<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Block")
-            .field("bytes", &self.bytes())
-            .field("records", &self.records())
+            .field("bytes", &self.byte_range())
+            .field("records", &self.record_range())
             .finish_non_exhaustive()
     }
 }

@@ -21,7 +21,7 @@ impl Damage {
     }
 
     /// The bytes that were passed over. Empty where the fault is that something is not there.
-    pub fn bytes(&self) -> Range<u64> {
+    pub fn byte_range(&self) -> Range<u64> {
         self.bytes.clone()
     }
 
@@ -29,7 +29,7 @@ impl Damage {
     ///
     /// `None` if no sound block follows to tell how many there were. Records that only moved are
     /// still read where they now are.
-    pub fn records(&self) -> Option<Range<u64>> {
+    pub fn record_range(&self) -> Option<Range<u64>> {
         self.records.clone()
     }
 }

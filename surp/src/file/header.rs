@@ -7,7 +7,8 @@ use super::{Compression, error_at};
 use crate::wire::header::FILE_START;
 use crate::{Error, ErrorKind, Mode, Result};
 
-const MAGIC: [u8; 6] = [FILE_START, b'S', b'U', b'R', b'P', b'\n'];
+/// The bytes that every Surp file starts with, in every version.
+pub const MAGIC: [u8; 6] = [FILE_START, b'S', b'U', b'R', b'P', b'\n'];
 const VERSION: u16 = 1;
 pub(super) const FILE_HEADER_LEN: usize = 16;
 pub(super) const HEADER_LEN: usize = 64;

@@ -59,6 +59,7 @@ pub use self::block::Block;
 pub use self::compression::Compression;
 pub use self::config::Config;
 pub use self::damage::Damage;
+pub use self::header::MAGIC;
 pub use self::reader::Reader;
 pub use self::records::Records;
 pub use self::schema_writer::SchemaWriter;

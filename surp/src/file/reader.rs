@@ -56,7 +56,7 @@ impl<R: Read> Reader<R> {
     ///
     /// let mut records = Reader::new(&file[..], Config::new()).salvage().deserialize::<u8>();
     /// assert_eq!(records.by_ref().collect::<surp::Result<Vec<_>>>()?, [10, 30]);
-    /// assert_eq!(records.damage()[0].records(), Some(1..2));
+    /// assert_eq!(records.damage()[0].record_range(), Some(1..2));
     /// # Ok::<(), surp::Error>(())
     /// ```
     #[must_use]
@@ -179,8 +179,8 @@ impl<R> Reader<R> {
         self.frames.damage()
     }
 
-    /// The text of the last schema read. [`Block::schema`] gives the one for certain records.
-    pub fn schema(&self) -> Option<&str> {
+    /// The text of the last schema read. [`Block::schema_text`] gives the one for certain records.
+    pub fn schema_text(&self) -> Option<&str> {
         self.schema.as_ref().map(|(_, text)| text.as_str())
     }
 }

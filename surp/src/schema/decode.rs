@@ -35,18 +35,6 @@ impl Schema {
         Options::new().decode_with_schema(self, bytes)
     }
 
-    /// Like [`decode`](Self::decode), for a message that holds a list of this type.
-    ///
-    /// ```
-    /// let items = surp::Schema::of::<char>().decode_list(&surp::encode(&['a', 'b'])?)?;
-    ///
-    /// assert_eq!(items, ["a".into(), "b".into()]);
-    /// # Ok::<(), surp::Error>(())
-    /// ```
-    pub fn decode_list(&self, bytes: &[u8]) -> Result<Vec<Value>> {
-        Options::new().decode_list_with_schema(self, bytes)
-    }
-
     /// `ty` without the wrappers that store nothing.
     fn stored<'a>(&'a self, mut ty: &'a Type) -> Result<&'a Type> {
         for _ in 0..MAX_WRAPPERS {
@@ -68,8 +56,13 @@ impl Options {
         self.name_message(schema, bytes, |namer, node| namer.value(node, &schema.root))
     }
 
-    /// Like [`Schema::decode_list`], with these limits.
-    pub fn decode_list_with_schema(&self, schema: &Schema, bytes: &[u8]) -> Result<Vec<Value>> {
+    /// For a message that holds a list of the schema's type.
+    #[cfg(feature = "std")]
+    pub(crate) fn decode_list_with_schema(
+        &self,
+        schema: &Schema,
+        bytes: &[u8],
+    ) -> Result<Vec<Value>> {
         self.name_message(schema, bytes, |namer, node| namer.items(node, &schema.root))
     }
 

@@ -75,7 +75,7 @@ impl Schema {
     /// It records that a field has a default, but not the value: that is code, and need not give
     /// the same twice.
     pub fn of<T: Encode + ?Sized>() -> Self {
-        from_layout::build(T::describe)
+        from_layout::build(T::column_layout)
     }
 
     /// The 64-bit FNV-1a hash of the text form, the same on every platform and in every release.

@@ -9,6 +9,7 @@ mod serde_impls;
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -217,15 +218,15 @@ pub fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value> {
     Options::new().to_value(value)
 }
 
-/// Reads a serde type from a tree, exactly as it would read from that tree's message.
+/// Reads a serde type from a tree, owned or borrowed, exactly as it would read from that tree's message.
 ///
 /// ```
 /// let value = surp::Value::from(vec![1u8, 2]);
 ///
-/// assert_eq!(surp::from_value::<(u32, f64)>(value)?, (1, 2.0));
+/// assert_eq!(surp::from_value::<(u32, f64)>(&value)?, (1, 2.0));
 /// # Ok::<(), surp::Error>(())
 /// ```
-pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
+pub fn from_value<T: DeserializeOwned>(value: impl Borrow<Value>) -> Result<T> {
     Options::new().from_value(value)
 }
 
@@ -238,8 +239,8 @@ impl Options {
 
     /// Like [`from_value`], with these options. A tree does not record `compact_types`, so that
     /// must be set as it was for the writer.
-    pub fn from_value<T: DeserializeOwned>(&self, value: Value) -> Result<T> {
-        self.convert(&value)
+    pub fn from_value<T: DeserializeOwned>(&self, value: impl Borrow<Value>) -> Result<T> {
+        self.convert(value.borrow())
     }
 
     /// Going through bytes means that trees and messages cannot disagree on any rule.

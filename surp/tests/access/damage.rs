@@ -35,7 +35,7 @@ fn check_edit<T: for<'a> View<'a>>(
 
 #[test]
 fn every_kind_of_column() {
-    let (schema, new) = (Schema::of::<Row>(), row(77));
+    let (schema, new) = (Schema::of::<[Row]>(), row(77));
     for len in [1, 4] {
         let original =
             Options::new().dedup(true).encode(&[row(2), row(3), row(2), row(6)][..len]).unwrap();
@@ -46,7 +46,7 @@ fn every_kind_of_column() {
             if let (Ok(decoded), Ok(viewed)) = (&decoded, &viewed) {
                 assert_eq!(encoded(decoded), encoded(viewed));
             }
-            _ = schema.decode_list(&bytes);
+            _ = schema.decode(&bytes);
 
             let check = |edit: &dyn Fn(&mut Editor<'_, Vec<Row>>) -> Result<()>| {
                 check_edit(&bytes, decoded.is_ok(), edit)

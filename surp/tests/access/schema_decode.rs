@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use surp::file::{Config, Reader, SchemaWriter};
 use surp::{Encode, ErrorKind, Options, Schema, Value};
 
 use crate::support::{Child, LENGTHS, Point, Row, child, encoded, failure, row, rows};
@@ -44,14 +45,30 @@ fn values_look_as_serde_shows_them() {
     );
 }
 
+fn from_file<T: surp::Encode>(
+    schema: &Schema,
+    rows: &[T],
+    options: Options,
+) -> surp::Result<Vec<Value>> {
+    let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+    writer.write_slice(rows)?;
+    let file = writer.finish()?;
+    let (mut reader, mut values) =
+        (Reader::new(&file[..], Config::new().options(options)), Vec::new());
+    while let Some(block) = reader.next_block()? {
+        values.extend(block.decode_with_schema(schema)?);
+    }
+    Ok(values)
+}
+
 #[test]
-fn a_list_gives_what_its_items_give_alone() {
+fn a_file_gives_what_its_items_give_alone() {
     let schema = Schema::of::<Row>();
     for len in LENGTHS {
         let rows = rows(len);
         let alone: Vec<Value> =
             rows.iter().map(|row| schema.decode(&encoded(row)).unwrap()).collect();
-        assert_eq!(schema.decode_list(&encoded(&rows)).unwrap(), alone);
+        assert_eq!(from_file(&schema, &rows, Options::new()).unwrap(), alone);
     }
 }
 
@@ -60,7 +77,10 @@ fn a_list_of_u8_is_bytes_unless_its_items_are_asked_for() {
     let bytes = encoded(&[7u8, 200]);
     assert_eq!(Schema::of::<[u8]>().decode(&bytes).unwrap(), Value::Bytes(vec![7, 200]));
     assert_eq!(Schema::of::<[u16]>().decode(&bytes).unwrap().to_string(), "[7, 200]");
-    assert_eq!(Schema::of::<u8>().decode_list(&bytes).unwrap(), [7.into(), 200.into()]);
+    assert_eq!(
+        from_file(&Schema::of::<u8>(), &[7u8, 200], Options::new()).unwrap(),
+        [7.into(), 200.into()]
+    );
 }
 
 #[test]
@@ -74,10 +94,10 @@ fn unknown_ids_stay_integers_and_missing_fields_are_left_out() {
 
 #[test]
 fn another_kind_is_an_error_with_a_path() {
-    let bytes = encoded(&[child(1)]);
-    let error = schema("root A; struct A { count: String }").decode_list(&bytes).unwrap_err();
-    assert_eq!(error.to_string(), "[0].count: expected String, found integer");
-    assert_eq!(failure(Schema::of::<Child>().decode_list(&encoded(&1))).0, ErrorKind::TypeMismatch);
+    let other = schema("root A; struct A { count: String }");
+    let error = from_file(&other, &[child(1)], Options::new()).unwrap_err().to_string();
+    assert!(error.starts_with("[0].count: expected String, found integer"), "{error}");
+    assert_eq!(failure(Schema::of::<[Child]>().decode(&encoded(&1))).0, ErrorKind::TypeMismatch);
     assert_eq!(failure(Schema::of::<char>().decode(&encoded(&0xD800))).0, ErrorKind::OutOfRange);
 
     let point = encoded(&Point { x: 1.0, tag: [2, 3] });
@@ -89,13 +109,10 @@ fn another_kind_is_an_error_with_a_path() {
 
 #[test]
 fn names_count_against_the_budget() {
-    let (bytes, options) = (encoded(&vec![(true,); 1000]), Options::new().max_alloc(500_000));
+    let (rows, options) = ([(true,); 1000], Options::new().max_alloc(500_000));
     let named = |len| schema(&format!("root A; struct A {{ {}: bool }}", "n".repeat(len)));
-    assert_eq!(options.decode_list_with_schema(&named(1), &bytes).unwrap().len(), 1000);
-    assert_eq!(
-        failure(options.decode_list_with_schema(&named(1000), &bytes)).0,
-        ErrorKind::MemoryLimit
-    );
+    assert_eq!(from_file(&named(1), &rows, options).unwrap().len(), 1000);
+    assert_eq!(failure(from_file(&named(1000), &rows, options)).0, ErrorKind::MemoryLimit);
 }
 
 #[test]

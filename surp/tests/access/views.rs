@@ -151,3 +151,37 @@ proptest! {
         prop_assert_eq!(viewed.collect::<surp::Result<Vec<_>>>()?, surp::decode::<Vec<Row>>(&bytes)?);
     }
 }
+
+#[test]
+fn variant_paths_are_named_in_snake_case_unless_two_would_clash() -> surp::Result<()> {
+    #[derive(surp::Encode, surp::Decode, surp::View, Debug, PartialEq)]
+    #[non_exhaustive]
+    #[allow(clippy::upper_case_acronyms)]
+    enum Reply {
+        HTTPError(u16),
+        Mb(u8),
+        MB(u8),
+    }
+
+    let mut bytes = surp::encode(&[Reply::HTTPError(1), Reply::Mb(2), Reply::MB(3)])?;
+    let mut editor = surp::edit::<Vec<Reply>>(&mut bytes);
+    editor.set(|all| all.at(0).as_http_error()._0(), &404)?;
+    editor.set(|all| all.at(1).as_Mb()._0(), &8)?;
+    editor.set(|all| all.at(2).as_MB()._0(), &1)?;
+
+    let replies: Vec<Reply> = surp::decode(&bytes)?;
+    assert_eq!(replies, [Reply::HTTPError(404), Reply::Mb(8), Reply::MB(1)]);
+    Ok(())
+}
+
+#[test]
+fn public_types_can_move_and_be_shared_between_threads() {
+    fn is_send_and_sync<T: Send + Sync>() {}
+
+    is_send_and_sync::<(surp::Error, surp::Schema, surp::Value, surp::Options)>();
+    is_send_and_sync::<surp::view::Column<'_, Row>>();
+    is_send_and_sync::<(surp::view::ListView<'_, Row>, surp::view::Editor<'_, Row>)>();
+    is_send_and_sync::<(surp::Serializer, surp::Deserializer<'_>)>();
+    is_send_and_sync::<(surp::file::Reader<&[u8]>, surp::file::Writer<Vec<u8>>)>();
+    is_send_and_sync::<surp::file::SchemaWriter<Vec<u8>, Row>>();
+}

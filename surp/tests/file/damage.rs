@@ -30,7 +30,7 @@ fn every_flipped_bit_is_reported_and_costs_at_most_its_block() {
             let is_kept = |id: &u64| !blocks[*id as usize / 4].contains(&at);
             assert_eq!(records, events((0..12).filter(is_kept)), "bit {bit}");
             assert_eq!(damage.len(), 1);
-            assert!(damage[0].bytes().contains(&(at as u64)));
+            assert!(damage[0].byte_range().contains(&(at as u64)));
         }
     }
 }
@@ -54,7 +54,7 @@ fn every_cut_is_reported_and_keeps_the_whole_blocks() {
 
             let (records, damage) = salvage(&file[..len]);
             assert_eq!((records, damage.len()), (whole, 1));
-            assert_eq!((damage[0].kind(), damage[0].records()), (kind, None));
+            assert_eq!((damage[0].kind(), damage[0].record_range()), (kind, None));
         }
     }
 }
@@ -90,7 +90,7 @@ fn dropped_repeated_and_swapped_blocks_are_reported() {
         assert_eq!(records, events(salvaged.iter().flat_map(|block| 4 * block..4 * block + 4)));
         assert!(!damage.is_empty());
     }
-    assert_eq!(salvage(&rearranged(&[0, 3])).1[0].records(), Some(4..12));
+    assert_eq!(salvage(&rearranged(&[0, 3])).1[0].record_range(), Some(4..12));
 }
 
 #[test]
@@ -118,8 +118,8 @@ fn salvage_resumes_after_bytes_are_lost_or_inserted() {
         let (records, damage) = salvage(&damaged);
 
         assert_eq!(records, events((0..4).chain(8..12)));
-        assert_eq!(damage[0].bytes(), second.start as u64..(second.end + filler - 50) as u64);
-        assert_eq!(damage[0].records(), Some(4..8));
+        assert_eq!(damage[0].byte_range(), second.start as u64..(second.end + filler - 50) as u64);
+        assert_eq!(damage[0].record_range(), Some(4..8));
     }
 }
 
@@ -155,7 +155,7 @@ fn a_file_inside_a_record_is_never_taken_for_blocks() {
 
         outer[FILE_HEADER_LEN] ^= 1;
         let (records, damage) = salvage(&outer);
-        assert_eq!((records, damage[0].records()), (vec![], Some(0..1)));
+        assert_eq!((records, damage[0].record_range()), (vec![], Some(0..1)));
     }
 }
 

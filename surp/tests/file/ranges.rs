@@ -51,6 +51,6 @@ fn no_fault_hides_between_ranges() {
 fn a_range_knows_the_numbers_of_its_records() {
     let file = file_of(3, Compression::None);
     let mut reader = part(&file, blocks(&file)[1].start + 1..usize::MAX);
-    assert_eq!(reader.next_block().unwrap().unwrap().records(), 8..12);
+    assert_eq!(reader.next_block().unwrap().unwrap().record_range(), 8..12);
     assert!(reader.next_block().unwrap().is_none());
 }

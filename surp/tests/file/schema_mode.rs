@@ -125,7 +125,7 @@ fn a_dropped_writer_keeps_its_records() {
 /// The schema of each block that salvage finds.
 fn schemas(file: &[u8]) -> Vec<Option<String>> {
     let mut reader = reader(file).salvage();
-    std::iter::from_fn(|| reader.next_block().unwrap().map(|it| it.schema().map(String::from)))
+    std::iter::from_fn(|| reader.next_block().unwrap().map(|it| it.schema_text().map(String::from)))
         .collect()
 }
 

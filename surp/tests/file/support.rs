@@ -66,7 +66,7 @@ pub fn salvage(file: &[u8]) -> (Vec<Event>, Vec<Damage>) {
 /// Where the blocks of records are.
 pub fn blocks(file: &[u8]) -> Vec<Range<usize>> {
     let mut reader = reader(file);
-    std::iter::from_fn(|| reader.next_block().unwrap().map(|block| block.bytes()))
+    std::iter::from_fn(|| reader.next_block().unwrap().map(|block| block.byte_range()))
         .map(|bytes| bytes.start as usize..bytes.end as usize)
         .collect()
 }

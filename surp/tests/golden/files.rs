@@ -18,7 +18,7 @@ fn all<T>(records: impl Iterator<Item = surp::Result<T>>) -> Vec<T> {
 fn schemas(file: &[u8]) -> Vec<Schema> {
     let (mut reader, mut schemas) = (reader(file), Vec::new());
     while let Some(block) = reader.next_block().unwrap() {
-        schemas.push(block.schema().unwrap().parse().unwrap());
+        schemas.push(block.schema_text().unwrap().parse().unwrap());
     }
     schemas
 }

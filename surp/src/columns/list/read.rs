@@ -103,7 +103,7 @@ fn in_run<'de, T>(
 /// Builds the items of a list column. An error's row counts from `progress.first`.
 struct Builder<'de, T: Decode<'de>> {
     progress: Progress,
-    reader: Option<Box<T::Reader>>,
+    reader: Option<Box<T::ColumnReader>>,
 }
 
 impl<'de, T: Decode<'de>> Builder<'de, T> {
@@ -131,7 +131,7 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
             let count = wanted.min(end - next);
             self.progress.next += count;
             wanted -= count;
-            T::read_into(reader, next - first..next - first + count, source, &mut items);
+            T::read_rows(reader, next - first..next - first + count, source, &mut items);
             if source.failed {
                 return reader.blame().map_or(Ok(items), Err);
             }
@@ -141,7 +141,7 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
 
     #[inline(never)]
     fn open_block(&mut self, source: &mut Source<'de>) -> Result<()> {
-        self.progress.open_block(source.boxed(&mut self.reader, T::reader)?, source)
+        self.progress.open_block(source.boxed(&mut self.reader, T::column_reader)?, source)
     }
 
     /// A long list of primitives moves straight from the message to its vector.

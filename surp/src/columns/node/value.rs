@@ -101,18 +101,18 @@ impl<'de> Column<'de> for Values {
 /// A record is a map from ids to values. A variant with no fields is its id, and any other is a
 /// map from its id to its record. A packed struct is the list of its numbers.
 impl<'de> Decode<'de> for Value {
-    type Reader = Values;
+    type ColumnReader = Values;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Values(Vec::new())
     }
 
     fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
-        let mut reader = Self::reader();
-        reader.open(Chunk::new(head, 1), source).map(|()| Self::read(&mut reader, 0, source))
+        let mut reader = Self::column_reader();
+        reader.open(Chunk::new(head, 1), source).map(|()| Self::read_row(&mut reader, 0, source))
     }
 
-    fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
         core::mem::take(&mut reader.0[row])
     }
 }

@@ -29,7 +29,7 @@ fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
 macro_rules! encode_slice {
     ($([$($generics:tt)*] $type:ty => $layout:expr;)*) => {$(
         impl<T: Encode, $($generics)*> Encode for $type {
-            fn describe() -> Layout {
+            fn column_layout() -> Layout {
                 $layout
             }
 
@@ -59,15 +59,15 @@ macro_rules! encode_slice {
 }
 
 encode_slice! {
-    [] [T] => Layout::List(T::describe);
-    [] Vec<T> => Layout::List(T::describe);
-    [const N: usize] [T; N] => Layout::Array(T::describe, N);
+    [] [T] => Layout::List(T::column_layout);
+    [] Vec<T> => Layout::List(T::column_layout);
+    [const N: usize] [T; N] => Layout::Array(T::column_layout, N);
 }
 
 impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
-    type Reader = Lists<'de, T>;
+    type ColumnReader = Lists<'de, T>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Lists::EMPTY
     }
 
@@ -77,15 +77,15 @@ impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
     }
 
     #[inline(always)]
-    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
         reader.read(row, source)
     }
 }
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
-    type Reader = Arrays<'de, T, N>;
+    type ColumnReader = Arrays<'de, T, N>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Arrays::new()
     }
 
@@ -95,15 +95,15 @@ impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     }
 
     #[inline(always)]
-    fn read(reader: &mut Self::Reader, _: usize, _: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, _: usize, _: &mut Source<'de>) -> Self {
         reader.read()
     }
 }
 
 impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
-    type Reader = Slices<'de>;
+    type ColumnReader = Slices<'de>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Slices::default()
     }
 
@@ -113,7 +113,7 @@ impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
     }
 
     #[inline(always)]
-    fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
         reader.0[row]
     }
 }
@@ -144,9 +144,9 @@ impl<'de, T: Decode<'de>> Column<'de> for CowSlices<'de, T> {
 }
 
 impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
-    type Reader = CowSlices<'de, T>;
+    type ColumnReader = CowSlices<'de, T>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         CowSlices { borrowed: Slices::default(), owned: Lists::EMPTY }
     }
 
@@ -158,7 +158,7 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
             .map(|bytes| T::borrow_slice(bytes).unwrap_or_default().into())
     }
 
-    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
         match reader.borrowed.0.get(row).and_then(|bytes| T::borrow_slice(bytes)) {
             Some(items) => Cow::Borrowed(items),
             None => Cow::Owned(reader.owned.read(row, source)),
@@ -169,7 +169,7 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
 macro_rules! encode_iterable {
     ([$($generics:tt)*] $type:ty, $layout:expr, $weigh:expr, $write:path) => {
         impl<$($generics)*> Encode for $type {
-            fn describe() -> Layout {
+            fn column_layout() -> Layout {
                 $layout
             }
 
@@ -189,7 +189,7 @@ macro_rules! encode_iterable {
     };
 }
 
-encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::describe), weigh_list::<T>, list::write_iterators);
+encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::column_layout), weigh_list::<T>, list::write_iterators);
 decode_from!([T: Decode<'de>] VecDeque<T>, Vec<T>, |items, _| Ok(items.into()));
 
 /// Collects `items`, and refuses them if any were merged as equal.
@@ -206,11 +206,11 @@ macro_rules! impl_set_and_map {
     ($($set:ident)::+, $($map:ident)::+, [$($key_bounds:tt)*] $(, $hasher:ident)?) => {
         encode_iterable! {
             [T: Encode, $($hasher)?] $($set)::+<T, $($hasher)?>,
-            Layout::Set(T::describe), weigh_list::<T>, list::write_iterators
+            Layout::Set(T::column_layout), weigh_list::<T>, list::write_iterators
         }
         encode_iterable! {
             [K: Encode, V: Encode, $($hasher)?] $($map)::+<K, V, $($hasher)?>,
-            Layout::Map(K::describe, V::describe), |_| None, list::write_maps
+            Layout::Map(K::column_layout, V::column_layout), |_| None, list::write_maps
         }
         decode_from! {
             [T: Decode<'de> + $($key_bounds)*, $($hasher: BuildHasher + Default)?] $($set)::+<T, $($hasher)?>,

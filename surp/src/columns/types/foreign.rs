@@ -11,8 +11,8 @@ mod byte_buffers {
 
     use bytes::{Bytes, BytesMut};
 
-    encode_as!([] Bytes, &[u8], <[u8]>::describe(), |bytes| &bytes[..]);
-    encode_as!([] BytesMut, &[u8], <[u8]>::describe(), |bytes| &bytes[..]);
+    encode_as!([] Bytes, &[u8], <[u8]>::column_layout(), |bytes| &bytes[..]);
+    encode_as!([] BytesMut, &[u8], <[u8]>::column_layout(), |bytes| &bytes[..]);
     decode_from!([] Bytes, Vec<u8>, |bytes, _| Ok(bytes.into()));
     decode_from!([] BytesMut, Vec<u8>, |bytes, _| Ok(Bytes::from(bytes).into()));
     view_whole!([] Bytes);

@@ -25,19 +25,19 @@ macro_rules! decode_from {
         impl<'de, $($generics)*> $crate::Decode<'de> for $type {
             const IS_OPTIONAL: bool = <$stored as $crate::Decode<'de>>::IS_OPTIONAL;
 
-            type Reader = $crate::columns::convert::Converted<'de, $stored, Self>;
+            type ColumnReader = $crate::columns::convert::Converted<'de, $stored, Self>;
 
-            fn reader() -> Self::Reader {
-                Self::Reader::new($convert)
+            fn column_reader() -> Self::ColumnReader {
+                Self::ColumnReader::new($convert)
             }
 
             #[inline]
             fn decode_one(head: u8, source: &mut $crate::columns::source::Source<'de>) -> $crate::Result<Self> {
-                Self::Reader::decode_one(head, source, $convert)
+                Self::ColumnReader::decode_one(head, source, $convert)
             }
 
             #[inline]
-            fn read(reader: &mut Self::Reader, row: usize, _: &mut $crate::columns::source::Source<'de>) -> Self {
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut $crate::columns::source::Source<'de>) -> Self {
                 reader.read(row)
             }
         }
@@ -48,7 +48,7 @@ macro_rules! decode_from {
 macro_rules! encode_as {
     ([$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, |$value:ident| $store:expr) => {
         impl<$($generics)*> $crate::Encode for $type {
-            fn describe() -> $crate::columns::describe::Layout {
+            fn column_layout() -> $crate::columns::describe::Layout {
                 $layout
             }
 
@@ -73,7 +73,7 @@ macro_rules! stored_as {
     ($type:ty, $name:literal, $stored:ty, |$value:ident| $store:expr, |$from:pat_param| $check:expr) => {
         encode_as! {
             [] $type, $stored,
-            $crate::columns::describe::Layout::Checked($name, <$stored as $crate::Encode>::describe),
+            $crate::columns::describe::Layout::Checked($name, <$stored as $crate::Encode>::column_layout),
             |$value| $store
         }
         decode_from!([] $type, $stored, |$from, _| {

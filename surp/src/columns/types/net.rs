@@ -33,8 +33,8 @@ macro_rules! either_version {
                 &const {
                     definition(stringify!($type), &const {
                         [
-                            variant(0, "V4", &const { only_field(<$v4>::describe) }),
-                            variant(1, "V6", &const { only_field(<$v6>::describe) }),
+                            variant(0, "V4", &const { only_field(<$v4>::column_layout) }),
+                            variant(1, "V6", &const { only_field(<$v6>::column_layout) }),
                         ]
                     })
                 },

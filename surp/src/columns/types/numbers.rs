@@ -19,7 +19,7 @@ use crate::{Error, ErrorKind, Result};
 macro_rules! impl_encode {
     ($type:ty as $stored:ty, $layout:expr, |$out:ident, $value:ident| $one:expr; $($items:tt)*) => {
         impl Encode for $type {
-            fn describe() -> Layout {
+            fn column_layout() -> Layout {
                 $layout
             }
 
@@ -196,10 +196,10 @@ macro_rules! impl_decode {
         impl<'de> Decode<'de> for $type {
             const IS_LEAF: bool = true;
 
-            type Reader = Unpacked<Self>;
+            type ColumnReader = Unpacked<Self>;
 
             #[inline]
-            fn reader() -> Self::Reader {
+            fn column_reader() -> Self::ColumnReader {
                 Unpacked(Vec::new())
             }
 
@@ -209,17 +209,17 @@ macro_rules! impl_decode {
             }
 
             #[inline(always)]
-            fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
                 reader.0[row]
             }
 
             #[inline(always)]
-            fn read_into(reader: &mut Self::Reader, rows: Range<usize>, _: &mut Source<'de>, out: &mut Vec<Self>) {
+            fn read_rows(reader: &mut Self::ColumnReader, rows: Range<usize>, _: &mut Source<'de>, out: &mut Vec<Self>) {
                 raw::extend_short(out, &reader.0[rows]);
             }
 
             #[inline(always)]
-            fn read_list(reader: &mut Self::Reader, rows: Range<usize>, _: &mut Source<'de>) -> Vec<Self> {
+            fn read_list(reader: &mut Self::ColumnReader, rows: Range<usize>, _: &mut Source<'de>) -> Vec<Self> {
                 raw::to_vec(&reader.0[rows])
             }
 
@@ -319,7 +319,7 @@ fn to_char(code: u32) -> Result<char> {
 macro_rules! impl_128 {
     ($($type:ty, $signed:literal;)*) => {$(
         impl Encode for $type {
-            fn describe() -> Layout {
+            fn column_layout() -> Layout {
                 Layout::Int { signed: $signed, bits: 128 }
             }
 

@@ -17,8 +17,8 @@ macro_rules! encode_pointer {
             const LIST_FORM: ListForm = T::LIST_FORM;
             const IS_OPTIONAL: bool = T::IS_OPTIONAL;
 
-            fn describe() -> Layout {
-                T::describe()
+            fn column_layout() -> Layout {
+                T::column_layout()
             }
 
             #[inline]

@@ -43,14 +43,14 @@ pub(super) const fn definition(name: &'static str, variants: &'static [Variant])
 }
 
 impl<T: Encode, E: Encode> Encode for Either<T, E> {
-    fn describe() -> Layout {
+    fn column_layout() -> Layout {
         let definition = &const {
             definition(
                 "Result",
                 &const {
                     [
-                        variant(0, "Ok", &const { only_field(T::describe) }),
-                        variant(1, "Err", &const { only_field(E::describe) }),
+                        variant(0, "Ok", &const { only_field(T::column_layout) }),
+                        variant(1, "Err", &const { only_field(E::column_layout) }),
                     ]
                 },
             )
@@ -98,7 +98,7 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
     }
 }
 
-type Newtype<'de, T> = Payload<TupleFields<(T,), (<T as Decode<'de>>::Reader,)>>;
+type Newtype<'de, T> = Payload<TupleFields<(T,), (<T as Decode<'de>>::ColumnReader,)>>;
 
 /// The readers of both payloads.
 pub struct Outcomes<'de, T: Decode<'de>, E: Decode<'de>>(Newtype<'de, T>, Newtype<'de, E>);
@@ -117,13 +117,13 @@ impl<'de, T: Decode<'de>, E: Decode<'de>> Payloads<'de> for Outcomes<'de, T, E> 
 
 fn read_payload<'de, T: Decode<'de>>(payload: &mut Newtype<'de, T>, source: &mut Source<'de>) -> T {
     let (fields, row) = payload.next_row();
-    T::read(&mut fields.0.0, row, source)
+    T::read_row(&mut fields.0.0, row, source)
 }
 
 impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
-    type Reader = Variants<Outcomes<'de, T, E>>;
+    type ColumnReader = Variants<Outcomes<'de, T, E>>;
 
-    fn reader() -> Self::Reader {
+    fn column_reader() -> Self::ColumnReader {
         Variants::new()
     }
 
@@ -136,7 +136,7 @@ impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
         .map_err(|error| CASES.in_variant(position, error))
     }
 
-    fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
+    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
         match reader.position(row) {
             0 => Ok(read_payload(&mut reader.payloads.0, source)),
             _ => Err(read_payload(&mut reader.payloads.1, source)),

@@ -57,7 +57,7 @@ macro_rules! ranges {
     ($($type:ident: |$range:ident| ($($end:ident: $get:expr),*) => $make:expr;)*) => {$(
         encode_as! {
             [T: Encode] $type<T>, ($(ranges!(@each $end, &T),)*),
-            crate::columns::describe::Layout::Checked(stringify!($type), <($(ranges!(@each $end, T),)*)>::describe),
+            crate::columns::describe::Layout::Checked(stringify!($type), <($(ranges!(@each $end, T),)*)>::column_layout),
             |$range| ($($get,)*)
         }
         decode_from!([T: Decode<'de>] $type<T>, ($(ranges!(@each $end, T),)*), |($($end,)*), _| Ok($make));

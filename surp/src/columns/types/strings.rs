@@ -16,7 +16,7 @@ use crate::wire::raw;
 macro_rules! encode_text {
     ($($type:ty),*) => {$(
         impl Encode for $type {
-            fn describe() -> Layout {
+            fn column_layout() -> Layout {
                 Layout::Text
             }
 
@@ -46,10 +46,10 @@ macro_rules! decode_text {
         impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
             const IS_LEAF: bool = true;
 
-            type Reader = Texts<'de>;
+            type ColumnReader = Texts<'de>;
 
             #[inline]
-            fn reader() -> Self::Reader {
+            fn column_reader() -> Self::ColumnReader {
                 Texts::default()
             }
 
@@ -59,7 +59,7 @@ macro_rules! decode_text {
             }
 
             #[inline(always)]
-            fn read(reader: &mut Self::Reader, row: usize, _: &mut Source<'de>) -> Self {
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
                 $from(reader.rows[row])
             }
         }

@@ -17,8 +17,8 @@ macro_rules! impl_tuple {
     ($len:literal: $($position:tt $name:ident)*) => {
         #[allow(unused_variables, reason = "unit has no fields")]
         impl<$($name: Encode),*> Encode for ($($name,)*) {
-            fn describe() -> Layout {
-                Layout::Tuple(const { &[$($name::describe),*] })
+            fn column_layout() -> Layout {
+                Layout::Tuple(const { &[$($name::column_layout),*] })
             }
 
             #[inline]
@@ -42,11 +42,11 @@ macro_rules! impl_tuple {
         }
 
         #[allow(clippy::unused_unit, reason = "unit has no fields")]
-        impl<'de, $($name: Decode<'de>),*> Fields<'de> for TupleFields<($($name,)*), ($($name::Reader,)*)> {
+        impl<'de, $($name: Decode<'de>),*> Fields<'de> for TupleFields<($($name,)*), ($($name::ColumnReader,)*)> {
             const LABELS: &'static [Label] = &[$(Label { id: $position, name: stringify!($position) }),*];
 
             fn new() -> Self {
-                Self(($($name::reader(),)*), PhantomData)
+                Self(($($name::column_reader(),)*), PhantomData)
             }
 
             fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Column<'de>])) {
@@ -56,9 +56,9 @@ macro_rules! impl_tuple {
 
         #[allow(unused_variables, unused_mut, clippy::unused_unit, reason = "unit has no fields")]
         impl<'de, $($name: Decode<'de>),*> Decode<'de> for ($($name,)*) {
-            type Reader = Record<TupleFields<Self, ($($name::Reader,)*)>>;
+            type ColumnReader = Record<TupleFields<Self, ($($name::ColumnReader,)*)>>;
 
-            fn reader() -> Self::Reader {
+            fn column_reader() -> Self::ColumnReader {
                 Record(TupleFields::<Self, _>::new())
             }
 
@@ -70,8 +70,8 @@ macro_rules! impl_tuple {
             }
 
             #[inline(always)]
-            fn read(reader: &mut Self::Reader, row: usize, source: &mut Source<'de>) -> Self {
-                ($($name::read(&mut reader.0.0.$position, row, source),)*)
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
+                ($($name::read_row(&mut reader.0.0.$position, row, source),)*)
             }
         }
 
@@ -81,7 +81,7 @@ macro_rules! impl_tuple {
             type Item = Self;
             type Path = Path<Self>;
 
-            fn view(cell: Cell<'a>) -> Result<Self::Ref> {
+            fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
                 let record = cell.record()?;
                 Ok(($(record.field::<$name>(Label { id: $position, name: stringify!($position) })?,)*))
             }
@@ -94,8 +94,8 @@ for_each_tuple!(impl_tuple);
 view_whole!([T: ?Sized] PhantomData<T>);
 
 impl<T: ?Sized> Encode for PhantomData<T> {
-    fn describe() -> Layout {
-        <()>::describe()
+    fn column_layout() -> Layout {
+        <()>::column_layout()
     }
 
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
@@ -108,17 +108,17 @@ impl<T: ?Sized> Encode for PhantomData<T> {
 }
 
 impl<'de, T: ?Sized> Decode<'de> for PhantomData<T> {
-    type Reader = <() as Decode<'de>>::Reader;
+    type ColumnReader = <() as Decode<'de>>::ColumnReader;
 
-    fn reader() -> Self::Reader {
-        <()>::reader()
+    fn column_reader() -> Self::ColumnReader {
+        <()>::column_reader()
     }
 
     fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
         <()>::decode_one(head, source).map(|()| Self)
     }
 
-    fn read(_: &mut Self::Reader, _: usize, _: &mut Source<'de>) -> Self {
+    fn read_row(_: &mut Self::ColumnReader, _: usize, _: &mut Source<'de>) -> Self {
         Self
     }
 }

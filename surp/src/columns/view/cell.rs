@@ -97,7 +97,7 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn view<T: View<'a>>(self) -> Result<T::Ref> {
         let start = self.start();
-        T::view(self).map_err(|error| error.at(start))
+        T::view_cell(self).map_err(|error| error.at(start))
     }
 
     /// The value inside any options around this, where the type expects none.
@@ -264,10 +264,10 @@ impl<'a> Cell<'a> {
             Some(Kind::Int | Kind::Bool | Kind::Float | Kind::Packed) => (self.own_row(), 0),
             _ => (self.chunk(), self.row),
         };
-        let (mut reader, mut source) = (T::reader(), self.source());
+        let (mut reader, mut source) = (T::column_reader(), self.source());
         reader.open(chunk, &mut source)?;
-        (0..row).for_each(|earlier| drop(T::read(&mut reader, earlier, &mut source)));
-        let value = T::read(&mut reader, row, &mut source);
+        (0..row).for_each(|earlier| drop(T::read_row(&mut reader, earlier, &mut source)));
+        let value = T::read_row(&mut reader, row, &mut source);
         reader.blame().map_or(Ok(value), Err)
     }
 

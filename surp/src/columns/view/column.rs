@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Result};
 /// One field of every item of a list, decoded a block at a time. It ends after its first error.
 #[must_use = "iterators do nothing until they are used"]
 pub struct Column<'a, T: Decode<'a>> {
-    reader: T::Reader,
+    reader: T::ColumnReader,
     source: Source<'a>,
     /// The open column's rows `next..end` are still to come.
     next: usize,
@@ -28,7 +28,7 @@ pub struct Column<'a, T: Decode<'a>> {
 impl<'a, T: Decode<'a>> Column<'a, T> {
     pub(super) fn new(cursor: ListCursor<'a>, steps: Steps) -> Self {
         Self {
-            reader: T::reader(),
+            reader: T::column_reader(),
             source: cursor.list.source(),
             next: 0,
             end: 0,
@@ -61,7 +61,7 @@ impl<'a, T: Decode<'a>> Column<'a, T> {
         (self.next, self.end, self.done) = (first, first + count, self.done + count);
         self.reader.open(chunk, &mut self.source).map_err(|error| error.at(cell.start()))?;
         // A block may start with the items of an earlier list.
-        (0..first).for_each(|row| drop(T::read(&mut self.reader, row, &mut self.source)));
+        (0..first).for_each(|row| drop(T::read_row(&mut self.reader, row, &mut self.source)));
         Ok(())
     }
 
@@ -119,7 +119,7 @@ impl<'a, T: Decode<'a>> Iterator for Column<'a, T> {
                 Err(error) => return Some(Err(error)),
             }
         }
-        let value = T::read(&mut self.reader, self.next, &mut self.source);
+        let value = T::read_row(&mut self.reader, self.next, &mut self.source);
         self.next += 1;
         Some(if !T::IS_LEAF && self.source.failed { Err(self.take_failure()) } else { Ok(value) })
     }

@@ -19,7 +19,7 @@ macro_rules! view_text {
             type Path = Path<Self>;
 
             #[inline(always)]
-            fn view(cell: Cell<'a>) -> Result<&'a str> {
+            fn view_cell(cell: Cell<'a>) -> Result<&'a str> {
                 cell.text()
             }
         }
@@ -36,8 +36,8 @@ impl<'a, T: View<'a>> View<'a> for Option<T> {
     type Path = OptionPath<'a, T>;
 
     #[inline]
-    fn view(cell: Cell<'a>) -> Result<Self::Ref> {
-        cell.present(<T as Encode>::IS_OPTIONAL)?.map(T::view).transpose()
+    fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
+        cell.present(<T as Encode>::IS_OPTIONAL)?.map(T::view_cell).transpose()
     }
 }
 
@@ -49,7 +49,7 @@ macro_rules! view_list {
             type Path = ListPath<'a, Self, T>;
 
             #[inline]
-            fn view(cell: Cell<'a>) -> Result<Self::Ref> {
+            fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
                 ListView::new(cell)
             }
         }
@@ -63,7 +63,7 @@ impl<'a, T: View<'a>, const N: usize> View<'a> for [T; N] {
     type Item = Self;
     type Path = ListPath<'a, Self, T>;
 
-    fn view(cell: Cell<'a>) -> Result<Self::Ref> {
+    fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
         match ListView::new(cell)? {
             list if list.len() == N => Ok(list),
             list => Err(Error::wrong_length(format_args!("an array of {N}"), list.len())),
@@ -76,7 +76,7 @@ impl<'a: 'b, 'b> View<'a> for &'b [u8] {
     type Item = &'a [u8];
     type Path = ListPath<'a, Self, u8>;
 
-    fn view(cell: Cell<'a>) -> Result<&'a [u8]> {
+    fn view_cell(cell: Cell<'a>) -> Result<&'a [u8]> {
         ListView::new(cell)?.as_bytes()
     }
 }
@@ -89,8 +89,8 @@ macro_rules! view_pointer {
             type Path = T::Path;
 
             #[inline]
-            fn view(cell: Cell<'a>) -> Result<T::Ref> {
-                T::view(cell)
+            fn view_cell(cell: Cell<'a>) -> Result<T::Ref> {
+                T::view_cell(cell)
             }
         }
     };

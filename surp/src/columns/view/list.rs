@@ -180,6 +180,7 @@ impl<'a, T: View<'a>> IntoIterator for ListView<'a, T> {
 }
 
 /// The views of a list's items. It ends after its first error.
+#[must_use = "iterators do nothing until they are used"]
 pub struct Iter<'a, T> {
     list: ListView<'a, T>,
     indexes: Range<usize>,
@@ -199,6 +200,12 @@ impl<'a, T: View<'a>> Iterator for Iter<'a, T> {
 }
 
 impl<'a, T: View<'a>> FusedIterator for Iter<'a, T> {}
+
+impl<T> Clone for Iter<'_, T> {
+    fn clone(&self) -> Self {
+        Self { list: self.list, indexes: self.indexes.clone() }
+    }
+}
 
 impl<T> fmt::Debug for Iter<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,7 +9,7 @@
 //! | text | `&str` |
 //! | a struct or an enum that derives `View` | its view |
 //! | `Option<T>`, `Box<T>`, a tuple or a transparent struct | the same, around the views inside |
-//! | a vector, an array or a slice | a [`ListView`] |
+//! | a vector, an array or a slice | a [`ListView`]; `&[u8]` gives itself |
 //! | anything else, and a field with `with`, `try_from` or `serde` | the value, decoded whole |
 //!
 //! # What is checked
@@ -39,7 +39,7 @@ macro_rules! view_whole {
             type Path = $crate::columns::view::Path<Self>;
 
             #[inline]
-            fn view(cell: $crate::columns::view::Cell<'a>) -> $crate::Result<Self> {
+            fn view_cell(cell: $crate::columns::view::Cell<'a>) -> $crate::Result<Self> {
                 if cell.is_alone() { cell.decode_alone() } else { $read(cell) }
             }
 
@@ -98,7 +98,7 @@ pub trait View<'a>: Encode + Decode<'a> {
     type Path: FieldPath;
 
     #[doc(hidden)]
-    fn view(cell: Cell<'a>) -> Result<Self::Ref>;
+    fn view_cell(cell: Cell<'a>) -> Result<Self::Ref>;
 
     /// The view of a default value, for the types that are their own view.
     #[doc(hidden)]

@@ -105,7 +105,7 @@ impl<'a, L, T: View<'a>> ListPath<'a, L, T> {
     /// Leads on to one item.
     #[inline]
     pub fn at(self, index: usize) -> T::Path {
-        self.0.then(Step::Item(index, T::describe))
+        self.0.then(Step::Item(index, T::column_layout))
     }
 }
 
@@ -113,7 +113,8 @@ impl<'a, T: View<'a>> OptionPath<'a, T> {
     /// Leads on to the value inside. Using the path is an error where that is `None`.
     #[inline]
     pub fn some(self) -> T::Path {
-        self.0.then(Step::Present { is_outer: <T as Encode>::IS_OPTIONAL, layout: T::describe })
+        self.0
+            .then(Step::Present { is_outer: <T as Encode>::IS_OPTIONAL, layout: T::column_layout })
     }
 }
 

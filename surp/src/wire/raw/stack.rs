@@ -12,12 +12,12 @@ pub(crate) fn stack_address() -> usize {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: this copies a register, and touches neither memory nor flags.
     unsafe {
-        core::arch::asm!("mov {}, rsp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("mov {}, rsp", out(reg) address, options(nomem, nostack, preserves_flags));
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: this copies a register, and touches neither memory nor flags.
     unsafe {
-        core::arch::asm!("mov {}, sp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+        core::arch::asm!("mov {}, sp", out(reg) address, options(nomem, nostack, preserves_flags));
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {

@@ -31,6 +31,7 @@ use crate::{Options, Result};
 /// Changes parts of a message that holds a `T`. [`edit`](crate::edit) makes one.
 ///
 /// On any error the message is unchanged. Only what lies on the way to a change is checked.
+#[must_use = "an editor changes nothing until it is used"]
 pub struct Editor<'a, T> {
     bytes: &'a mut Vec<u8>,
     options: Options,
@@ -71,7 +72,9 @@ impl<'a, T: View<'static>> Editor<'a, T> {
         writer.nesting.depth = steps.depth();
         value
             .encode_one(&mut writer)
-            .and_then(|()| set_column(self.bytes, &self.options, T::describe, &steps, &writer.out))
+            .and_then(|()| {
+                set_column(self.bytes, &self.options, T::column_layout, &steps, &writer.out)
+            })
             .map_err(|error| steps.locate(error))
     }
 
@@ -103,14 +106,14 @@ impl<'a, T: View<'static>> Editor<'a, T> {
         let depth = to_list.depth() + 1 + to_field.depth();
         let plan = (|| {
             let (walk, content_at) =
-                Walk::from_root(self.bytes, &self.options, T::describe, &to_list)?;
+                Walk::from_root(self.bytes, &self.options, T::column_layout, &to_list)?;
             let cursor = ListCursor::new(walk.target()?)?;
             let mut old_values = Column::new(cursor, to_field.clone());
             let mut next_values = |count: usize| {
                 let values = old_values.by_ref().take(count).map(|old| old.map(&mut change));
                 encode_blocks(&values.collect::<Result<Vec<_>>>()?, depth, &self.options)
             };
-            plan_each(walk, cursor, I::describe, &to_field, &mut next_values)
+            plan_each(walk, cursor, I::column_layout, &to_field, &mut next_values)
                 .map(|splice| (splice, content_at))
         })();
         let (splice, content_at) = plan.map_err(|error| to_list.locate(error))?;
