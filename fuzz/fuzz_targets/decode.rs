@@ -52,7 +52,7 @@ fn check_borrowing(mode: Mode, bytes: &[u8]) {
         Err(_) => {}
     }
 
-    let slices: Result<Vec<(u64, &str, u64, &[u8])>> = TIGHT.decode(bytes);
+    let slices = TIGHT.decode::<Vec<(u64, &str, u64, &[u8])>>(bytes);
     if let Ok(slices) = slices {
         let message = bytes.as_ptr_range();
         for (_, text, _, data) in slices {
