@@ -66,8 +66,10 @@ fn record_code(
     let readings: Vec<Reading> =
         record.stored.iter().map(|field| context.field_reading(field)).collect();
     let labels = record.stored.iter().map(|field| context.label(field.id, &field.name()));
-    let (news, indexes) =
-        (readings.iter().map(|reading| &reading.new), (0..readings.len()).map(Index::from));
+    let (news, indexes) = (
+        readings.iter().map(|reading| &reading.new),
+        Vec::from_iter((0..readings.len()).map(Index::from)),
+    );
 
     let (mut helpers, fields) =
         context.helper(name, readings.iter().map(|reading| reading.reader.clone()));
@@ -75,6 +77,9 @@ fn record_code(
         const LABELS: &'static [#private::Label] = &[#(#labels),*];
 
         fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
+
+        #[inline(always)]
+        fn assert_rows(&self, __rows: #private::usize) { #(#private::Column::<#input>::assert_rows(&self.#indexes, __rows);)* }
 
         fn visit(&mut self, __visit: &mut dyn ::core::ops::FnMut(&mut [&mut dyn #private::Column<#input>])) {
             __visit(&mut [#(&mut self.#indexes),*])
@@ -191,6 +196,9 @@ fn forwarding_parts(
         fn open(&mut self, __chunk: #private::Chunk, __source: &mut #private::Source<#input>) -> #private::Result<()> {
             #private::Column::<#input>::open(&mut self.0, __chunk, __source)
         }
+
+        #[inline(always)]
+        fn assert_rows(&self, __rows: #private::usize) { #private::Column::<#input>::assert_rows(&self.0, __rows) }
 
         fn blame(&mut self) -> #private::Option<#private::Error> { #private::Column::<#input>::blame(&mut self.0) }
     };

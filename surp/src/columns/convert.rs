@@ -122,6 +122,13 @@ impl<R> Defaulted<R> {
 }
 
 impl<'de, R: Column<'de>> Column<'de> for Defaulted<R> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        if self.is_stored {
+            self.reader.assert_rows(rows);
+        }
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         self.is_stored = is_stored(chunk.head);
         self.stored().map_or(Ok(()), |reader| reader.open(chunk, source))

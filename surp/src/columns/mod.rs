@@ -39,6 +39,7 @@ use self::traits::{Decode, Encode};
 use self::writer::{LENGTH_ROOM, Writer};
 use crate::wire::header::{self, Mode};
 use crate::wire::input::Input;
+use crate::wire::raw;
 use crate::{Error, Options, Result};
 
 /// Writes `value` as a schema-mode message.
@@ -108,8 +109,11 @@ impl Options {
     /// Like [`encode_into`], with these options.
     #[inline]
     pub fn encode_into<T: Encode + ?Sized>(&self, value: &T, out: &mut Vec<u8>) -> Result<()> {
-        let mut lent =
-            Lent { keep: out.len(), writer: Writer::new(core::mem::take(out), self), home: out };
+        let mut lent = Lent {
+            keep: out.len(),
+            writer: Writer::new(raw::rebuilt(core::mem::take(out)), self),
+            home: out,
+        };
         lent.writer.out.push(header::SCHEMA);
         let length_at = lent.writer.begin_length::<LENGTH_ROOM>();
         value.encode_one(&mut lent.writer)?;

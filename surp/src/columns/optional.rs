@@ -164,6 +164,11 @@ impl Level {
 }
 
 impl<'de, R: Column<'de>> Column<'de> for Optional<R> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.level.present.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         self.level.open(&mut self.values, chunk, source)
     }

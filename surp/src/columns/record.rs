@@ -177,6 +177,9 @@ pub trait Fields<'de> {
     /// Readers with no column open.
     fn new() -> Self;
 
+    /// As [`Column::assert_rows`], for each reader.
+    fn assert_rows(&self, rows: usize);
+
     /// Lends the readers, in the same order.
     fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Column<'de>]));
 }
@@ -186,6 +189,11 @@ pub trait Fields<'de> {
 pub struct Record<F>(pub F);
 
 impl<'de, F: Fields<'de>> Column<'de> for Record<F> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        self.0.assert_rows(rows);
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         let mut result = Ok(());
         self.0.visit(&mut |fields| result = open_fields(fields, F::LABELS, chunk, source));

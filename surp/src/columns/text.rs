@@ -232,6 +232,11 @@ pub struct Texts<'de> {
 }
 
 impl<'de> Column<'de> for Texts<'de> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.rows.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         let chunk = source.expect(chunk, &[Kind::Text], "a string")?;
         let text = Text::parse(&mut source.input, chunk.head, chunk.rows)?;

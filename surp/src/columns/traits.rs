@@ -126,14 +126,16 @@ pub trait Decode<'de>: Sized {
     #[doc(hidden)]
     fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self;
 
+    /// Not inlined: as an argument, `reader` is known not to change when a row is stored.
     #[doc(hidden)]
-    #[inline]
+    #[inline(never)]
     fn read_rows(
         reader: &mut Self::ColumnReader,
         rows: Range<usize>,
         source: &mut Source<'de>,
         out: &mut Vec<Self>,
     ) {
+        reader.assert_rows(rows.end);
         raw::extend_rows(out, rows, |row| Self::read_row(reader, row, source));
     }
 
@@ -188,6 +190,10 @@ impl<T: for<'de> Decode<'de>> DecodeOwned for T {}
 pub trait Column<'de> {
     /// Passes over the column and prepares its rows.
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()>;
+
+    /// Checks once that `rows` rows are open, so that the loop which builds them need not.
+    #[inline(always)]
+    fn assert_rows(&self, _rows: usize) {}
 
     /// The error that a list in this column kept, with its path and row.
     fn blame(&mut self) -> Option<Error> {

@@ -11,6 +11,7 @@ mod schema_decode;
 mod schema_file;
 mod schema_text;
 mod support;
+mod uneven_lists;
 mod versions;
 mod view_evolution;
 mod views;

@@ -153,8 +153,9 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
         let items = in_run(at, source, |source| {
             T::decode_run(Chunk { head, rows: len, skip: next }, source)
         })?;
-        (self.progress.first, self.progress.next, self.progress.end) =
-            (next, next + len, next + len);
+        // An error's row counts from this list. After it, no block is open.
+        let first = if items.is_ok() { next + len } else { next };
+        self.progress = Progress { first, next: next + len, end: next + len, ..self.progress };
         Some(items)
     }
 
@@ -223,6 +224,11 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
 }
 
 impl<'de, T: Decode<'de>> Column<'de> for Lists<'de, T> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.lengths.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         let (head, depth) = open_head::<T>(chunk, source)?;
         self.builder.progress = Progress::new(head.items, head.lengths.total, depth);
@@ -374,6 +380,11 @@ fn as_spans<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Spans<'de>> {
 pub struct Slices<'de>(pub(crate) Vec<&'de [u8]>);
 
 impl<'de> Column<'de> for Slices<'de> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.0.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         as_spans(chunk, source)?.split(source, &mut self.0)
     }

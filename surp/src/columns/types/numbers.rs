@@ -141,6 +141,11 @@ pub trait Unpack: Copy + Default {
 pub struct Unpacked<T>(Vec<T>);
 
 impl<'de, T: Unpack> Column<'de> for Unpacked<T> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.0.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         self.0.clear();
         T::unpack(chunk, source, &mut self.0)

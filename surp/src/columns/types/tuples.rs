@@ -41,12 +41,17 @@ macro_rules! impl_tuple {
             }
         }
 
-        #[allow(clippy::unused_unit, reason = "unit has no fields")]
+        #[allow(unused_variables, clippy::unused_unit, reason = "unit has no fields")]
         impl<'de, $($name: Decode<'de>),*> Fields<'de> for TupleFields<($($name,)*), ($($name::ColumnReader,)*)> {
             const LABELS: &'static [Label] = &[$(Label { id: $position, name: stringify!($position) }),*];
 
             fn new() -> Self {
                 Self(($($name::column_reader(),)*), PhantomData)
+            }
+
+            #[inline(always)]
+            fn assert_rows(&self, rows: usize) {
+                $(self.0.$position.assert_rows(rows);)*
             }
 
             fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn Column<'de>])) {

@@ -117,6 +117,11 @@ impl<P> Variants<P> {
 }
 
 impl<'de, P: Payloads<'de>> Column<'de> for Variants<P> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.positions.len());
+    }
+
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         open_variants(
             &mut self.positions,
