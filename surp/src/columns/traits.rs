@@ -186,7 +186,7 @@ impl<T: for<'de> Decode<'de>> DecodeOwned for T {}
 ///
 /// `open` checks and unpacks all rows, so that the loop which builds them cannot fail. Lists are
 /// the exception, because they open their blocks as they go: one that fails yields an empty list,
-/// keeps its error and raises [`Source::failed`], and the error is then fetched with `blame`.
+/// keeps its error and raises `Source::failed`, and the error is then fetched with `blame`.
 pub trait Column<'de> {
     /// Passes over the column and prepares its rows.
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()>;
