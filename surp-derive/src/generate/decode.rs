@@ -28,6 +28,7 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
                 forwarding_parts(context, &stored, context.reading(own, &stored), &quote!(__value))
             }
         };
+    let inline = context.inline_if_small();
     let items = quote! {
         #other_items
 
@@ -35,7 +36,7 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
 
         fn column_reader() -> #reader { #new }
 
-        #[inline]
+        #inline
         fn decode_one(__head: #private::u8, __source: &mut #private::Source<#input>) -> #private::Result<Self> { #one }
 
         #[cfg_attr(debug_assertions, inline)]

@@ -30,12 +30,13 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         ),
     };
     let (Parts { one, column, other_items }, layout) = (parts, context.layout());
+    let inline = context.inline_if_small();
     let items = quote! {
         #other_items
 
         fn column_layout() -> #private::Layout { #layout }
 
-        #[inline]
+        #inline
         fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }
 
         fn encode_column(__rows: &[&Self], __writer: &mut #private::Writer) -> #private::Result<()> { #column }

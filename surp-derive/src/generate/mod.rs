@@ -74,6 +74,16 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// A copy of a large type's code in each caller would cost build time, and gain nothing.
+    fn inline_if_small(&self) -> TokenStream {
+        let fields = match self.form() {
+            Form::Record(record) => record.stored.len(),
+            Form::Enum(variants) => variants.iter().map(|it| it.record.stored.len()).sum(),
+            _ => 0,
+        };
+        if fields <= 8 { quote!(#[inline]) } else { quote!() }
+    }
+
     fn form(&self) -> Form<'a> {
         let attributes = &self.container.attributes;
         match &self.container.body {

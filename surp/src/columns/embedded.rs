@@ -38,9 +38,11 @@ impl Encode for Message {
     }
 
     fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-        gather_leaf(rows.iter().map(|row| &row.0[..]), |rows| {
-            write_spans(heads::EMBEDDED, rows, &mut writer.out)
-        });
+        gather_leaf(
+            rows,
+            |&row| &row.0[..],
+            |rows| write_spans(heads::EMBEDDED, rows, &mut writer.out),
+        );
         Ok(())
     }
 }

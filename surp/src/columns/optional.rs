@@ -110,9 +110,11 @@ impl<T: Encode> Encode for Option<T> {
 
     fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
         let is_present = || rows.iter().map(|row| row.is_some());
-        gather_leaf(is_present(), |present| {
-            write_presence(present, T::IS_OPTIONAL, &mut writer.out)
-        });
+        gather_leaf(
+            rows,
+            |row| row.is_some(),
+            |present| write_presence(present, T::IS_OPTIONAL, &mut writer.out),
+        );
         writer.with_room(rows.len(), &mut |room, writer| {
             let mut present = Scratch::new(room);
             rows.iter().for_each(|row| present.push_some(row.as_ref()));

@@ -9,7 +9,7 @@ use super::ints::{Ints, Lengths, write_lengths, write_unsigned};
 use super::run::Primitive;
 use super::source::{Chunk, Source};
 use super::traits::Column;
-use super::writer::{Writer, gather_leaf, keep_shorter};
+use super::writer::{Writer, keep_shorter};
 use crate::wire::input::{self, Input};
 use crate::wire::{raw, varint};
 use crate::{Error, Result};
@@ -52,7 +52,7 @@ fn write_plain(rows: &[&[u8]], out: &mut Vec<u8>) {
 
 pub(crate) fn write_spans(head: u8, rows: &[&[u8]], out: &mut Vec<u8>) {
     out.push(head);
-    let total = write_lengths(rows.iter().map(|row| row.len()), out);
+    let total = write_lengths(rows, |row| row.len(), out);
     raw::push_slices(out, rows, total);
 }
 
@@ -76,15 +76,6 @@ fn prefer_dictionary(rows: &[&[u8]], start: usize, out: &mut Vec<u8>) {
     write_plain(&entries, out);
     u8::write_column(&indexes, out);
     keep_shorter(out, start, plain_end);
-}
-
-#[inline]
-pub(crate) fn write_field<'r>(
-    rows: impl Iterator<Item = &'r str>,
-    writer: &mut Writer,
-) -> Result<()> {
-    gather_leaf(rows.map(str::as_bytes), |rows| write_column(rows, writer));
-    Ok(())
 }
 
 /// Rows of bytes that lie together. Their lengths are checked as they are used.

@@ -124,7 +124,7 @@ impl Writer {
         write: fn(&[T], &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.with_room(rows.len(), &mut |room, writer| {
-            write(filled(room, rows.iter().map(|&row| get(row))).as_slice(), writer)
+            write(Scratch::mapped(room, rows, |&row| get(row)).as_slice(), writer)
         })
     }
 
@@ -142,25 +142,15 @@ impl Writer {
     }
 }
 
-/// As many of `items` as fit in `room`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn filled<T: Copy>(
-    room: &mut Room<T>,
-    items: impl Iterator<Item = T>,
-) -> Scratch<'_, T> {
-    let mut scratch = Scratch::new(room);
-    scratch.extend(items);
-    scratch
-}
-
-/// Calls `work` with a block's worth of `items`. This is for leaves, and is not inlined so that
-/// its scratch is never part of a frame that recurses.
+/// Calls `work` with what `get` picks from up to a block of rows. This is for leaves, and is not
+/// inlined so that its scratch is never part of a frame that recurses.
 #[inline(never)]
-pub(crate) fn gather_leaf<T: Copy, R>(
-    items: impl Iterator<Item = T>,
+pub(crate) fn gather_leaf<P, T: Copy, R>(
+    rows: &[P],
+    get: impl Fn(&P) -> T,
     work: impl FnOnce(&[T]) -> R,
 ) -> R {
-    work(filled(&mut [const { MaybeUninit::uninit() }; BLOCK], items).as_slice())
+    work(Scratch::mapped(&mut [const { MaybeUninit::uninit() }; BLOCK], rows, get).as_slice())
 }
 
 /// `out` ends in two forms of one column, which meet at `middle`. Keeps the shorter, or the first.

@@ -14,38 +14,38 @@ use crate::{Error, Result};
 
 /// Writes the lengths of up to a block of rows, and returns their total.
 #[inline(always)]
-pub(crate) fn write_lengths(
-    lengths: impl ExactSizeIterator<Item = usize> + Clone,
-    out: &mut Vec<u8>,
-) -> usize {
-    if lengths.len() == 1 {
-        let len = lengths.sum();
-        write_unsigned(out, len as u64);
-        return len;
-    }
-    write_many(lengths, out)
+pub(crate) fn write_lengths<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut Vec<u8>) -> usize {
+    let [row] = rows else { return write_many(rows, len, out) };
+    let len = len(row);
+    write_unsigned(out, len as u64);
+    len
 }
 
 #[inline(never)]
-fn write_many(lengths: impl Iterator<Item = usize> + Clone, out: &mut Vec<u8>) -> usize {
+fn write_many<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut Vec<u8>) -> usize {
     let start = out.len();
     // Most lengths fit a byte, and one pass finds that out while it gathers them.
     let (mut total, mut union) = (0usize, 0);
     let mut room = [const { MaybeUninit::uninit() }; heads::BLOCK];
-    let mut low_bytes = Scratch::new(&mut room);
-    low_bytes.extend(lengths.clone().map(|len| {
+    let low_bytes = Scratch::mapped(&mut room, rows, |row| {
+        let len = len(row);
         (total, union) = (total.wrapping_add(len), union | len);
         len as u8
-    }));
+    });
     if union <= u8::MAX.into() {
         u8::write_column(low_bytes.as_slice(), out);
     } else {
-        gather_leaf(lengths.map(|len| len as u64), |lengths| u64::write_column(lengths, out));
+        gather_leaf(rows, |row| len(row) as u64, |lengths| u64::write_column(lengths, out));
     }
+    write_total(total, start, out);
+    total
+}
+
+/// The total follows the column at `start`, unless all its rows are equal.
+fn write_total(total: usize, start: usize, out: &mut Vec<u8>) {
     if !matches!(out[start..], [..=heads::CONSTANT_LAST] | [heads::BASED, 0, ..]) {
         varint::push(out, total);
     }
-    total
 }
 
 #[derive(Clone, Copy, Default)]

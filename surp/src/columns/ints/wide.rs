@@ -86,7 +86,7 @@ impl Wide {
         Ok(())
     }
 
-    pub(crate) fn write_block(values: impl Iterator<Item = Self>, out: &mut Vec<u8>) -> Result<()> {
-        gather_leaf(values, |values| Self::write_column(values, false, out))
+    pub(crate) fn write_block<T: Copy + Into<Self>>(rows: &[&T], out: &mut Vec<u8>) -> Result<()> {
+        gather_leaf(rows, |&&row| row.into(), |values| Self::write_column(values, false, out))
     }
 }

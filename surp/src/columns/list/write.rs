@@ -25,7 +25,7 @@ pub(crate) fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Re
     if T::LIST_FORM == ListForm::Blocks {
         return write_iterators(lists, |list| list.iter(), writer);
     }
-    let total = begin_run(T::LIST_FORM, lists.iter().map(|list| list.len()), writer)?;
+    let total = begin_run(T::LIST_FORM, lists, |list| list.len(), writer)?;
     if total > 0 {
         T::encode_run_of_slices(lists, total, &mut writer.out);
     }
@@ -43,7 +43,7 @@ where
     I: ExactSizeIterator<Item = &'r T> + Clone,
 {
     if T::LIST_FORM != ListForm::Blocks {
-        let total = begin_run(T::LIST_FORM, lists.iter().map(|&list| items(list).len()), writer)?;
+        let total = begin_run(T::LIST_FORM, lists, |&list| items(list).len(), writer)?;
         if total > 0 {
             T::encode_run(lists.iter().flat_map(|&list| items(list)), total, &mut writer.out);
         }
@@ -89,9 +89,10 @@ where
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn begin_run(
+fn begin_run<L>(
     form: ListForm,
-    lengths: impl ExactSizeIterator<Item = usize> + Clone,
+    lists: &[L],
+    len: impl Fn(&L) -> usize,
     writer: &mut Writer,
 ) -> Result<usize> {
     if form == ListForm::Bytes {
@@ -101,7 +102,7 @@ fn begin_run(
         writer.nesting.leave();
         writer.out.push(heads::RUN_LIST);
     }
-    Ok(write_lengths(lengths, &mut writer.out))
+    Ok(write_lengths(lists, len, &mut writer.out))
 }
 
 /// Only a column can have a dictionary, so `dedup` tries blocks too. Light items hold no blocks,
@@ -150,10 +151,10 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Cl
     writer: &mut Writer,
     write: fn(&[E], &mut Writer) -> Result<()>,
 ) -> Result<()> {
-    let lengths = lists.iter().map(|&list| items(list).len());
+    let len = |&list: &L| items(list).len();
     writer.nesting.enter()?;
     writer.out.push(heads::BLOCK_LIST);
-    let total = write_lengths(lengths.clone(), &mut writer.out);
+    let total = write_lengths(lists, len, &mut writer.out);
     if total > 0 {
         let length_at = writer.begin_length::<LENGTH_ROOM>();
         let mut written = 0;
@@ -173,7 +174,7 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Cl
             }
             if written < total { write_block(rows.as_slice(), writer, write) } else { Ok(()) }
         });
-        result.map_err(|error| in_list(lengths, written, error))?;
+        result.map_err(|error| in_list(lists.iter().map(len), written, error))?;
         writer.end_length::<LENGTH_ROOM>(length_at);
     }
     writer.nesting.leave();

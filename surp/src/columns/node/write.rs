@@ -139,7 +139,7 @@ fn write_lists(rows: &[&Node<'_>], writer: &mut Writer) -> Result<()> {
         return write_blocks(&lists, |list| list.iter(), writer, write_column);
     }
     writer.out.push(heads::RUN_LIST);
-    write_lengths(lists.iter().map(|list| list.len()), &mut writer.out);
+    write_lengths(&lists, |list| list.len(), &mut writer.out);
     writer.out.append(&mut run);
     Ok(())
 }

@@ -41,8 +41,7 @@ macro_rules! impl_encode {
     (@parts $stored:ty; gathered $($rest:tt)*) => {
         #[inline]
         fn encode_field<'r, P: Copy>(rows: &[P], get: impl Fn(P) -> &'r Self, writer: &mut Writer) -> Result<()> {
-            let values = rows.iter().map(|&row| *get(row) as $stored);
-            gather_leaf(values, |values| <$stored>::write_column(values, &mut writer.out));
+            gather_leaf(rows, |&row| *get(row) as $stored, |values| <$stored>::write_column(values, &mut writer.out));
             Ok(())
         }
 
@@ -336,7 +335,7 @@ macro_rules! impl_128 {
             }
 
             fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-                Wide::write_block(rows.iter().map(|&&row| row.into()), &mut writer.out)
+                Wide::write_block(rows, &mut writer.out)
             }
         }
 

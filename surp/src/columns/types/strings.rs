@@ -10,7 +10,7 @@ use crate::columns::describe::Layout;
 use crate::columns::source::Source;
 use crate::columns::text::{self, Texts};
 use crate::columns::traits::{Decode, Encode};
-use crate::columns::writer::Writer;
+use crate::columns::writer::{Writer, gather_leaf};
 use crate::wire::raw;
 
 macro_rules! encode_text {
@@ -32,7 +32,8 @@ macro_rules! encode_text {
 
             #[inline]
             fn encode_field<'r, P: Copy>(rows: &[P], get: impl Fn(P) -> &'r Self, writer: &mut Writer) -> Result<()> {
-                text::write_field(rows.iter().map(|&row| &get(row)[..]), writer)
+                gather_leaf(rows, |&row| get(row).as_bytes(), |rows| text::write_column(rows, writer));
+                Ok(())
             }
         }
     )*};

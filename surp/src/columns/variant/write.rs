@@ -8,7 +8,8 @@ use crate::columns::heads::{self, BLOCK};
 use crate::columns::ints::write_unsigned;
 use crate::columns::run::Primitive;
 use crate::columns::traits::Encode;
-use crate::columns::writer::{Writer, filled, gather_leaf};
+use crate::columns::writer::{Writer, gather_leaf};
+use crate::wire::raw::Scratch;
 use crate::wire::varint;
 
 impl Writer {
@@ -31,7 +32,7 @@ impl Writer {
     #[inline]
     pub fn unit_variants<P: Copy, I: Id>(&mut self, rows: &[P], id: impl Fn(P) -> I) -> Result<()> {
         self.out.push(heads::UNIT_VARIANTS);
-        gather_leaf(rows.iter().map(|&row| id(row)), |ids| I::write(ids, &mut self.out));
+        gather_leaf(rows, |&row| id(row), |ids| I::write(ids, &mut self.out));
         Ok(())
     }
 
@@ -47,13 +48,13 @@ impl Writer {
             return row.encode_one(self);
         }
         let mut order = [0; BLOCK];
-        let positions = rows.iter().map(|row| position(row));
-        let groups = gather_leaf(positions, |positions| {
-            write_groups(positions, cases, &mut order, &mut self.out)
-        });
+        let groups = gather_leaf(
+            rows,
+            |row| position(row),
+            |positions| write_groups(positions, cases, &mut order, &mut self.out),
+        );
         self.with_room(rows.len(), &mut |room, writer| {
-            let sorted =
-                filled(room, order[..rows.len()].iter().map(|&row| rows[usize::from(row)]));
+            let sorted = Scratch::mapped(room, &order[..rows.len()], |&row| rows[usize::from(row)]);
             let mut first = 0;
             for &(position, count) in &groups {
                 if cases.is_unit[position] {
@@ -97,9 +98,11 @@ fn write_groups(
     let id = |position: usize| cases.labels[position].id;
     if positions.iter().all(|&position| cases.is_unit[position as usize]) {
         out.push(heads::UNIT_VARIANTS);
-        gather_leaf(positions.iter().map(|&position| id(position as usize)), |ids| {
-            u32::write_column(ids, out)
-        });
+        gather_leaf(
+            positions,
+            |&position| id(position as usize),
+            |ids| u32::write_column(ids, out),
+        );
         return Vec::new();
     }
 

@@ -120,10 +120,16 @@ pub(crate) fn extend_rows<T>(
     }
 }
 
-/// As arguments the two slices are known not to overlap, which the optimiser needs.
+/// Writes a slot for each item, and panics if there are too few.
+///
+/// As arguments the two slices are known not to overlap, which the optimiser needs. This is compiled
+/// for each field of a user's type, and iterator adapters would take several times as long to build.
 #[inline]
-fn fill<T, U>(room: &mut [MaybeUninit<U>], items: &[T], map: impl Fn(&T) -> U) {
-    for (slot, item) in room.iter_mut().zip(items) {
-        slot.write(map(item));
+pub(super) fn fill<T, U>(room: &mut [MaybeUninit<U>], items: &[T], mut map: impl FnMut(&T) -> U) {
+    assert!(items.len() <= room.len());
+    let mut index = 0;
+    while index < items.len() {
+        room[index] = MaybeUninit::new(map(&items[index]));
+        index += 1;
     }
 }

@@ -12,7 +12,9 @@ mod tests;
 mod text;
 mod vector;
 
-pub(crate) use self::append::*;
+pub(crate) use self::append::{
+    extend_mapped, extend_rows, push_each, push_prefix, push_prefixes, push_short, push_word,
+};
 pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
 pub(crate) use self::join::push_slices;
 pub(crate) use self::plain::{Number, Plain, as_bytes, extend_numbers, push_numbers};

@@ -3,6 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::Plain;
+use super::append::fill;
 use super::join::join;
 
 /// A vector in borrowed, uninitialised room, so that scratch on the stack costs nothing to make.
@@ -16,6 +17,17 @@ impl<'a, T: Copy> Scratch<'a, T> {
     #[inline(always)]
     pub(crate) fn new(room: &'a mut [MaybeUninit<T>]) -> Self {
         Self { room, len: 0 }
+    }
+
+    /// Starts with what `map` gives for each of `items`. Panics if they do not fit.
+    #[inline(always)]
+    pub(crate) fn mapped<P>(
+        room: &'a mut [MaybeUninit<T>],
+        items: &[P],
+        map: impl FnMut(&P) -> T,
+    ) -> Self {
+        fill(room, items, map);
+        Self { room, len: items.len() }
     }
 
     #[inline(always)]
