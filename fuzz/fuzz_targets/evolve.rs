@@ -83,7 +83,7 @@ static VERDICTS: LazyLock<Vec<Vec<Verdict>>> = LazyLock::new(|| {
 /// What a value says, whatever type holds it.
 #[derive(Debug, PartialEq)]
 enum Meaning {
-    /// `None`, inside so many `Some`.
+    /// `None`, in place of a type that has so many more levels of option.
     Absent(usize),
     Int {
         is_negative: bool,
@@ -106,8 +106,6 @@ impl Meaning {
     fn keeps(&self, written: &Self) -> bool {
         use Meaning::*;
         match (self, written) {
-            // A lone option's `None` is the inner one of two.
-            (Absent(read), Absent(written)) => read == written || (*read, *written) == (1, 0),
             (List(read), List(written) | Set(written)) => {
                 read.len() == written.len() && read.iter().zip(written).all(|(a, b)| a.keeps(b))
             }
@@ -117,7 +115,7 @@ impl Meaning {
             (Record(read), Record(written)) => {
                 read.iter().all(|(id, value)| match written.iter().find(|(other, _)| other == id) {
                     Some((_, written)) => value.keeps(written),
-                    None => *value == Absent(0) || *value == fallback().meaning(),
+                    None => matches!(value, Absent(_)) || *value == fallback().meaning(),
                 })
             }
             (Variant(OTHER, _), Variant(written, _)) => !matches!(written, 1 | 2),
@@ -128,7 +126,17 @@ impl Meaning {
 }
 
 trait Mean {
+    const OPTION_LEVELS: usize = 0;
+
     fn meaning(&self) -> Meaning;
+}
+
+impl<T: Mean> Mean for Option<T> {
+    const OPTION_LEVELS: usize = T::OPTION_LEVELS + 1;
+
+    fn meaning(&self) -> Meaning {
+        self.as_ref().map_or(Meaning::Absent(T::OPTION_LEVELS), T::meaning)
+    }
 }
 
 macro_rules! impl_mean {
@@ -167,11 +175,6 @@ impl_mean! { value:
     [T: Mean] for Vec<T> => value[..].meaning();
     for [u8; 3] => value[..].meaning();
     [T: Mean] for Box<T> => T::meaning(value);
-    [T: Mean] for Option<T> => match value.as_ref().map(Mean::meaning) {
-        None => Meaning::Absent(0),
-        Some(Meaning::Absent(depth)) => Meaning::Absent(depth + 1),
-        Some(meaning) => meaning,
-    };
     for OldEvent => match value {
         OldEvent::Unknown => Meaning::Variant(OTHER, record!().into()),
         OldEvent::Ping => Meaning::Variant(1, record!().into()),
