@@ -235,3 +235,14 @@ proptest! {
         prop_assert!(surp::decode::<Lists>(&bytes)? == lists);
     }
 }
+
+#[test]
+fn a_list_changes_when_only_the_level_of_a_none_does() {
+    type Deep = Option<Option<Option<bool>>>;
+    let values: [Deep; 4] = [None, Some(None), Some(Some(None)), Some(Some(Some(true)))];
+    for (old, new) in values.iter().flat_map(|&old| values.map(|new| (old, new))) {
+        let mut bytes = encoded(&vec![old]);
+        surp::edit::<Vec<Deep>>(&mut bytes).set(|list| list, &vec![new]).unwrap();
+        assert_eq!(surp::decode::<Vec<Deep>>(&bytes).unwrap(), [new], "over {old:?}");
+    }
+}

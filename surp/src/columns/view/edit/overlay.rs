@@ -64,8 +64,9 @@ fn reads_as(old: &Node<'_>, new: &Node<'_>, layout: Describe) -> bool {
         (Node::Outer(Some(old)), Node::Outer(Some(new))) => {
             reads_as(old, new, inside_option(layout))
         }
+        (old, Node::Outer(None)) => matches!(old, Node::Outer(None)),
         (Node::Outer(Some(old)), new) => reads_as(old, new, layout),
-        (Node::None, Node::None) | (Node::Outer(None), Node::Outer(None)) => true,
+        (Node::None, Node::None) => true,
         (Node::Int(old), Node::Int(new)) => old == new,
         (Node::Bool(old), Node::Bool(new)) => old == new,
         (Node::F32(old), Node::F32(new)) => old.to_bits() == new.to_bits(),
