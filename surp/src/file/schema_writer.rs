@@ -11,10 +11,17 @@ use std::vec::Vec;
 
 use super::sink::Sink;
 use super::{Config, append, header};
+use crate::wire::limits::default_budget;
 use crate::{Encode, Mode, Result, Schema};
 
 /// A record can be as small as a bit, and a block's header counts them in 32 bits.
 const MAX_RECORDS_PER_BLOCK: usize = 1 << 24;
+/// The least of a reader's default memory budget that a block leaves for each of its records.
+const LEAST_MEMORY: usize = 4096;
+/// Each byte of a lone record can be a field, which takes at most about this much as a `Value`.
+const MEMORY_PER_BYTE: usize = 256;
+/// So few records fit the budget unless each takes 256 KiB, which is not worth measuring for.
+const FEW_RECORDS: usize = 256;
 
 /// Writes values of type `T` as the records of a file, in schema mode, with their schema.
 ///
@@ -130,12 +137,16 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
         let (mut done, mut outcome) = (0, Ok(()));
         while done < records.len() {
             count = count.clamp(1, MAX_RECORDS_PER_BLOCK.min(records.len() - done));
-            match self.encode(&records[done..][..count]) {
-                Ok(size) if size <= 2 * target_size || count == 1 => {
+            let block = &records[done..][..count];
+            let memory = self.memory_per_record(block);
+            let readable = |size| default_budget(size) / memory;
+            match self.encode(block) {
+                Ok(size) if (size <= 2 * target_size && count <= readable(size)) || count == 1 => {
                     self.sink.use_schema(self.schema_id, Some(&self.schema))?;
                     self.sink.write_records(count, &self.message, self.config.compression)?;
                     done += count;
                     count = (count.saturating_mul(target_size) / size).min(4 * count);
+                    count = count.min(readable(size).max(FEW_RECORDS));
                 }
                 Err(error) if count == 1 => {
                     outcome = outcome.and(Err(error.after_items(done as u64)));
@@ -145,6 +156,13 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
             }
         }
         outcome
+    }
+
+    /// A guess from the first record. Constant columns take no room, so a block's size says little
+    /// of what it decodes to, and a full block of such records would be refused by default.
+    fn memory_per_record(&mut self, block: &[T]) -> usize {
+        let size = if block.len() > FEW_RECORDS { self.measure(&block[0]).unwrap_or(0) } else { 0 };
+        size.saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY)
     }
 
     fn encode(&mut self, records: &[T]) -> Result<usize> {

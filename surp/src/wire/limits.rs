@@ -100,6 +100,12 @@ pub(crate) const BASE_BUDGET: usize = 64 << 20;
 /// What each byte of a message adds to that.
 pub(crate) const BUDGET_PER_BYTE: usize = 4096;
 
+/// What a message may decode to unless `Options::max_alloc` is set.
+#[inline]
+pub(crate) fn default_budget(message_len: usize) -> usize {
+    message_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(BASE_BUDGET)
+}
+
 /// The bytes that a decode may still hand out.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget(usize);
@@ -107,8 +113,7 @@ pub(crate) struct Budget(usize);
 impl Budget {
     #[inline]
     pub(crate) fn new(options: &Options, message_len: usize) -> Self {
-        let default = message_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(BASE_BUDGET);
-        Self(options.max_alloc.unwrap_or(default))
+        Self(options.max_alloc.unwrap_or(default_budget(message_len)))
     }
 
     #[inline]

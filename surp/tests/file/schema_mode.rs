@@ -63,6 +63,30 @@ fn blocks_stay_near_their_size_when_records_grow() {
     assert!(file.len() / blocks.len() > 8000);
 }
 
+/// Such records take a bit each, however much memory they decode to.
+#[test]
+fn blocks_of_empty_records_stay_within_the_default_memory_limit() {
+    fn most_in_a_block<T: Encode>(records: &[T]) -> u64 {
+        let mut writer = SchemaWriter::new(Vec::new(), Config::new()).unwrap();
+        writer.write_slice(records).unwrap();
+        let file = writer.finish().unwrap();
+        let (mut reader, mut most) = (reader(&file), 0);
+        while let Some(block) = reader.next_block().unwrap() {
+            most = most.max(block.record_range().end - block.record_range().start);
+        }
+        most
+    }
+
+    // Each may be read as an option of some kilobytes.
+    let absent = most_in_a_block(&vec![None::<u8>; 100_000]);
+    assert!((8000..20_000).contains(&absent), "{absent}");
+
+    // Each takes about six kilobytes as a `Value`.
+    let eight = (0u8, 0u8, 0u8, 0u8, 0u8, 0u8, 0u8, 0u8);
+    let wide = most_in_a_block(&vec![(eight, eight, eight, eight, eight, eight); 30_000]);
+    assert!((2000..10_000).contains(&wide), "{wide}");
+}
+
 #[test]
 fn no_flipped_bit_and_no_cut_passes() {
     let records = rows(9);
