@@ -22,7 +22,7 @@ pub struct Dice<'a> {
 
 impl<'a> Dice<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0, noise: 0, drift: 0, random: 1, fuel: 700 }
+        Self { bytes, at: 0, noise: 0, drift: 0, random: 1, fuel: 1400 }
     }
 
     pub fn draw<T: Draw>(&mut self) -> T {
@@ -55,7 +55,8 @@ impl<'a> Dice<'a> {
             choice @ ..224 => usize::from(choice % 4),
             choice @ ..250 => usize::from(choice - 220),
             250 => self.byte().into(),
-            251..255 => 254 + self.below(5),
+            251..254 => 254 + self.below(5),
+254 => 1022 + self.below(5),
             255 => 510 + self.below(5),
         };
         let len = len.min(self.fuel);

@@ -45,6 +45,7 @@ fn hint(error: &surp::Error) -> Option<&'static str> {
         ErrorKind::MemoryLimit if error.to_string().contains("max_block_size") => {
             Some("--max-block-mib raises the limit on a block")
         }
+        ErrorKind::MemoryLimit => Some("--max-alloc-mib raises the limit on memory"),
         _ => None,
     }
 }

@@ -1,21 +1,38 @@
 //! The limits that every verb works under.
 
+use clap::value_parser;
 use surp::Options;
 use surp::file::Config;
 
 /// The size of the thread that does the work, since a main thread may have as little as 1 MiB.
 pub const STACK_SIZE: usize = 64 << 20;
 
-/// Deeper than the default, for data from programs that raised their own limit.
-pub const OPTIONS: Options = Options::new().max_depth(1024).max_stack(STACK_SIZE / 2);
-
-#[derive(Clone, Copy)]
+/// The limits that the user can set.
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Limits", about = None, long_about = None)]
 pub struct Limits {
-    pub block_size: usize,
+    /// The largest block to read or write, before compression
+    #[arg(long, global = true, value_name = "MIB", default_value_t = 256)]
+    #[arg(value_parser = value_parser!(u16).range(1..2048))]
+    max_block_mib: u16,
+
+    /// The most memory that a block or message may decode to [default: 64 plus 4,096 times its size]
+    #[arg(long, global = true, value_name = "MIB")]
+    max_alloc_mib: Option<usize>,
 }
 
 impl Limits {
+    pub fn block_size(self) -> usize {
+        usize::from(self.max_block_mib) << 20
+    }
+
+    pub fn options(self) -> Options {
+        // Deeper than the default, for data from programs that raised their own limit.
+        let options = Options::new().max_depth(1024).max_stack(STACK_SIZE / 2);
+        self.max_alloc_mib.map_or(options, |mib| options.max_alloc(mib.saturating_mul(1 << 20)))
+    }
+
     pub fn config(self) -> Config {
-        Config::new().options(OPTIONS).max_block_size(self.block_size)
+        Config::new().options(self.options()).max_block_size(self.block_size())
     }
 }

@@ -27,16 +27,14 @@ struct Cli {
     #[command(subcommand)]
     verb: Verb,
 
-    /// The largest block to read or write, in MiB before compression
-    #[arg(long, global = true, value_name = "MIB", default_value_t = 256, display_order = 100)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..2048))]
-    max_block_mib: u16,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let limits = Limits { block_size: usize::from(cli.max_block_mib) << 20 };
-    let worker = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || cli.verb.run(limits));
+    let worker =
+        thread::Builder::new().stack_size(STACK_SIZE).spawn(move || cli.verb.run(cli.limits));
     let outcome = match worker {
         Ok(worker) => worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use surp::file::Reader;
-use surp::{Mode, Schema, Value, ValueRef};
+use surp::{Mode, Options, Schema, Value, ValueRef};
 
-use crate::limits::{Limits, OPTIONS};
+use crate::limits::Limits;
 use crate::source::Chunk;
 use crate::{input, source};
 
@@ -21,12 +21,13 @@ pub struct SchemaOption {
 impl SchemaOption {
     pub fn names(&self, limits: Limits) -> Result<Names> {
         let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
-        Ok(Names { given, ..Names::default() })
+        Ok(Names { options: limits.options(), given, ..Names::default() })
     }
 }
 
 #[derive(Default)]
 pub struct Names {
+    pub options: Options,
     /// The user's schema, which overrides a file's own.
     given: Option<Schema>,
     /// The last schema in the file, with its text.
@@ -39,16 +40,16 @@ impl Names {
     pub fn decode(&mut self, chunk: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
         let records = match chunk {
             Chunk::Bare { message, .. } => vec![match &self.given {
-                Some(schema) => OPTIONS.decode_with_schema(schema, message)?,
-                None => OPTIONS.decode(message)?,
+                Some(schema) => self.options.decode_with_schema(schema, message)?,
+                None => self.options.decode(message)?,
             }],
             Chunk::Block(block) => match self.schema_for(block.schema_text())? {
                 Some(schema) => block.decode_with_schema(schema)?,
                 None => block.decode::<Value>()?,
             },
         };
-        self.message = OPTIONS.to_vec(&records)?;
-        Ok(OPTIONS.from_slice(&self.message)?)
+        self.message = self.options.to_vec(&records)?;
+        Ok(self.options.from_slice(&self.message)?)
     }
 
     fn schema_for(&mut self, stored_text: Option<&str>) -> Result<Option<&Schema>> {
@@ -74,8 +75,8 @@ pub fn load_schema(path: &Path, limits: Limits) -> Result<Schema> {
         }
         ensure!(Mode::of(&bytes).is_err(), "a bare message has no schema");
 
-        input.take(limits.block_size as u64).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() <= limits.block_size, "this is too long for a schema");
+        input.take(limits.block_size() as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() <= limits.block_size(), "this is too long for a schema");
         let text = str::from_utf8(&bytes).ok().context("a schema must be UTF-8 text")?;
         Ok(text.trim_start_matches('\u{feff}').parse()?)
     })

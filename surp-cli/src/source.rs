@@ -8,7 +8,7 @@ use surp::file::{Block, Reader};
 use surp::{Mode, ValueRef};
 
 use crate::input::Input;
-use crate::limits::{Limits, OPTIONS};
+use crate::limits::Limits;
 use crate::names::Names;
 
 /// The first byte of a file of blocks. No message and no text starts with it.
@@ -108,7 +108,7 @@ impl<'a> Chunk<'a> {
         Ok(match (self, Mode::of(self.message())?) {
             (Self::Block(block), Mode::SelfDescribing) => block.deserialize()?,
             (Self::Bare { message, .. }, Mode::SelfDescribing) => {
-                vec![OPTIONS.from_slice(message)?]
+                vec![names.options.from_slice(message)?]
             }
             _ => names.decode(self)?,
         })

@@ -10,7 +10,7 @@ use surp::file::{Compression, Config, Writer};
 
 use crate::input;
 use crate::json::{Documents, Settings};
-use crate::limits::{Limits, OPTIONS};
+use crate::limits::Limits;
 use crate::output::{Output, counted, note};
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ enum Codec {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let options = OPTIONS.dedup(self.dedup);
+        let options = limits.options().dedup(self.dedup);
         let config = limits.config().options(options).compression(match self.compression {
             Codec::None => Compression::None,
             Codec::Lz4 => Compression::Lz4,
@@ -56,7 +56,7 @@ impl Args {
         let settings = Settings {
             split_array: self.split_array,
             may_round: self.round,
-            max_size: if self.bare { usize::MAX } else { limits.block_size },
+            max_size: if self.bare { usize::MAX } else { limits.block_size() },
         };
 
         let mut output = Output::binary(&self.output, &self.input)?;

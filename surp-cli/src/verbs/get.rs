@@ -9,7 +9,7 @@ use surp::ErrorKind;
 
 use crate::failure::Usage;
 use crate::json::Printer;
-use crate::limits::{Limits, OPTIONS};
+use crate::limits::Limits;
 use crate::names::SchemaOption;
 use crate::output::{Output, counted, note};
 use crate::{input, source};
@@ -35,7 +35,7 @@ impl Args {
         self.check_path()?;
         let mut names = self.schema.names(limits)?;
         let (mut output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
-        let mut serializer = OPTIONS.serializer();
+        let mut serializer = limits.options().serializer();
         let (mut found, mut lacking, mut first_miss) = (0, 0, None);
 
         input::with(&self.file, |input| {
@@ -50,7 +50,7 @@ impl Args {
                 for (number, record) in records.filter(|(number, _)| self.wants(*number)) {
                     // As a message of its own, a record of either mode takes the library's paths.
                     record.serialize(&mut serializer)?;
-                    match OPTIONS.get(serializer.finish()?, &self.path) {
+                    match limits.options().get(serializer.finish()?, &self.path) {
                         Ok(value) => printer.print(&value, &mut output).map(|()| found += 1)?,
                         Err(error) => {
                             lacking += 1;

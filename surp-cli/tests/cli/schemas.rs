@@ -97,3 +97,10 @@ fn diff_fails_only_on_a_breaking_change() {
     assert!(diff_with(Schema::of::<WithNote>()).text().contains("note"));
     diff_with(Schema::of::<WithTextId>()).fails(1, "the change is breaking");
 }
+
+#[test]
+fn the_limit_on_memory_can_be_set() {
+    let message = surp::encode(&vec![true; 100_000]).unwrap();
+    surp("validate - --max-alloc-mib 1", &message).fails(1, "hint: --max-alloc-mib");
+    surp("validate - --max-alloc-mib 64", &message).bytes();
+}
