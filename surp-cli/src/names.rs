@@ -21,11 +21,10 @@ pub struct SchemaOption {
 impl SchemaOption {
     pub fn names(&self, limits: Limits) -> Result<Names> {
         let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
-        Ok(Names { options: limits.options(), given, ..Names::default() })
+        Ok(Names { given, ..Names::new(limits) })
     }
 }
 
-#[derive(Default)]
 pub struct Names {
     pub options: Options,
     /// The user's schema, which overrides a file's own.
@@ -37,6 +36,10 @@ pub struct Names {
 }
 
 impl Names {
+    pub fn new(limits: Limits) -> Self {
+        Self { options: limits.options(), given: None, stored: None, message: Vec::new() }
+    }
+
     pub fn decode(&mut self, chunk: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
         let records = match chunk {
             Chunk::Bare { message, .. } => vec![match &self.given {

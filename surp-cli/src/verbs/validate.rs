@@ -17,7 +17,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = Names::default();
+        let mut names = Names::new(limits);
         let summary = input::with(&self.file, |input| {
             source::for_each_chunk(input, limits, |chunk| chunk.decode(&mut names).map(drop))
         })?;
