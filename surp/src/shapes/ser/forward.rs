@@ -34,6 +34,11 @@ macro_rules! forward_to_encoder {
         }
 
         #[inline]
+        fn collect_seq<I: IntoIterator<Item: serde::Serialize>>(self, items: I) -> $crate::Result<()> {
+            self.encoder()?.collect_seq(items)
+        }
+
+        #[inline]
         fn serialize_some<T: serde::Serialize + ?Sized>(self, value: &T) -> $crate::Result<()> {
             self.encoder()?.serialize_some(value)
         }

@@ -1,6 +1,7 @@
 //! Writes sequences and tuples.
 
 use core::fmt::Display;
+use core::marker::PhantomData;
 
 use serde::ser::{self, Serialize};
 
@@ -57,7 +58,29 @@ impl<'a> List<'a> {
 
     #[inline(always)]
     pub(super) fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        if let Err(error) = value.serialize(Item(self)) {
+        self.item_of::<(), T>(value)
+    }
+
+    /// Writes a whole collection. Its items' code gets this loop as its only caller, and so is
+    /// inlined, which keeps the state of a run in registers.
+    #[inline]
+    pub(super) fn collect<C: IntoIterator<Item: Serialize>>(
+        encoder: &'a mut Encoder,
+        items: C,
+    ) -> Result<()> {
+        let items = items.into_iter();
+        let (least, most) = items.size_hint();
+        let mut list = Self::begin(encoder, most.filter(|&most| most == least))?;
+        for item in items {
+            list.item_of::<C, _>(&item)?;
+        }
+        list.finish();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn item_of<C, T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+        if let Err(error) = value.serialize(Item::<C>(self, PhantomData)) {
             return Err(self.encoder.fail(error.in_item(self.count)));
         }
         self.count += 1;
@@ -137,10 +160,10 @@ impl_sequence!(
     SerializeTupleStruct::serialize_field
 );
 
-/// Writes one item, into a run if it can.
-struct Item<'a, 'list>(&'a mut List<'list>);
+/// Writes one item of the collection `C`, into a run if it can.
+struct Item<'a, 'list, C>(&'a mut List<'list>, PhantomData<C>);
 
-impl<'a> Item<'a, '_> {
+impl<'a, C> Item<'a, '_, C> {
     #[inline(always)]
     fn encoder(self) -> Result<&'a mut Encoder> {
         self.0.interrupt_run();
@@ -158,7 +181,7 @@ macro_rules! primitives {
     )*};
 }
 
-impl<'a> ser::Serializer for Item<'a, '_> {
+impl<'a, C> ser::Serializer for Item<'a, '_, C> {
     forward_to_encoder! { 'a;
         serialize_char(value: char)
         serialize_str(value: &str)
@@ -201,7 +224,7 @@ impl<'a> ser::Serializer for Item<'a, '_> {
         value: &T,
     ) -> Result<()> {
         self.0.encoder.nesting.enter_wrapper()?;
-        let result = value.serialize(Item(self.0));
+        let result = value.serialize(Item::<C>(self.0, PhantomData));
         self.0.encoder.nesting.leave_wrapper();
         result
     }

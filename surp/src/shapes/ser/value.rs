@@ -140,6 +140,11 @@ impl<'a> ser::Serializer for &'a mut Encoder {
         List::begin(self, len)
     }
 
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<()> {
+        List::collect(self, items)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_tuple(self, len: usize) -> Result<List<'a>> {
         List::begin(self, Some(len))
