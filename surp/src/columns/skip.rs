@@ -2,8 +2,8 @@
 
 use super::fixed::{Bools, Floats};
 use super::heads::{self, Kind};
-use super::ints::Ints;
-use super::list::ListHead;
+use super::ints::{Ints, Lengths};
+use super::list::Items;
 use super::optional::Presence;
 use super::packed::PackedRows;
 use super::record::Entries;
@@ -27,7 +27,7 @@ pub(crate) fn skip_column(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
             Ints::parse(input, chunk.head, chunk.rows).map(drop)
         }
         heads::UNIT_VARIANTS => Ints::next(input, chunk.rows).map(drop),
-        heads::BLOCK_LIST | heads::ROW_LIST => ListHead::parse(chunk, source).map(drop),
+        heads::BLOCK_LIST | heads::ROW_LIST => skip_list(chunk, source),
         _ => skip_any(chunk, source),
     }
 }
@@ -57,9 +57,15 @@ fn skip_leaf(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
         Some(Kind::Text) => Text::parse(input, head, rows).map(drop),
         Some(Kind::Bytes | Kind::Embedded) => Spans::parse(input, head, rows).map(drop),
         Some(Kind::Packed) => PackedRows::parse(input, rows).map(drop),
-        Some(Kind::List) => ListHead::parse(chunk, source).map(drop),
+        Some(Kind::List) => skip_list(chunk, source),
         _ => Err(Error::unassigned_head(head, input.pos.saturating_sub(1))),
     }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn skip_list(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {
+    let total = Lengths::parse_total(&mut source.input, chunk.rows)?;
+    Items::parse(chunk.head, total, source).map(drop)
 }
 
 fn skip_variants(chunk: Chunk, source: &mut Source<'_>) -> Result<()> {

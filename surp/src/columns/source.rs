@@ -80,20 +80,26 @@ impl<'de> Source<'de> {
     pub(crate) fn expect(&mut self, chunk: Chunk, kinds: &[Kind], expected: &str) -> Result<Chunk> {
         match Kind::of(chunk.head) {
             Some(kind) if kinds.contains(&kind) => Ok(chunk),
-            _ => self.expect_inside_options(chunk, kinds, expected),
+            _ => Ok(Chunk {
+                head: self.head_inside_options(chunk.head, chunk.rows, kinds, expected)?,
+                ..chunk
+            }),
         }
     }
 
+    /// Takes and gives no `Chunk`, so that the caller's can stay in registers.
     #[cold]
-    fn expect_inside_options(
+    fn head_inside_options(
         &mut self,
-        mut chunk: Chunk,
+        head: u8,
+        rows: usize,
         kinds: &[Kind],
         expected: &str,
-    ) -> Result<Chunk> {
+    ) -> Result<u8> {
+        let mut chunk = Chunk::new(head, rows);
         loop {
             match Kind::of(chunk.head) {
-                Some(kind) if kinds.contains(&kind) => return Ok(chunk),
+                Some(kind) if kinds.contains(&kind) => return Ok(chunk.head),
                 Some(Kind::Optional) => chunk = self.require_present(chunk, expected)?,
                 _ => return Err(self.unexpected(chunk.head, expected)),
             }

@@ -67,6 +67,22 @@ impl<'de> Lengths<'de> {
         Self::parse_stored(input, rows)
     }
 
+    /// Passes over the lengths, and gives only their total.
+    #[inline(always)]
+    pub(crate) fn parse_total(input: &mut Input<'de>, rows: usize) -> Result<usize> {
+        #[inline(never)]
+        fn stored_total(input: &mut Input<'_>, rows: usize) -> Result<usize> {
+            Lengths::parse_stored(input, rows).map(|lengths| lengths.total)
+        }
+        match input.peek() {
+            Some(len @ ..=heads::CONSTANT_LAST) => {
+                input.pos += 1;
+                Ok(usize::from(len) * rows)
+            }
+            _ => stored_total(input, rows),
+        }
+    }
+
     #[inline]
     fn parse_stored(input: &mut Input<'de>, rows: usize) -> Result<Self> {
         let start = input.pos;

@@ -52,17 +52,25 @@ impl<'de> ListHead<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(chunk: Chunk, source: &mut Source<'de>) -> Result<Self> {
         let lengths = Lengths::parse(&mut source.input, chunk.rows)?;
-        let (total, at) = (lengths.total, source.input.pos);
-        let (items, start) = if chunk.head == heads::BYTES || total == 0 {
+        Ok(Self { lengths, items: Items::parse(chunk.head, lengths.total, source)? })
+    }
+}
+
+impl Items {
+    /// Passes over the `total` items of the list column whose lengths were just read.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn parse(head: u8, total: usize, source: &mut Source<'_>) -> Result<Self> {
+        let at = source.input.pos;
+        let (items, start) = if head == heads::BYTES || total == 0 {
             source.input.take(total)?;
-            (Items::Run { head: heads::UNSIGNED, at }, at)
-        } else if chunk.head == heads::RUN_LIST {
-            (Items::Run { head: skip_run(total, source)?, at: at + 1 }, at + 1)
+            (Self::Run { head: heads::UNSIGNED, at }, at)
+        } else if head == heads::RUN_LIST {
+            (Self::Run { head: skip_run(total, source)?, at: at + 1 }, at + 1)
         } else {
             let len = source.input.varint()?;
             let start = source.input.pos;
             source.input.take(len)?;
-            let is_row_by_row = chunk.head == heads::ROW_LIST;
+            let is_row_by_row = head == heads::ROW_LIST;
             let blocks = Blocks {
                 length_at: at,
                 start,
@@ -71,12 +79,12 @@ impl<'de> ListHead<'de> {
                 rows_left: total,
                 is_row_by_row,
             };
-            (Items::Blocks(blocks), start)
+            (Self::Blocks(blocks), start)
         };
         if total / 8 > source.input.pos - start {
             return Err(free_items(at));
         }
-        Ok(Self { lengths, items })
+        Ok(items)
     }
 }
 

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::write::ROW_BY_ROW_HEADS;
 use super::{Blocks, Items, ListHead};
 use crate::columns::heads::{self, BLOCK, Kind};
+use crate::columns::ints::Lengths;
 use crate::columns::source::{Chunk, Source};
 use crate::columns::text::Spans;
 use crate::columns::traits::{Column, Decode};
@@ -29,22 +30,42 @@ pub(crate) fn in_list(lengths: impl Iterator<Item = usize>, first: usize, error:
     error.in_row(0)
 }
 
-/// Passes over a column of lists whose items are `T`. Gives the depth of the items too.
+/// Checks that `chunk` holds lists. Gives its head, and the depth of the items.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn open_head<'de, T>(chunk: Chunk, source: &mut Source<'de>) -> Result<(ListHead<'de>, usize)> {
-    let chunk = match chunk.head {
-        heads::RUN_LIST | heads::BLOCK_LIST | heads::ROW_LIST | heads::BYTES => chunk,
-        _ => source.expect(chunk, &[Kind::List, Kind::Bytes], "a list")?,
+fn expect_lists(chunk: Chunk, source: &mut Source<'_>) -> Result<(u8, usize)> {
+    let head = match chunk.head {
+        heads::RUN_LIST | heads::BLOCK_LIST | heads::ROW_LIST | heads::BYTES => chunk.head,
+        _ => source.expect(chunk, &[Kind::List, Kind::Bytes], "a list")?.head,
     };
     let mut depth = source.nesting.depth;
-    if chunk.head != heads::BYTES {
+    if head != heads::BYTES {
         source.nesting.enter()?;
         depth = source.nesting.depth;
         source.nesting.leave();
     }
-    let head = ListHead::parse(chunk, source)?;
-    source.budget.spend_on::<T>(head.lengths.total)?;
     Ok((head, depth))
+}
+
+/// Passes over a column of lists whose items take `item_size` bytes each.
+fn open_many<'de>(
+    chunk: Chunk,
+    item_size: usize,
+    source: &mut Source<'de>,
+) -> Result<(Lengths<'de>, Progress)> {
+    let (head, depth) = expect_lists(chunk, source)?;
+    let ListHead { lengths, items } = ListHead::parse(Chunk { head, ..chunk }, source)?;
+    source.budget.spend(lengths.total.saturating_mul(item_size))?;
+    Ok((lengths, Progress::new(items, lengths.total, depth)))
+}
+
+/// Passes over a lone list of `T`, which needs no column of lengths.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn open_one<T>(head: u8, source: &mut Source<'_>) -> Result<Progress> {
+    let (head, depth) = expect_lists(Chunk::new(head, 1), source)?;
+    let len = Lengths::parse_total(&mut source.input, 1)?;
+    let items = Items::parse(head, len, source)?;
+    source.budget.spend_on::<T>(len)?;
+    Ok(Progress::new(items, len, depth))
 }
 
 /// How far the items of a list column have been read.
@@ -161,14 +182,9 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
 
     /// All items of a column. No list has failed before, so none are left out.
     #[inline(never)]
-    fn take_all(
-        &mut self,
-        head: ListHead<'de>,
-        depth: usize,
-        source: &mut Source<'de>,
-    ) -> Result<Vec<T>> {
-        self.progress = Progress::new(head.items, head.lengths.total, depth);
-        self.take(head.lengths.total, source).map_err(|error| {
+    fn take_all(&mut self, list: Progress, source: &mut Source<'de>) -> Result<Vec<T>> {
+        self.progress = list;
+        self.take(self.progress.total, source).map_err(|error| {
             let row = self.progress.first + error.row();
             error.in_row(row)
         })
@@ -230,9 +246,9 @@ impl<'de, T: Decode<'de>> Column<'de> for Lists<'de, T> {
     }
 
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
-        let (head, depth) = open_head::<T>(chunk, source)?;
-        self.builder.progress = Progress::new(head.items, head.lengths.total, depth);
-        head.lengths.unpack(&mut self.lengths)
+        let lengths;
+        (lengths, self.builder.progress) = open_many(chunk, size_of::<T>(), source)?;
+        lengths.unpack(&mut self.lengths)
     }
 
     fn blame(&mut self) -> Option<Error> {
@@ -246,18 +262,13 @@ pub(crate) fn decode_list<'de, T: Decode<'de>>(
     head: u8,
     source: &mut Source<'de>,
 ) -> Result<Vec<T>> {
-    let (head, depth) = open_head::<T>(Chunk::new(head, 1), source)?;
-    decode_items(head, depth, source)
+    decode_items(open_one::<T>(head, source)?, source)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn decode_items<'de, T: Decode<'de>>(
-    head: ListHead<'de>,
-    depth: usize,
-    source: &mut Source<'de>,
-) -> Result<Vec<T>> {
-    let len = head.lengths.total;
-    let items = match head.items {
+fn decode_items<'de, T: Decode<'de>>(list: Progress, source: &mut Source<'de>) -> Result<Vec<T>> {
+    let len = list.total;
+    let items = match list.items {
         _ if len == 0 => return Ok(Vec::new()),
         Items::Blocks(rows) if rows.is_row_by_row => Some(decode_rows(rows, source)),
         Items::Run { head, at } => {
@@ -266,7 +277,7 @@ fn decode_items<'de, T: Decode<'de>>(
         Items::Blocks(block) if len == 1 => Some(decode_only_item(block, source)),
         Items::Blocks(_) => None,
     };
-    items.unwrap_or_else(|| { Builder::EMPTY }.take_all(head, depth, source)).map_err(in_only_list)
+    items.unwrap_or_else(|| { Builder::EMPTY }.take_all(list, source)).map_err(in_only_list)
 }
 
 #[cold]
@@ -328,12 +339,12 @@ impl<'de, T: Decode<'de>, const N: usize> Arrays<'de, T, N> {
 
 impl<'de, T: Decode<'de>, const N: usize> Column<'de> for Arrays<'de, T, N> {
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
-        let (head, depth) = open_head::<T>(chunk, source)?;
-        head.lengths.unpack(&mut source.lengths)?;
+        let (lengths, list) = open_many(chunk, size_of::<T>(), source)?;
+        lengths.unpack(&mut source.lengths)?;
         if let Some(row) = source.lengths.iter().position(|&len| len != N) {
             return Err(wrong_length(N, source.lengths[row]).in_row(row));
         }
-        let items = self.builder.take_all(head, depth, source);
+        let items = self.builder.take_all(list, source);
         self.items = items
             .map_err(|error| in_list(core::iter::repeat_n(N, chunk.rows), 0, error))?
             .into_iter();
@@ -347,24 +358,22 @@ pub(crate) fn decode_array<'de, T: Decode<'de>, const N: usize>(
     head: u8,
     source: &mut Source<'de>,
 ) -> Result<[T; N]> {
-    let (head, depth) = open_head::<T>(Chunk::new(head, 1), source)?;
-    if head.lengths.total != N {
-        return Err(wrong_length(N, head.lengths.total));
+    let list = open_one::<T>(head, source)?;
+    if list.total != N {
+        return Err(wrong_length(N, list.total));
     }
-    if let (Items::Run { head, at }, 1..) = (head.items, N)
+    if let (Items::Run { head, at }, 1..) = (list.items, N)
         && let Some(array) = in_run(at, source, |source| T::decode_array(head, source))
     {
         return array.map_err(in_only_list);
     }
-    decode_items(head, depth, source)?
-        .try_into()
-        .map_err(|items: Vec<T>| wrong_length(N, items.len()))
+    decode_items(list, source)?.try_into().map_err(|items: Vec<T>| wrong_length(N, items.len()))
 }
 
 /// The rows of a list column as bytes, if that is how they lie.
 fn as_spans<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Spans<'de>> {
-    let (ListHead { lengths, items }, _) = open_head::<()>(chunk, source)?;
-    match items {
+    let (lengths, list) = open_many(chunk, 0, source)?;
+    match list.items {
         Items::Run { head: heads::UNSIGNED, at } => {
             Ok(Spans { lengths, bytes: &source.input.data[at..][..lengths.total], start: at })
         }
