@@ -132,13 +132,18 @@ pub(crate) fn open(bytes: &[u8], mode: Mode) -> Result<Input<'_>> {
 }
 
 /// Like [`open`], for input that must be one message and no more.
-#[inline]
+#[inline(always)]
 pub(crate) fn open_whole(bytes: &[u8], mode: Mode) -> Result<Input<'_>> {
-    let input = open(bytes, mode)?;
-    if input.data.len() < bytes.len() {
-        return Err(trailing(input.data.len(), bytes.len()));
+    /// A lone number comes back in a register.
+    #[inline]
+    fn content_start(bytes: &[u8], mode: Mode) -> Result<usize> {
+        let input = open(bytes, mode)?;
+        if input.data.len() < bytes.len() {
+            return Err(trailing(input.data.len(), bytes.len()));
+        }
+        Ok(input.pos)
     }
-    Ok(input)
+    Ok(Input { data: bytes, pos: content_start(bytes, mode)? })
 }
 
 #[cold]

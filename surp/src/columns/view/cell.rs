@@ -22,13 +22,22 @@ use crate::{Error, Options, Result};
 pub struct Cell<'a> {
     /// Stands just after the column's head.
     pub(crate) input: Input<'a>,
-    pub(crate) head: u8,
+    pub(super) mark: Mark,
     pub(crate) rows: usize,
     pub(crate) row: usize,
-    /// Whether the column can be replaced alone. A run cannot, nor the payload that a column of
-    /// bare ids only implies.
-    pub(crate) is_replaceable: bool,
     pub(crate) options: Options,
+}
+
+/// A head and a flag in one word. Cells are copied a word at a time, and the processor stalls on a
+/// word that was just stored in parts.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize);
+
+impl Mark {
+    #[inline(always)]
+    pub(super) fn new(head: u8, is_replaceable: bool) -> Self {
+        Self(usize::from(head) | usize::from(is_replaceable) << 8)
+    }
 }
 
 impl<'a> Cell<'a> {
@@ -38,40 +47,51 @@ impl<'a> Cell<'a> {
         let mut source = Source::new(input, options);
         let head = source.head()?;
         Ok(Self {
-            input: source.input,
-            head,
+            input: Input { pos: source.input.pos, ..input },
+            mark: Mark::new(head, true),
             rows: 1,
             row: 0,
-            is_replaceable: true,
             options: *options,
         })
     }
 
     #[inline(always)]
+    pub(crate) fn head(&self) -> u8 {
+        self.mark.0 as u8
+    }
+
+    /// Whether the column can be replaced alone. A run cannot, nor the payload that a column of
+    /// bare ids only implies.
+    #[inline(always)]
+    pub(super) fn is_replaceable(&self) -> bool {
+        self.mark.0 >> 8 != 0
+    }
+
+    #[inline(always)]
     pub(crate) fn source(&self) -> Source<'a> {
-        Source::new(self.input, &self.options)
+        // Field by field, because a wider copy of a cell that was just made would stall.
+        Source::new(Input { data: self.input.data, pos: self.input.pos }, &self.options)
     }
 
     #[inline(always)]
     pub(crate) fn chunk(&self) -> Chunk {
-        Chunk::new(self.head, self.rows)
+        Chunk::new(self.head(), self.rows)
     }
 
     /// This row alone, of a column that can be read in parts.
     #[inline(always)]
     pub(crate) fn own_row(&self) -> Chunk {
-        Chunk { head: self.head, rows: 1, skip: self.row }
+        Chunk { head: self.head(), rows: 1, skip: self.row }
     }
 
     /// A row of the column whose head `source` has just read.
     #[inline(always)]
     pub(crate) fn moved(&self, source: &Source<'a>, chunk: Chunk, row: usize) -> Self {
         Self {
-            input: source.input,
-            head: chunk.head,
+            input: Input { pos: source.input.pos, ..self.input },
+            mark: Mark::new(chunk.head, true),
             rows: chunk.rows,
             row,
-            is_replaceable: true,
             ..*self
         }
     }
@@ -103,7 +123,7 @@ impl<'a> Cell<'a> {
     /// The value inside any options around this, where the type expects none.
     #[inline(always)]
     pub(crate) fn required(self, expected: &str) -> Result<Self> {
-        match self.head {
+        match self.head() {
             heads::NONE..=heads::OUTER_OPTIONAL => {
                 self.inside_options(expected, |head| Kind::of(head) == Some(Kind::Optional))
             }
@@ -113,7 +133,7 @@ impl<'a> Cell<'a> {
 
     #[cold]
     fn inside_options(mut self, expected: &str, is_extra: fn(u8) -> bool) -> Result<Self> {
-        while is_extra(self.head) {
+        while is_extra(self.head()) {
             let mut source = self.source();
             let presence = Presence::parse(&mut source.input, self.chunk())?;
             self = self
@@ -134,7 +154,7 @@ impl<'a> Cell<'a> {
     /// The value inside this option.
     #[inline]
     pub(crate) fn present(mut self, is_outer: bool) -> Result<Option<Self>> {
-        if !is_outer && self.head == heads::OUTER_OPTIONAL {
+        if !is_outer && self.head() == heads::OUTER_OPTIONAL {
             self =
                 self.inside_options("one level of option", |head| head == heads::OUTER_OPTIONAL)?;
         }
@@ -148,16 +168,16 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub(crate) fn of_kind(self, kinds: &[Kind], expected: &str) -> Result<Self> {
         let cell = self.required(expected)?;
-        match Kind::of(cell.head) {
+        match Kind::of(cell.head()) {
             Some(kind) if kinds.contains(&kind) => Ok(cell),
-            _ => Err(cell.source().unexpected(cell.head, expected)),
+            _ => Err(cell.source().unexpected(cell.head(), expected)),
         }
     }
 
     /// This, once it is known to be a record.
     #[inline(always)]
     pub fn record(self) -> Result<Self> {
-        match self.head {
+        match self.head() {
             heads::RECORD..=heads::RECORD_LAST => Ok(self),
             _ => self.of_kind(&[Kind::Record], "a record"),
         }
@@ -167,7 +187,7 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub(crate) fn child(&self, id: u32) -> Result<Self> {
         let mut source = self.source();
-        let head = Entries::parse(&mut source.input, self.head, self.rows)?
+        let head = Entries::parse(&mut source.input, self.head(), self.rows)?
             .seek_past_others(id, &mut source)?;
         Ok(self.moved(&source, Chunk::new(head, self.rows), self.row))
     }
@@ -175,7 +195,7 @@ impl<'a> Cell<'a> {
     /// Like [`child`](Self::child), with the field's default in place of a missing one.
     pub(crate) fn child_or_default(&self, field: &Field) -> Result<Self> {
         match (self.child(field.label.id)?, field.default) {
-            (Self { head: heads::ABSENT, .. }, Some(default)) => {
+            (child, Some(default)) if child.head() == heads::ABSENT => {
                 default_cell(default, &self.options)
             }
             (child, _) => Ok(child),
@@ -192,7 +212,7 @@ impl<'a> Cell<'a> {
     #[inline]
     pub fn field_or<T: View<'a>>(&self, field: &Field, default: fn() -> T) -> Result<T::Ref> {
         let mut child = self.child(field.label.id)?;
-        if child.head == heads::ABSENT {
+        if child.head() == heads::ABSENT {
             match T::view_default(default) {
                 Some(view) => return Ok(view),
                 None => child = self.child_or_default(field)?,
@@ -209,7 +229,7 @@ impl<'a> Cell<'a> {
         default: Option<fn() -> T>,
     ) -> Result<T> {
         let child = self.child(label.id)?;
-        match default.filter(|_| child.head == heads::ABSENT) {
+        match default.filter(|_| child.head() == heads::ABSENT) {
             Some(default) => Ok(default()),
             None => (child.decode().and_then(|stored| convert(stored, &mut child.source())))
                 .map_err(|error| in_field(error.at(child.start()), label.name)),
@@ -225,7 +245,7 @@ impl<'a> Cell<'a> {
         Ok((
             id,
             Self {
-                is_replaceable: cell.head != heads::UNIT_VARIANTS,
+                mark: Mark::new(chunk.head, cell.head() != heads::UNIT_VARIANTS),
                 ..cell.moved(&source, chunk, row)
             },
         ))
@@ -241,15 +261,15 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub(crate) fn text(self) -> Result<&'a str> {
         if self.is_alone() {
-            return text::read_one(self.head, &mut self.source());
+            return text::read_one(self.head(), &mut self.source());
         }
-        let mut cell = self.of_kind(&[Kind::Text], "a string")?;
-        Text::parse(&mut cell.input, cell.head, cell.rows)?.get(cell.row)
+        let cell = self.of_kind(&[Kind::Text], "a string")?;
+        Text::parse(&mut { cell.input }, cell.head(), cell.rows)?.get(cell.row)
     }
 
     #[inline(always)]
     pub(crate) fn decode_alone<T: Decode<'a>>(self) -> Result<T> {
-        T::decode_one(self.head, &mut self.source())
+        T::decode_one(self.head(), &mut self.source())
     }
 
     /// Decodes this whole. Unless its rows have a fixed width, the rows before it are built too.
@@ -260,7 +280,7 @@ impl<'a> Cell<'a> {
         if self.is_alone() {
             return self.decode_alone();
         }
-        let (chunk, row) = match Kind::of(self.head) {
+        let (chunk, row) = match Kind::of(self.head()) {
             Some(Kind::Int | Kind::Bool | Kind::Float | Kind::Packed) => (self.own_row(), 0),
             _ => (self.chunk(), self.row),
         };

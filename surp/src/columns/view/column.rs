@@ -50,7 +50,7 @@ impl<'a, T: Decode<'a>> Column<'a, T> {
 
     fn open(&mut self) -> Result<()> {
         let (cell, count) = next_rows(&mut self.cursor, self.done, &self.steps)?;
-        let (chunk, first) = match Kind::of(cell.head) {
+        let (chunk, first) = match Kind::of(cell.head()) {
             Some(Kind::Int | Kind::Bool | Kind::Float | Kind::Packed) => {
                 (Chunk { rows: count, ..cell.own_row() }, 0)
             }

@@ -5,6 +5,7 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 use core::ops::Range;
 
+use super::cell::Mark;
 use super::path::{FieldPath, Steps};
 use super::{Cell, Column, View};
 use crate::columns::heads::{self, Kind};
@@ -45,10 +46,9 @@ impl<'a> ListCursor<'a> {
                 return Ok((
                     Cell {
                         input,
-                        head,
+                        mark: Mark::new(head, false),
                         rows: self.total,
                         row: item,
-                        is_replaceable: false,
                         ..self.list
                     },
                     None,
@@ -66,7 +66,9 @@ impl<'a> ListCursor<'a> {
                     pos: block.start,
                 };
                 let chunk = source.chunk(block.rows)?;
-                return Ok((self.list.moved(&source, chunk, row), Some(block)));
+                let mut cell = self.list.moved(&source, chunk, row);
+                cell.input.data = source.input.data;
+                return Ok((cell, Some(block)));
             }
             blocks.skip(&mut source)?;
         }

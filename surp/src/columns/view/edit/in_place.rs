@@ -12,7 +12,7 @@ use crate::columns::view::Cell;
 
 /// A column that cannot be parsed gives `None` too, and the rewrite that follows reports it.
 pub(super) fn overwrite(cell: Cell<'_>, new: &Node<'_>) -> Option<Splice<'static>> {
-    let Cell { mut input, head, rows, row, .. } = cell;
+    let (Cell { mut input, rows, row, .. }, head) = (cell, cell.head());
     let (message, start) = (input.data, input.pos);
     let (at, bytes) = match (head, new) {
         (_, &Node::Int(value)) => {
@@ -45,8 +45,8 @@ pub(super) fn overwrite(cell: Cell<'_>, new: &Node<'_>) -> Option<Splice<'static
     Some(Splice { range: at..at + bytes.len(), bytes: bytes.into(), enclosures: Enclosures::new() })
 }
 
-fn same_length(mut cell: Cell<'_>, new: &[u8]) -> Option<(usize, Vec<u8>)> {
-    let spans = Spans::parse(&mut cell.input, cell.head, cell.rows).ok()?;
+fn same_length(cell: Cell<'_>, new: &[u8]) -> Option<(usize, Vec<u8>)> {
+    let spans = Spans::parse(&mut { cell.input }, cell.head(), cell.rows).ok()?;
     let (start, len) = spans.lengths.span(cell.row).ok()?;
     (len == new.len()).then(|| (spans.start + start, new.into()))
 }

@@ -41,7 +41,7 @@ impl<'a, 's> Walk<'a, 's> {
                 Step::Field(field) => {
                     let record = cell.record()?;
                     let child = record.child(field.label.id)?;
-                    if child.head == heads::ABSENT {
+                    if child.head() == heads::ABSENT {
                         walk.end.0 = record;
                         break;
                     }
@@ -49,7 +49,7 @@ impl<'a, 's> Walk<'a, 's> {
                 }
                 _ => take_step(*cell, step, &mut walk.enclosures)?,
             };
-            if let Some(layout) = layout_after(step).filter(|_| next.is_replaceable) {
+            if let Some(layout) = layout_after(step).filter(|_| next.is_replaceable()) {
                 walk.anchor = (next, layout, rest);
             }
             walk.end = (next, rest);
@@ -81,8 +81,8 @@ impl<'a, 's> Walk<'a, 's> {
         if is_leaf
             && self.end.1.is_empty()
             && cell.is_alone()
-            && cell.is_replaceable
-            && Kind::of(cell.head) == kind
+            && cell.is_replaceable()
+            && Kind::of(cell.head()) == kind
         {
             return Ok(Some(cell.start()..cell.end()?));
         }
@@ -93,7 +93,7 @@ impl<'a, 's> Walk<'a, 's> {
     pub(super) fn rewrite(self, values: Vec<Node<'_>>) -> Result<Splice<'static>> {
         let mut writer = Writer::new(Vec::new(), &self.end.0.options);
         let range = match self.end {
-            (record, [Step::Field(field), rest @ ..]) if record.is_replaceable => {
+            (record, [Step::Field(field), rest @ ..]) if record.is_replaceable() => {
                 add_field(record, field, rest, values, &mut writer)?
             }
             _ => {
@@ -160,7 +160,7 @@ fn add_field(
     let new = core::mem::take(&mut writer.out);
 
     let mut source = record.source();
-    let mut entries = Entries::parse(&mut source.input, record.head, record.rows)?;
+    let mut entries = Entries::parse(&mut source.input, record.head(), record.rows)?;
     let mut columns = alloc::vec![(field.label.id, &new[..])];
     while let Some((id, head)) = entries.next(&mut source.input)? {
         let start = source.input.pos - 1;
