@@ -56,7 +56,7 @@ impl<'a> Dice<'a> {
             choice @ ..250 => usize::from(choice - 220),
             250 => self.byte().into(),
             251..254 => 254 + self.below(5),
-254 => 1022 + self.below(5),
+            254 => 1022 + self.below(5),
             255 => 510 + self.below(5),
         };
         let len = len.min(self.fuel);
