@@ -5,6 +5,7 @@ mod charts;
 mod gate;
 mod measure;
 mod run;
+mod standings;
 mod system;
 mod tables;
 
@@ -66,6 +67,7 @@ fn publish(run: &Run, baseline: Option<&Run>, request: &Request) -> Result<Verdi
     save("system_info.json", &serde_json::to_string_pretty(&SystemInfo::collect(run))?)?;
     save("summary.csv", &tables::summary(run)?)?;
     save("size_comparison.md", &tables::sizes(run)?)?;
+    save("standings.md", &standings::page(run)?)?;
     for chart in charts::ALL {
         save(&format!("charts/{}.svg", chart.file_stem), &chart.draw(run)?)?;
     }
@@ -141,6 +143,26 @@ mod tests {
         }
         assert_eq!(read("baseline.json"), read("raw.json"));
         assert_eq!(Run::load(&directory.path().join("baseline.json"), Mode::Ci).unwrap(), run);
+    }
+
+    #[test]
+    fn standings_divide_by_the_best_peer() {
+        let mut run = quick_run("v1");
+        for measurement in
+            run.datasets[0].groups.iter_mut().flat_map(|group| &mut group.measurements)
+        {
+            let (size, time) = match measurement.format.as_str() {
+                "surp-schema" => (90, 5.0),
+                "surp" => (150, 30.0),
+                "surp+dedup" => (1, 1.0),
+                "bitcode" => (100, 20.0),
+                "wincode" => (200, 10.0),
+                _ => (999, 99.0),
+            };
+            (measurement.size, measurement.samples_ns) = (size, vec![time]);
+        }
+        let page = standings::page(&run).unwrap();
+        assert!(page.contains("| log | 0.90 / 1.50 bitcode | 0.50 / 3.00 wincode |"), "{page}");
     }
 
     #[test]
