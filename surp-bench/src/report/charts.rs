@@ -27,7 +27,7 @@ const PANELS: [&str; 12] = [
 const COLUMNS: usize = 3;
 
 // Lengths in pixels.
-const PANEL_SIZE: (u32, u32) = (345, 285);
+const PANEL_WIDTH: u32 = 345;
 const HEADER_HEIGHT: u32 = 70;
 const MARGIN: i32 = 16;
 const ROW_HEIGHT: i32 = 17;
@@ -82,7 +82,10 @@ impl Chart {
         let find = |name| run.datasets.iter().find(|dataset| dataset.name == name);
         let datasets: Vec<_> = PANELS.into_iter().filter_map(find).collect();
         let rows = datasets.len().div_ceil(COLUMNS);
-        let size = (PANEL_SIZE.0 * COLUMNS as u32, HEADER_HEIGHT + PANEL_SIZE.1 * rows as u32);
+        let most_bars = datasets.iter().map(|it| it.measurements(self.operation).count()).max();
+        // The title and the gap below take the room of three bars.
+        let panel_height = (most_bars.unwrap_or(0) as u32 + 3) * ROW_HEIGHT as u32;
+        let size = (PANEL_WIDTH * COLUMNS as u32, HEADER_HEIGHT + panel_height * rows as u32);
 
         let mut svg = String::new();
         {
