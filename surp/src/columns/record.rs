@@ -75,7 +75,7 @@ impl Entries {
                 self.next_id += 1;
                 return Ok(Some((id, head)));
             }
-            self.next_id = self.next_id.saturating_add(input.varint()? as u64);
+            self.next_id = self.next_id.saturating_add(input.varint_64()?);
         }
         Ok(None)
     }

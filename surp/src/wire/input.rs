@@ -84,6 +84,14 @@ impl<'de> Input<'de> {
         Ok(value)
     }
 
+    /// A varint that is no length, and so may be more than a `usize` holds.
+    #[inline]
+    pub(crate) fn varint_64(&mut self) -> Result<u64> {
+        let (value, len) = any_varint(self.data, self.pos)?;
+        self.pos += len;
+        Ok(value)
+    }
+
     /// Refuses a count of items that the bytes left cannot hold at one bit each.
     #[inline]
     pub(crate) fn check_count(&self, count: usize) -> Result<usize> {
@@ -111,10 +119,14 @@ fn long_varint(data: &[u8], at: usize) -> Result<(usize, usize)> {
             return Ok((low | usize::from(c & 0x7F) << 14 | usize::from(d) << 21, 4));
         }
     }
+    let (value, len) = any_varint(data, at)?;
+    let too_large = |_| Error::malformed("a length is too large for this platform", at);
+    Ok((usize::try_from(value).map_err(too_large)?, len))
+}
+
+fn any_varint(data: &[u8], at: usize) -> Result<(u64, usize)> {
     match varint::read(data.get(at..).unwrap_or_default()) {
-        Ok((value, len)) => usize::try_from(value)
-            .map(|value| (value, len))
-            .map_err(|_| Error::malformed("a length is too large for this platform", at)),
+        Ok(read) => Ok(read),
         Err(varint::Fault::Cut) => Err(overrun(at)),
         Err(varint::Fault::TooLarge) => Err(Error::malformed("a length has more than 64 bits", at)),
     }
