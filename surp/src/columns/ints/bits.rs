@@ -1,6 +1,7 @@
 //! Packs values of one to seven bits, eight at a time in one word.
 
 use alloc::vec::Vec;
+use core::convert::identity;
 use core::mem::MaybeUninit;
 
 use crate::wire::input::load;
@@ -17,8 +18,7 @@ pub(crate) fn pack_bits(values: &[u8], out: &mut Vec<u8>) {
     let (groups, rest) = values.as_chunks();
     raw::push_each(out, groups, |group| raw::low_bits(group).to_le_bytes());
     if !rest.is_empty() {
-        let last = rest.iter().rfold(0, |bits, &value| bits << 1 | u16::from(value & 1));
-        raw::push_prefix(out, last.to_le_bytes(), rest.len().div_ceil(8));
+        pack_few(rest, |value| value & 1, 1, out);
     }
 }
 
@@ -31,8 +31,7 @@ pub(super) fn pack_narrow<T: Copy>(
     out: &mut Vec<u8>,
 ) {
     if values.len() <= 8 {
-        let word = values.iter().rfold(0, |word, &value| word << bits | u64::from(narrow(value)));
-        return raw::push_prefix(out, word.to_le_bytes(), (values.len() * bits).div_ceil(8));
+        return pack_few(values, narrow, bits, out);
     }
     let mut room = [const { MaybeUninit::uninit() }; PIECE];
     for piece in values.chunks(PIECE) {
@@ -40,6 +39,13 @@ pub(super) fn pack_narrow<T: Copy>(
         bytes.extend(piece.iter().map(|&value| narrow(value)));
         pack_piece(bytes.as_slice(), bits, out);
     }
+}
+
+/// Like [`pack_narrow`], for values that fit one word together.
+#[inline(always)]
+fn pack_few<T: Copy>(values: &[T], narrow: impl Fn(T) -> u8, bits: usize, out: &mut Vec<u8>) {
+    let word = values.iter().rfold(0, |word, &value| word << bits | u64::from(narrow(value)));
+    raw::push_prefix(out, word.to_le_bytes(), (values.len() * bits).div_ceil(8));
 }
 
 #[inline(never)]
@@ -62,8 +68,7 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
     );
     raw::push_prefixes(out, words.as_slice(), bits);
     if !rest.is_empty() {
-        let last = rest.iter().rfold(0, |word, &value| word << bits | u64::from(value));
-        raw::push_prefix(out, last.to_le_bytes(), (rest.len() * bits).div_ceil(8));
+        pack_few(rest, identity, bits, out);
     }
 }
 
