@@ -28,13 +28,21 @@ fuzz_target!(|input: &[u8]| {
     }
 });
 
+/// The message for `options`, and the one without `dedup`, which must be no smaller than with it.
+fn written(
+    options: Options,
+    write: impl Fn(Options) -> surp::Result<Vec<u8>>,
+) -> (Vec<u8>, Vec<u8>) {
+    let [plain, deduped] = [false, true].map(|on| write(options.dedup(on)).unwrap());
+    assert!(deduped.len() <= plain.len());
+    (if options == options.dedup(true) { deduped } else { plain.clone() }, plain)
+}
+
 fn self_describing<T>(value: &T, options: Options, shallow: usize)
 where
     T: Serialize + DeserializeOwned + PartialEq + Debug,
 {
-    let [plain, deduped] = [false, true].map(|on| options.dedup(on).to_vec(value).unwrap());
-    assert!(deduped.len() <= plain.len());
-    let bytes = if options == options.dedup(true) { deduped } else { plain.clone() };
+    let (bytes, plain) = written(options, |options| options.to_vec(value));
 
     let stream = [&bytes, NEXT].concat();
     let (typed, after_typed) = ROOMY.take_from_slice::<T>(&stream).unwrap();
@@ -63,9 +71,7 @@ fn schema_mode<T>(value: &T, options: Options, shallow: usize)
 where
     T: Encode + DecodeOwned + PartialEq + Debug,
 {
-    let [plain, deduped] = [false, true].map(|on| options.dedup(on).encode(value).unwrap());
-    assert!(deduped.len() <= plain.len());
-    let bytes = if options == options.dedup(true) { deduped } else { plain.clone() };
+    let (bytes, plain) = written(options, |options| options.encode(value));
 
     let stream = [&bytes, NEXT].concat();
     let (typed, after_typed) = ROOMY.decode_take::<T>(&stream).unwrap();
