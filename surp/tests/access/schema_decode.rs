@@ -45,11 +45,7 @@ fn values_look_as_serde_shows_them() {
     );
 }
 
-fn from_file<T: surp::Encode>(
-    schema: &Schema,
-    rows: &[T],
-    options: Options,
-) -> surp::Result<Vec<Value>> {
+fn from_file<T: Encode>(schema: &Schema, rows: &[T], options: Options) -> surp::Result<Vec<Value>> {
     let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
     writer.write_slice(rows)?;
     let file = writer.finish()?;
@@ -95,8 +91,9 @@ fn unknown_ids_stay_integers_and_missing_fields_are_left_out() {
 #[test]
 fn another_kind_is_an_error_with_a_path() {
     let other = schema("root A; struct A { count: String }");
-    let error = from_file(&other, &[child(1)], Options::new()).unwrap_err().to_string();
-    assert!(error.starts_with("[0].count: expected String, found integer"), "{error}");
+    let error = from_file(&other, &[child(1)], Options::new()).unwrap_err();
+    let at = error.offset().unwrap();
+    assert_eq!(error.to_string(), format!("[0].count: expected String, found integer (byte {at})"));
     assert_eq!(failure(Schema::of::<[Child]>().decode(&encoded(&1))).0, ErrorKind::TypeMismatch);
     assert_eq!(failure(Schema::of::<char>().decode(&encoded(&0xD800))).0, ErrorKind::OutOfRange);
 
