@@ -129,7 +129,7 @@ impl Options {
         mut writer: W,
         value: &T,
     ) -> Result<()> {
-        Ok(writer.write_all(&self.encode(value)?)?)
+        crate::wire::stream::write_message(&mut writer, &self.encode(value)?)
     }
 
     /// Like [`decode`], with these limits.

@@ -92,7 +92,7 @@ impl Options {
         mut writer: W,
         value: &T,
     ) -> Result<()> {
-        Ok(writer.write_all(&self.to_vec(value)?)?)
+        crate::wire::stream::write_message(&mut writer, &self.to_vec(value)?)
     }
 
     /// Like [`from_slice`], with these limits.

@@ -1,6 +1,6 @@
-//! Takes one message from a reader, and not a byte more.
+//! Moves one message through a reader or a writer, and not a byte more.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::vec::Vec;
 
 use super::header::{self, Mode, message_len};
@@ -14,16 +14,18 @@ pub(crate) fn read_message(
 ) -> Result<Vec<u8>> {
     let mut message = Vec::new();
     let len = loop {
+        // `read_exact` could not tell the end from a reader's own `UnexpectedEof`.
         let mut byte = [0];
-        match reader.read_exact(&mut byte) {
-            Ok(()) => message.extend(byte),
-            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error.into()),
-            Err(_) if message.is_empty() => {
+        match reader.read(&mut byte) {
+            Ok(1..) => message.extend(byte),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(failed_after(message.len(), error)),
+            Ok(0) if message.is_empty() => {
                 return Err(
                     Error::new(ErrorKind::EndOfInput, "the input has no more messages").at(0)
                 );
             }
-            Err(_) => return Err(header::truncated(message.len(), None)),
+            Ok(0) => return Err(header::truncated(message.len(), None)),
         }
         mode.require(&message)?;
         if let Some(len) = message_len(&message)? {
@@ -37,9 +39,35 @@ pub(crate) fn read_message(
     // Past a first modest step, the buffer grows with the bytes received, not the bytes claimed.
     let missing = len - message.len();
     message.reserve(missing.min(64 << 10));
-    reader.take(missing as u64).read_to_end(&mut message)?;
+    let outcome = reader.take(missing as u64).read_to_end(&mut message);
+    outcome.map_err(|error| failed_after(message.len(), error))?;
     if message.len() < len {
         return Err(header::truncated(message.len(), Some(len)));
     }
     Ok(message)
+}
+
+pub(crate) fn write_message(mut writer: impl Write, message: &[u8]) -> Result<()> {
+    let mut written = 0;
+    while written < message.len() {
+        match writer.write(&message[written..]) {
+            Ok(0) => return Err(io::Error::from(io::ErrorKind::WriteZero).into()),
+            Ok(len) => written += len,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(failed_after(written, error)),
+        }
+    }
+    Ok(())
+}
+
+/// A stall invites another try, which must not start in the middle of a message.
+#[cold]
+fn failed_after(len: usize, error: io::Error) -> Error {
+    let kind = match error.kind() {
+        io::ErrorKind::WouldBlock if len > 0 => io::ErrorKind::Other,
+        io::ErrorKind::TimedOut if len > 0 => io::ErrorKind::TimedOut,
+        _ => return error.into(),
+    };
+    let message = std::format!("the stream's place is lost, {len} bytes into a message: {error}");
+    io::Error::new(kind, message).into()
 }
