@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
 
-use surp::ErrorKind;
+use surp::{ErrorKind, Limit};
 
 use crate::output::note;
 
@@ -38,14 +38,12 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 }
 
 fn hint(error: &surp::Error) -> Option<&'static str> {
-    match error.kind() {
-        ErrorKind::Corrupt | ErrorKind::Unfinished | ErrorKind::Truncated => {
+    match (error.kind(), error.limit()) {
+        (ErrorKind::Corrupt | ErrorKind::Unfinished | ErrorKind::Truncated, _) => {
             Some("`surp salvage` keeps what is intact of a Surp file")
         }
-        ErrorKind::MemoryLimit if error.to_string().contains("max_block_size") => {
-            Some("--max-block-mib raises the limit on a block")
-        }
-        ErrorKind::MemoryLimit => Some("--max-alloc-mib raises the limit on memory"),
+        (_, Some(Limit::BlockSize)) => Some("--max-block-mib raises the limit on a block"),
+        (_, Some(Limit::Alloc)) => Some("--max-alloc-mib raises the limit on memory"),
         _ => None,
     }
 }

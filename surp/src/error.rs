@@ -2,11 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
-use core::fmt::{self, Display, Write};
+use alloc::vec::Vec;
+use core::fmt::{self, Display};
 
 use serde::de::{Expected, Unexpected};
 
-use crate::path::Segment;
+use crate::path::{self, Segment};
 
 /// A result whose error is Surp's [`Error`].
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -26,7 +27,10 @@ pub struct Error(Box<Details>);
 
 struct Details {
     kind: ErrorKind,
+    limit: Option<Limit>,
     message: String,
+    segments: Vec<Segment<'static>>,
+    /// The segments as text.
     path: String,
     offset: Option<u64>,
     /// The row of the column being read, until a list turns it into an index in the path.
@@ -96,6 +100,20 @@ pub enum ErrorKind {
     Custom,
 }
 
+/// The setting that an [`Error`] ran into, and that can be raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Options::max_depth`](crate::Options::max_depth).
+    Depth,
+    /// [`Options::max_stack`](crate::Options::max_stack).
+    Stack,
+    /// [`Options::max_alloc`](crate::Options::max_alloc).
+    Alloc,
+    /// `max_block_size` in a file's `Config`.
+    BlockSize,
+}
+
 impl Error {
     /// The class of the error.
     pub fn kind(&self) -> ErrorKind {
@@ -105,6 +123,40 @@ impl Error {
     /// The value at fault, such as `orders[3].lines[0].sku`. Empty for the outermost value.
     pub fn path(&self) -> &str {
         &self.0.path
+    }
+
+    /// The steps of [`path`](Self::path), from the outermost value inwards.
+    ///
+    /// ```
+    /// use surp::PathSegment::{Index, Key};
+    ///
+    /// let bytes = surp::to_vec(&serde_json::json!({"sizes": [1, 300]}))?;
+    /// let error = surp::get::<Vec<u8>>(&bytes, "sizes").unwrap_err();
+    ///
+    /// assert_eq!(error.segments(), [Key("sizes".into()), Index(1)]);
+    /// assert_eq!(error.message(), "300 is out of range for u8");
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn segments(&self) -> &[Segment<'static>] {
+        &self.0.segments
+    }
+
+    /// What went wrong, without the path and the offset. The wording may differ between releases.
+    ///
+    /// It may quote stored text. Control characters are escaped, so it is safe for a terminal.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The limit that was hit, if any.
+    ///
+    /// ```
+    /// let error = surp::Options::new().max_depth(1).to_vec(&[["deep"]]).unwrap_err();
+    ///
+    /// assert_eq!(error.limit(), Some(surp::Limit::Depth));
+    /// ```
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
     }
 
     /// Where in the input the value at fault, or its column, starts. `None` when writing.
@@ -117,13 +169,26 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         Self(Box::new(Details {
             kind,
-            message: message.to_string(),
+            limit: None,
+            message: printable(message.to_string()),
+            segments: Vec::new(),
             path: String::new(),
             offset: None,
             row: None,
             #[cfg(feature = "std")]
             source: None,
         }))
+    }
+
+    #[cold]
+    pub(crate) fn over_limit(limit: Limit, message: impl Display) -> Self {
+        let kind = match limit {
+            Limit::Depth | Limit::Stack => ErrorKind::DepthLimit,
+            Limit::Alloc | Limit::BlockSize => ErrorKind::MemoryLimit,
+        };
+        let mut error = Self::new(kind, message);
+        error.0.limit = Some(limit);
+        error
     }
 
     #[cold]
@@ -169,6 +234,14 @@ impl Error {
         self
     }
 
+    /// Sets an offset in a file, which may be past what a `usize` holds.
+    #[cfg(feature = "std")]
+    #[cold]
+    pub(crate) fn in_file_at(mut self, offset: u64) -> Self {
+        self.0.offset = Some(offset);
+        self
+    }
+
     /// Restates the offset for the input that the caller sees.
     #[cold]
     pub(crate) fn map_offset(mut self, change: impl FnOnce(u64) -> Option<u64>) -> Self {
@@ -180,12 +253,12 @@ impl Error {
     #[cfg(feature = "std")]
     #[cold]
     pub(crate) fn after_items(mut self, earlier: u64) -> Self {
-        if let Some((index, rest)) = self.0.path.strip_prefix('[').and_then(|p| p.split_once(']'))
-            && let Ok(index) = index.parse::<u64>()
-        {
-            self.0.path = alloc::format!("[{}]{rest}", earlier.saturating_add(index));
+        let mut segments = core::mem::take(&mut self.0.segments);
+        if let Some(Segment::Index(index)) = segments.first_mut() {
+            *index = index.saturating_add(earlier.into());
         }
-        self
+        self.0.path.clear();
+        segments.iter().rfold(self, Self::within)
     }
 
     /// Adds one step to the front of the path. Errors do this on their way out, so success
@@ -193,9 +266,10 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn within(mut self, segment: &Segment<'_>) -> Self {
-        let inner = &self.0.path;
+        let (segment, inner) = (path::keep(segment), &self.0.path);
         let dot = if inner.is_empty() || inner.starts_with('[') { "" } else { "." };
         self.0.path = alloc::format!("{segment}{dot}{inner}");
+        self.0.segments.insert(0, segment);
         self
     }
 
@@ -232,19 +306,21 @@ impl Error {
     }
 }
 
+/// Messages quote stored names, and may be printed to a terminal.
+fn printable(message: String) -> String {
+    let mut shown = String::with_capacity(message.len());
+    for c in message.chars() {
+        if c.is_control() { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    shown
+}
+
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.0.path.is_empty() {
             write!(f, "{}: ", self.0.path)?;
         }
-        // Messages quote stored names, and may be printed to a terminal.
-        for c in self.0.message.chars() {
-            if c.is_control() {
-                write!(f, "{}", c.escape_debug())?;
-            } else {
-                f.write_char(c)?;
-            }
-        }
+        f.write_str(&self.0.message)?;
         match self.0.offset {
             Some(offset) => write!(f, " (byte {offset})"),
             None => Ok(()),

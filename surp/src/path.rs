@@ -7,20 +7,32 @@ use core::fmt::{self, Display};
 
 use crate::{Error, ErrorKind, Result};
 
-/// One step of a path.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Segment<'a> {
+/// One step of a path, as [`Error::segments`] gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Segment<'a> {
     /// A field, a variant or a map's string key.
     Key(Cow<'a, str>),
     /// A list's item, or a map's integer key.
     Index(i128),
-    /// A map key that a path cannot spell.
+    /// A map key that a path cannot spell, or one of more than 256 bytes.
     Opaque,
 }
 
 /// A longer key is printed as `[?]`. One key can recur at every level, so a small message could
 /// otherwise make an error's path huge.
 const MAX_PRINTED_KEY: usize = 256;
+
+/// `segment` as an error keeps it.
+pub(crate) fn keep(segment: &Segment<'_>) -> Segment<'static> {
+    match segment {
+        Segment::Key(key) if key.len() <= MAX_PRINTED_KEY => {
+            Segment::Key(Cow::Owned((**key).into()))
+        }
+        Segment::Index(index) => Segment::Index(*index),
+        _ => Segment::Opaque,
+    }
+}
 
 fn is_bare(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '-' | '$' | '@')
@@ -29,7 +41,6 @@ fn is_bare(c: char) -> bool {
 impl Display for Segment<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Key(key) if key.len() > MAX_PRINTED_KEY => Self::Opaque.fmt(f),
             Self::Key(key) if !key.is_empty() && key.chars().all(is_bare) => f.write_str(key),
             Self::Key(key) => write!(f, "[{key:?}]"),
             Self::Index(index) => write!(f, "[{index}]"),

@@ -90,7 +90,8 @@ impl Args {
 
 /// Leaves out the error's offset, which is not one in the input.
 fn explain_miss(number: u64, error: &surp::Error) -> anyhow::Error {
-    let text = error.to_string();
-    let cause = text.rsplit_once(" (byte ").map_or(&*text, |(cause, _)| cause);
-    anyhow!("record {number}: {cause}")
+    match error.path() {
+        "" => anyhow!("record {number}: {}", error.message()),
+        path => anyhow!("record {number}: {path}: {}", error.message()),
+    }
 }

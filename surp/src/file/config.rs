@@ -1,7 +1,7 @@
 //! Settings and limits for files.
 
 use super::Compression;
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, Limit, Options, Result};
 
 /// Keeps every length in a block's header within 32 bits.
 const LARGEST_BLOCK: usize = (1 << 31) - 1;
@@ -88,7 +88,7 @@ impl Config {
              `Config::max_block_size` raises the limit",
             self.max_block_size
         );
-        Error::new(ErrorKind::MemoryLimit, message)
+        Error::over_limit(Limit::BlockSize, message)
     }
 }
 

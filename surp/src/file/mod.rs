@@ -75,5 +75,5 @@ fn error_at(offset: u64, kind: ErrorKind, message: impl core::fmt::Display) -> E
 /// Gives `error` an offset in a file, which may be past what a `usize` holds.
 #[cold]
 fn placed_at(offset: u64, error: Error) -> Error {
-    error.at(0).map_offset(|_| Some(offset))
+    error.in_file_at(offset)
 }

@@ -1,7 +1,7 @@
 //! The guards on depth, stack and memory.
 
 use super::raw::stack_address;
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, Limit, Options, Result};
 
 /// How many wrappers may nest for each container that may. Wrappers consume no input, so they
 /// need a count of their own; it is generous so that adding a `Box` never makes data unreadable.
@@ -78,13 +78,13 @@ fn too_deep(limit: usize) -> Error {
     let message = format_args!(
         "more than {limit} containers are nested; `Options::max_depth` raises the limit"
     );
-    Error::new(ErrorKind::DepthLimit, message)
+    Error::over_limit(Limit::Depth, message)
 }
 
 #[cold]
 pub(crate) fn too_many_wrappers() -> Error {
     let message = "too many options or newtypes are nested; `Options::max_depth` raises the limit";
-    Error::new(ErrorKind::DepthLimit, message)
+    Error::over_limit(Limit::Depth, message)
 }
 
 #[cold]
@@ -92,7 +92,7 @@ fn out_of_stack(limit: usize) -> Error {
     let message = format_args!(
         "nesting needs more than {limit} bytes of stack; `Options::max_stack` raises the limit"
     );
-    Error::new(ErrorKind::DepthLimit, message)
+    Error::over_limit(Limit::Stack, message)
 }
 
 /// What any message may decode to by default, however small it is.
@@ -132,5 +132,5 @@ impl Budget {
 pub(crate) fn over_budget() -> Error {
     let message =
         "the message decodes to more memory than allowed; `Options::max_alloc` raises the limit";
-    Error::new(ErrorKind::MemoryLimit, message)
+    Error::over_limit(Limit::Alloc, message)
 }

@@ -79,3 +79,23 @@ fn paths_that_lead_nowhere() {
     let errors = paths.map(|path| surp::get::<u8>(&message, path).unwrap_err());
     insta::assert_snapshot!(lines(&errors));
 }
+
+#[test]
+fn an_error_gives_its_parts() {
+    use surp::PathSegment::{Index, Key, Opaque};
+    use surp::{Limit, Options};
+
+    let message = surp::to_vec(&serde_json::json!({"a.b": [{"k".repeat(300): -1}]})).unwrap();
+    type Counts = std::collections::BTreeMap<String, Vec<std::collections::BTreeMap<String, u8>>>;
+    let error = surp::from_slice::<Counts>(&message).unwrap_err();
+    assert_eq!(error.segments(), [Key("a.b".into()), Index(0), Opaque]);
+    assert_eq!((error.message(), error.limit()), ("-1 is out of range for u8", None));
+
+    for (options, limit) in [
+        (Options::new().max_depth(1), Limit::Depth),
+        (Options::new().max_stack(0), Limit::Stack),
+        (Options::new().max_alloc(9), Limit::Alloc),
+    ] {
+        assert_eq!(options.from_slice::<surp::Value>(&message).unwrap_err().limit(), Some(limit));
+    }
+}
