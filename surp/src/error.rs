@@ -191,6 +191,12 @@ impl Error {
         error
     }
 
+    #[cfg(feature = "std")]
+    #[cold]
+    pub(crate) fn out_of_memory(cause: alloc::collections::TryReserveError) -> Self {
+        Self::new(ErrorKind::MemoryLimit, cause)
+    }
+
     #[cold]
     #[inline(never)]
     pub(crate) fn malformed(problem: &str, offset: usize) -> Self {

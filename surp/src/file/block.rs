@@ -6,9 +6,8 @@ use std::vec::Vec;
 
 use serde::Deserialize;
 
-use super::frames::Frame;
-use super::header::HEADER_LEN;
-use super::{Compression, error_at, placed_at};
+use super::compression::Compression;
+use super::header::{Frame, HEADER_LEN, error_at};
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result, Schema, Value};
 
 const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deserialize`";
@@ -59,7 +58,7 @@ impl<'a> Block<'a> {
 
     /// Where the block is in the file.
     pub fn byte_range(&self) -> Range<u64> {
-        self.frame.start..self.frame.start + self.frame.header.block_len()
+        self.frame.start..self.frame.end()
     }
 
     /// How the block is stored.
@@ -74,10 +73,14 @@ impl<'a> Block<'a> {
 
     /// The text form of the [`Schema`] that the records were written with.
     ///
-    /// `None` in a self-describing file, and if the schema was lost to damage or lies before the
-    /// reader's range.
+    /// `None` in a self-describing file, and if the schema was lost to damage.
     pub fn schema_text(&self) -> Option<&'a str> {
         self.schema
+    }
+
+    /// The limits that the block is read with. Use them to read its [`message`](Self::message).
+    pub fn options(&self) -> Options {
+        self.options
     }
 
     fn read<T>(
@@ -106,7 +109,7 @@ impl<'a> Block<'a> {
             Some(offset) if is_plain => start + HEADER_LEN as u64 + offset,
             _ => start,
         };
-        placed_at(offset, error.after_items(header.link.records))
+        error.after_items(header.link.records).in_file_at(offset)
     }
 }
 

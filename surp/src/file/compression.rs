@@ -3,7 +3,6 @@
 use core::fmt::{self, Display};
 use std::vec::Vec;
 
-use super::header;
 use crate::{Error, ErrorKind, Result};
 
 /// How a block is compressed.
@@ -32,28 +31,16 @@ impl Display for Compression {
     }
 }
 
-/// Each function replaces what its `Vec` holds.
 pub(super) struct Codec {
+    /// Replaces what the `Vec` holds.
     pub(super) compress: fn(&[u8], &mut Vec<u8>) -> Option<()>,
-    /// Also takes the length that the content claims, and never yields more.
+    /// Also takes the length that the content claims, and an empty `Vec` with just that capacity.
     pub(super) decompress: fn(&[u8], usize, &mut Vec<u8>) -> Option<()>,
 }
 
 impl Compression {
-    pub(super) fn number(self) -> u8 {
-        match self {
-            Self::None => 0,
-            Self::Lz4 => 1,
-            Self::Zstd => 2,
-        }
-    }
-
-    pub(super) fn from_number(number: u8) -> Result<Self> {
-        let mut known = [Self::None, Self::Lz4, Self::Zstd].into_iter();
-        known
-            .find(|compression| compression.number() == number)
-            .ok_or_else(|| header::unknown("compression", number.into()))
-    }
+    /// In the order of their numbers in a block's header, which are also their discriminants.
+    pub(super) const BY_NUMBER: [Self; 3] = [Self::None, Self::Lz4, Self::Zstd];
 
     pub(super) fn codec(self) -> Result<Option<Codec>> {
         let codec = match self {
@@ -77,7 +64,7 @@ const LZ4: Option<Codec> = Some(Codec {
         lz4_flex::block::compress_into(content, packed).ok().map(|len| packed.truncate(len))
     },
     decompress: |packed, len, content| {
-        // No lz4 data grows more than this, so a false length is refused before it is allocated.
+        // No lz4 data grows more than this, so a false length touches no memory.
         const MAX_RATIO: usize = 255;
         if len / MAX_RATIO > packed.len() {
             return None;
@@ -96,15 +83,12 @@ const ZSTD: Option<Codec> = Some(Codec {
         packed.reserve(zstd::zstd_safe::compress_bound(content.len()));
         zstd::zstd_safe::compress(packed, content, zstd::DEFAULT_COMPRESSION_LEVEL).ok().map(drop)
     },
-    decompress: |packed, len, content| {
+    decompress: |packed, _, content| {
         // Left to itself, zstd would go on into further frames.
         if zstd::zstd_safe::find_frame_compressed_size(packed) != Ok(packed.len()) {
             return None;
         }
         // zstd fills spare capacity and stops at its end, so a false length touches no memory.
-        content.clear();
-        content.shrink_to(len);
-        content.try_reserve_exact(len).ok()?;
         zstd::zstd_safe::decompress(content, packed).ok().map(drop)
     },
 });

@@ -1,10 +1,14 @@
 //! Settings and limits for files.
 
-use super::Compression;
+use super::compression::Compression;
+use crate::wire::limits::{BUDGET_PER_BYTE, default_budget};
 use crate::{Error, Limit, Options, Result};
 
 /// Keeps every length in a block's header within 32 bits.
 const LARGEST_BLOCK: usize = (1 << 31) - 1;
+
+/// What a compressed block may decode to by default, beside what its stored bytes pay for.
+const COMPRESSED_BUDGET: usize = 1 << 30;
 
 /// Settings and limits for writing and reading a file.
 ///
@@ -24,6 +28,7 @@ pub struct Config {
     pub(super) compression: Compression,
     block_size: usize,
     max_block_size: usize,
+    pub(super) repair: bool,
 }
 
 impl Config {
@@ -34,10 +39,15 @@ impl Config {
             compression: Compression::None,
             block_size: 128 << 10,
             max_block_size: 256 << 20,
+            repair: false,
         }
     }
 
     /// The options for each block's message. Its list of records counts as one level of depth.
+    ///
+    /// Unless they set [`max_alloc`](Options::max_alloc), a block may decode to what its message
+    /// may, but to no more than 1 GiB plus 4,096 times its size in the file. So compression cannot
+    /// make a small file take all memory.
     pub const fn options(mut self, options: Options) -> Self {
         self.options = options;
         self
@@ -68,6 +78,25 @@ impl Config {
     pub const fn max_block_size(mut self, bytes: usize) -> Self {
         self.max_block_size = if bytes < LARGEST_BLOCK { bytes } else { LARGEST_BLOCK };
         self
+    }
+
+    /// Lets [`append`](super::Writer::append) go on when it finds damage with sound blocks after
+    /// it, which is an error by default.
+    ///
+    /// Everything from the damage on moves to a side file, and the sound blocks are written back.
+    /// Their records get new numbers, and the file no longer shows that any were lost.
+    pub const fn repair(mut self, enabled: bool) -> Self {
+        self.repair = enabled;
+        self
+    }
+
+    /// The options for reading a block whose payload has `stored_len` bytes.
+    pub(super) fn options_for(&self, stored_len: usize, message_len: usize) -> Options {
+        let ceiling = stored_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(COMPRESSED_BUDGET);
+        match self.options.max_alloc {
+            None if ceiling < default_budget(message_len) => self.options.max_alloc(ceiling),
+            _ => self.options,
+        }
     }
 
     /// The size at which a writer ends a block. It leaves room for the record that crosses it.

@@ -2,16 +2,20 @@
 
 use core::fmt::{self, Display};
 use core::ops::Range;
+use std::collections::HashSet;
+use std::string::{String, ToString};
+use std::vec::Vec;
 
-use crate::ErrorKind;
+use super::header::{Frame, Header, error_at};
+use crate::{Error, ErrorKind};
 
 /// One damaged place in a file, as listed by [`Reader::damage`](super::Reader::damage).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Damage {
-    pub(super) kind: ErrorKind,
-    pub(super) cause: std::string::String,
-    pub(super) bytes: Range<u64>,
-    pub(super) records: Option<Range<u64>>,
+    kind: ErrorKind,
+    cause: String,
+    bytes: Range<u64>,
+    records: Option<Range<u64>>,
 }
 
 impl Damage {
@@ -45,6 +49,64 @@ impl Display for Damage {
                 write!(f, "; records {records:?} are missing here")
             }
             _ => Ok(()),
+        }
+    }
+}
+
+/// Whether salvage may pass over the fault. Other errors would hide records that are intact.
+pub(super) fn is_damage(error: &Error) -> bool {
+    use ErrorKind::{Corrupt, NotSurp, TrailingBytes, Truncated, Unfinished};
+    matches!(error.kind(), Corrupt | NotSurp | TrailingBytes | Truncated | Unfinished)
+}
+
+/// What a salvaging reader keeps track of.
+#[derive(Default)]
+pub(super) struct Salvage {
+    pub(super) damage: Vec<Damage>,
+    /// Whether the last damage runs on until the next sound block.
+    is_in_damage: bool,
+    /// The header checksums of the blocks so far, so that a repeated one is read once.
+    seen: HashSet<u64>,
+}
+
+impl Salvage {
+    /// Files that were joined may hold equal blocks, and those are not repeats.
+    pub(super) fn start_another_file(&mut self) {
+        (self.seen, self.is_in_damage) = (HashSet::new(), false);
+    }
+
+    /// Takes note of a sound block, which is damage if it was seen before.
+    pub(super) fn is_new(&mut self, frame: Frame, next_record: u64) -> bool {
+        let is_new = self.seen.insert(frame.header.next_link().checksum);
+        if is_new {
+            self.end_damage(next_record, frame.header);
+        } else {
+            let error = error_at(frame.start, ErrorKind::Corrupt, "a block is repeated");
+            self.note_damage(frame.start, &error);
+            self.extend_damage(frame.end());
+        }
+        is_new
+    }
+
+    pub(super) fn note_damage(&mut self, start: u64, error: &Error) {
+        if !core::mem::replace(&mut self.is_in_damage, true) {
+            let (kind, cause) = (error.kind(), error.to_string());
+            self.damage.push(Damage { kind, cause, bytes: start..start, records: None });
+        }
+    }
+
+    pub(super) fn extend_damage(&mut self, end: u64) {
+        if let Some(last) = self.damage.last_mut() {
+            last.bytes.end = end;
+        }
+    }
+
+    /// Learns from the first sound block after damage how many records that cost.
+    pub(super) fn end_damage(&mut self, next_record: u64, header: Header) {
+        if core::mem::take(&mut self.is_in_damage)
+            && let Some(last) = self.damage.last_mut()
+        {
+            last.records = Some(next_record..header.link.records.max(next_record));
         }
     }
 }

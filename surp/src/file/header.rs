@@ -1,9 +1,12 @@
 //! The fixed headers of a file and of its blocks. `docs/format.md` is the authority.
 
+use core::fmt::Display;
+use core::ops::Range;
+
 use twox_hash::XxHash3_64;
 
+use super::compression::Compression;
 use super::mark::{self, MARK};
-use super::{Compression, error_at};
 use crate::wire::header::FILE_START;
 use crate::{Error, ErrorKind, Mode, Result};
 
@@ -94,6 +97,34 @@ impl Link {
     }
 }
 
+/// A block's header, and where in the file it is.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) start: u64,
+    pub(super) header: Header,
+}
+
+impl Frame {
+    pub(super) fn end(self) -> u64 {
+        self.start + self.header.block_len()
+    }
+
+    pub(super) fn payload(self) -> Range<u64> {
+        self.start + HEADER_LEN as u64..self.end()
+    }
+}
+
+/// The sound headers in `chunk`, which is at `offset` in its file, from the last to the first.
+pub(super) fn frames_backwards(chunk: &[u8], offset: u64) -> impl Iterator<Item = Frame> {
+    mark::find_backwards(chunk).filter_map(move |at| {
+        Header::parse(&chunk[at..]).map(|header| Frame { start: offset + at as u64, header })
+    })
+}
+
+pub(super) fn starts_like_end_mark(bytes: &[u8]) -> bool {
+    bytes.strip_prefix(&MARK).is_some_and(|rest| rest.starts_with(&[END]))
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Header {
     pub(super) kind: u8,
@@ -160,13 +191,18 @@ impl Header {
         if self.schema == NO_SCHEMA { Mode::SelfDescribing } else { Mode::Schema }
     }
 
+    pub(super) fn compression(self) -> Result<Compression> {
+        let known = Compression::BY_NUMBER.get(usize::from(self.codec));
+        known.copied().ok_or_else(|| unknown("compression", self.codec.into()))
+    }
+
     /// Refuses a sound header that needs a later release.
     pub(super) fn check_known(self) -> Result<()> {
         match self.kind {
             RECORDS | SCHEMA | END if self.flags & !ESCAPED != 0 => {
                 Err(unknown("flags", self.flags))
             }
-            RECORDS | SCHEMA | END => Compression::from_number(self.codec).map(drop),
+            RECORDS | SCHEMA | END => self.compression().map(drop),
             FIRST_OPTIONAL.. => Ok(()),
             kind => Err(unknown("kind", kind.into())),
         }
@@ -187,7 +223,12 @@ impl Header {
 }
 
 #[cold]
-pub(super) fn unknown(what: &str, number: u16) -> Error {
+pub(super) fn error_at(offset: u64, kind: ErrorKind, message: impl Display) -> Error {
+    Error::new(kind, message).in_file_at(offset)
+}
+
+#[cold]
+fn unknown(what: &str, number: u16) -> Error {
     let message =
         format_args!("this release of Surp does not know blocks with {what} {number:#04x}");
     Error::new(ErrorKind::UnsupportedVersion, message)

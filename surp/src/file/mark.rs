@@ -14,14 +14,17 @@ pub(super) const MARK: [u8; 8] = *b"\xF7\xC1sync\xF5\xFE";
 const STEM: &[u8] = MARK.split_at(MARK.len() - 1).0;
 const BREAK: u8 = 0;
 
+/// How many bytes a search for a mark reads at a time.
+pub(super) const SEARCH_STEP: usize = 16 << 10;
+
 static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(&MARK));
 
 pub(super) fn find(bytes: &[u8]) -> Option<usize> {
     FINDER.find(bytes)
 }
 
-pub(super) fn find_last(bytes: &[u8]) -> Option<usize> {
-    memmem::rfind(bytes, &MARK)
+pub(super) fn find_backwards(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memmem::rfind_iter(bytes, &MARK)
 }
 
 /// The most that `len` bytes can take when escaped.
@@ -41,9 +44,8 @@ pub(super) fn escape(payload: &[u8]) -> Vec<u8> {
     escaped
 }
 
-/// Undoes [`escape`] into `payload`. `None` if a break is missing.
+/// Undoes [`escape`] into the empty `payload`. `None` if a break is missing.
 pub(super) fn unescape<'a>(escaped: &[u8], payload: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-    payload.clear();
     let mut copied = 0;
     for end in stem_ends(escaped) {
         escaped.get(end).filter(|&&byte| byte == BREAK)?;

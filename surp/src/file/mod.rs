@@ -2,6 +2,8 @@
 //!
 //! Records are gathered in blocks, and checksums cover every byte. A [`Writer`] takes serde types
 //! and a [`SchemaWriter`] takes schema-mode types. A [`Reader`] reads what either wrote.
+//! They are shells over an [`Encoder`] and a [`Decoder`], which do no I/O, and so also serve async
+//! code.
 //!
 //! ```
 //! use surp::file::{Config, Reader, Writer};
@@ -43,7 +45,8 @@ mod block;
 mod compression;
 mod config;
 mod damage;
-mod frames;
+mod decoder;
+mod encoder;
 mod header;
 mod lock;
 mod mark;
@@ -51,29 +54,16 @@ mod reader;
 mod records;
 mod schema_writer;
 mod sink;
-mod unpacker;
-mod window;
 mod writer;
 
 pub use self::block::Block;
 pub use self::compression::Compression;
 pub use self::config::Config;
 pub use self::damage::Damage;
+pub use self::decoder::Decoder;
+pub use self::encoder::Encoder;
 pub use self::header::MAGIC;
 pub use self::reader::Reader;
 pub use self::records::Records;
 pub use self::schema_writer::SchemaWriter;
 pub use self::writer::Writer;
-
-use crate::{Error, ErrorKind};
-
-#[cold]
-fn error_at(offset: u64, kind: ErrorKind, message: impl core::fmt::Display) -> Error {
-    placed_at(offset, Error::new(kind, message))
-}
-
-/// Gives `error` an offset in a file, which may be past what a `usize` holds.
-#[cold]
-fn placed_at(offset: u64, error: Error) -> Error {
-    error.in_file_at(offset)
-}

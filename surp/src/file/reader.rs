@@ -2,17 +2,16 @@
 
 use core::fmt;
 use core::ops::Range;
-use std::io::{Read, Seek, Write};
-use std::string::String;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::vec::Vec;
 
-use serde::de::DeserializeOwned;
-
-use super::frames::{Frame, Frames};
-use super::header::{self, RECORDS, SCHEMA};
+use super::block::Block;
+use super::config::Config;
+use super::damage::Damage;
+use super::decoder::Decoder;
+use super::header::{self, FILE_HEADER_LEN};
 use super::sink::Sink;
-use super::unpacker::Unpacker;
-use super::{Block, Compression, Config, Damage, Records, error_at, placed_at};
-use crate::{DecodeOwned, ErrorKind, Result};
+use crate::Result;
 
 /// Reads a file of either mode, and hands out only what has passed its checksums.
 ///
@@ -20,21 +19,18 @@ use crate::{DecodeOwned, ErrorKind, Result};
 /// [`next_block`](Self::next_block) lets records borrow. The [module's page](super) says how
 /// reading can end.
 pub struct Reader<R> {
-    frames: Frames<R>,
-    config: Config,
-    /// The id and text of the last schema block.
-    schema: Option<(u64, String)>,
-    unpacker: Unpacker,
+    source: R,
+    /// Where `source` is in the file.
+    position: u64,
+    seek: fn(&mut R, SeekFrom) -> io::Result<u64>,
+    decoder: Decoder,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader for the file that `reader` is at the start of. Nothing is read yet.
     pub fn new(reader: R, config: Config) -> Self {
-        Self::on(Frames::new(reader), config)
-    }
-
-    fn on(frames: Frames<R>, config: Config) -> Self {
-        Self { frames, config, schema: None, unpacker: Unpacker::default() }
+        let seek = |_: &mut R, _| unreachable!("only a decoder of a range skips");
+        Self { source: reader, position: 0, seek, decoder: Decoder::new(config) }
     }
 
     /// Makes the reader resume at the next sound block after damage, and list what it passed over
@@ -60,22 +56,14 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     #[must_use]
-    pub fn salvage(mut self) -> Self {
-        self.frames.start_salvaging();
-        self
+    pub fn salvage(self) -> Self {
+        Self { decoder: self.decoder.salvage(), ..self }
     }
 
-    /// Iterates over the records of a self-describing file.
-    pub fn deserialize<T: DeserializeOwned>(self) -> Records<R, T> {
-        Records::new(self, |block| block.deserialize())
-    }
-
-    /// Iterates over the records of a schema-mode file.
-    pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
-        Records::new(self, |block| block.decode())
-    }
-
-    /// The next block of records. `None` at a clean end, and after any error.
+    /// The next block of records. `None` at a clean end, and after an error.
+    ///
+    /// The exception is a source that fails with `WouldBlock` or `TimedOut`. No byte is lost then,
+    /// and the next call goes on.
     ///
     /// ```
     /// use surp::file::{Config, Reader, Writer};
@@ -91,16 +79,29 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn next_block(&mut self) -> Result<Option<Block<'_>>> {
-        let found = self.next_records().inspect_err(|_| self.frames.stop())?;
-        Ok(found.map(|(frame, compression)| Block {
-            frame,
-            compression,
-            message: self.unpacker.content(frame, self.frames.payload(frame)),
-            schema: (self.schema.as_ref())
-                .filter(|(id, _)| *id == frame.header.schema)
-                .map(|(_, text)| text.as_str()),
-            options: self.config.options,
-        }))
+        use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        while let Some((offset, room)) = self.decoder.wanted()? {
+            let moved = if offset == self.position {
+                Ok(offset)
+            } else {
+                (self.seek)(&mut self.source, SeekFrom::Start(offset))
+            };
+            match moved.map(|_| self.position = offset).and_then(|()| self.source.read(room)) {
+                Ok(len) => {
+                    self.position += len as u64;
+                    self.decoder.received(len);
+                }
+                Err(error) if error.kind() == Interrupted => {}
+                Err(error) if matches!(error.kind(), WouldBlock | TimedOut) => {
+                    return Err(error.into());
+                }
+                Err(error) => {
+                    self.decoder.stop();
+                    return Err(error.into());
+                }
+            }
+        }
+        Ok(self.decoder.take_block())
     }
 
     /// Writes the records that are left as a new, finished file, and returns how many there were.
@@ -110,40 +111,18 @@ impl<R: Read> Reader<R> {
     pub fn copy_to(&mut self, writer: impl Write) -> Result<u64> {
         let mut sink = Sink::new(writer)?;
         while let Some(block) = self.next_block()? {
-            sink.use_schema(block.frame.header.schema, block.schema)?;
+            sink.use_schema(block.frame.header.schema, block.schema_text())?;
             sink.write_records(
                 block.frame.header.count as usize,
                 block.message,
                 block.compression,
             )?;
         }
-        if let (0, Some((id, text))) = (sink.records(), &self.schema) {
-            sink.use_schema(*id, Some(text))?;
+        if let (0, Some(text)) = (sink.records(), self.schema_text()) {
+            sink.use_schema(header::schema_id(text.as_bytes()), Some(text))?;
         }
         sink.finish()?;
         Ok(sink.records())
-    }
-
-    fn next_records(&mut self) -> Result<Option<(Frame, Compression)>> {
-        while let Some(frame) = self.frames.next(&self.config)? {
-            if !matches!(frame.header.kind, RECORDS | SCHEMA) {
-                continue;
-            }
-            let payload = self.frames.payload(frame);
-            let compression =
-                self.unpacker.unpack(frame, payload).map_err(|it| placed_at(frame.start, it))?;
-            if frame.header.kind == RECORDS {
-                return Ok(Some((frame, compression)));
-            }
-            let text = str::from_utf8(self.unpacker.content(frame, payload))
-                .ok()
-                .filter(|text| header::schema_id(text.as_bytes()) == frame.header.schema)
-                .ok_or_else(|| {
-                    error_at(frame.start, ErrorKind::Malformed, "a schema block is not valid")
-                })?;
-            self.schema = Some((frame.header.schema, text.into()));
-        }
-        Ok(None)
     }
 }
 
@@ -151,7 +130,12 @@ impl<R: Read + Seek> Reader<R> {
     /// A reader for the blocks that start within `bytes` of the file.
     ///
     /// Split a file's length at any places, and each record goes to exactly one range, and each
-    /// fault is reported by at least one. So threads or machines can share a file with no index.
+    /// fault is reported by every range that it takes records from. So threads or machines can
+    /// share a file with no index. The reader looks back from the range for the block before it
+    /// and for its schema.
+    ///
+    /// `0..u64::MAX` is the best way to read a file that may be growing: this reader can read
+    /// again what an append replaced.
     ///
     /// ```
     /// use std::io::Cursor;
@@ -169,24 +153,30 @@ impl<R: Read + Seek> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn range(reader: R, bytes: Range<u64>, config: Config) -> Result<Self> {
-        Ok(Self::on(Frames::in_range(reader, bytes)?, config))
+        let (mut source, mut start) = (reader, Vec::new());
+        source.rewind()?;
+        if bytes.start > 0 {
+            source.by_ref().take(FILE_HEADER_LEN as u64).read_to_end(&mut start)?;
+        }
+        let decoder = Decoder::range(&start, bytes, config)?;
+        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder })
     }
 }
 
 impl<R> Reader<R> {
     /// What [`salvage`](Self::salvage) has passed over so far, in the order of the file.
     pub fn damage(&self) -> &[Damage] {
-        self.frames.damage()
+        self.decoder.damage()
     }
 
     /// The text of the last schema read. [`Block::schema_text`] gives the one for certain records.
     pub fn schema_text(&self) -> Option<&str> {
-        self.schema.as_ref().map(|(_, text)| text.as_str())
+        self.decoder.schema_text()
     }
 }
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("offset", &self.frames.offset()).finish_non_exhaustive()
+        f.debug_struct("Reader").field("offset", &self.position).finish_non_exhaustive()
     }
 }

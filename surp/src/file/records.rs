@@ -5,13 +5,18 @@ use core::iter::FusedIterator;
 use std::io::Read;
 use std::vec::{self, Vec};
 
-use super::{Block, Damage, Reader};
-use crate::Result;
+use serde::de::DeserializeOwned;
+
+use super::block::Block;
+use super::damage::Damage;
+use super::reader::Reader;
+use crate::{DecodeOwned, Result};
 
 /// An iterator over owned records, made by [`Reader::deserialize`] or [`Reader::decode`].
 ///
 /// Records are decoded a block at a time. If one does not fit `T`, its error stands for its whole
-/// block, and the next block follows. Any other error is the last item.
+/// block, and the next block follows. So it does after a source's `WouldBlock` or `TimedOut`.
+/// Any other error is the last item.
 #[must_use = "iterators are lazy"]
 pub struct Records<R, T> {
     reader: Reader<R>,
@@ -19,8 +24,20 @@ pub struct Records<R, T> {
     ready: vec::IntoIter<T>,
 }
 
+impl<R: Read> Reader<R> {
+    /// Iterates over the records of a self-describing file.
+    pub fn deserialize<T: DeserializeOwned>(self) -> Records<R, T> {
+        Records::new(self, |block| block.deserialize())
+    }
+
+    /// Iterates over the records of a schema-mode file.
+    pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
+        Records::new(self, |block| block.decode())
+    }
+}
+
 impl<R, T> Records<R, T> {
-    pub(super) fn new(reader: Reader<R>, read_block: fn(Block<'_>) -> Result<Vec<T>>) -> Self {
+    fn new(reader: Reader<R>, read_block: fn(Block<'_>) -> Result<Vec<T>>) -> Self {
         Self { reader, read_block, ready: Vec::new().into_iter() }
     }
 

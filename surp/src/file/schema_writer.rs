@@ -12,7 +12,7 @@ use std::vec::Vec;
 use super::sink::Sink;
 use super::{Config, append, header};
 use crate::wire::limits::default_budget;
-use crate::{Encode, Mode, Result, Schema};
+use crate::{Encode, Result, Schema};
 
 /// A record can be as small as a bit, and a block's header counts them in 32 bits.
 const MAX_RECORDS_PER_BLOCK: usize = 1 << 24;
@@ -52,27 +52,23 @@ pub struct SchemaWriter<W: Write, T: Encode> {
     held: Vec<T>,
     held_size: usize,
     message: Vec<u8>,
-    torn_tail: Option<Range<u64>>,
 }
 
 impl<W: Write, T: Encode> SchemaWriter<W, T> {
     /// Starts a file on `writer`, which needs no buffering.
     pub fn new(writer: W, config: Config) -> Result<Self> {
-        Self::open(config, || Ok((Sink::new(writer)?, None)))
+        Self::open(config, |_| Sink::new(writer))
     }
 
-    fn open(
-        config: Config,
-        open_sink: impl FnOnce() -> Result<(Sink<W>, Option<Range<u64>>)>,
-    ) -> Result<Self> {
+    fn open(config: Config, open_sink: impl FnOnce(&str) -> Result<Sink<W>>) -> Result<Self> {
         let schema = Schema::of::<T>().to_string();
         let schema_id = header::schema_id(schema.as_bytes());
         config.compression.codec()?;
         config.check_block_size(schema.len())?;
-        let (mut sink, torn_tail) = open_sink()?;
+        let mut sink = open_sink(&schema)?;
         sink.use_schema(schema_id, Some(&schema))?;
         let (held, message) = (Vec::new(), Vec::new());
-        Ok(Self { sink, config, schema, schema_id, held, held_size: 0, message, torn_tail })
+        Ok(Self { sink, config, schema, schema_id, held, held_size: 0, message })
     }
 
     /// Adds a record. One that fails to encode is left out, and the writer can go on.
@@ -179,12 +175,17 @@ impl<T: Encode> SchemaWriter<File, T> {
     /// `T` may differ from the type of the earlier records, and its schema is then added. Nothing
     /// checks here that one type can read both; [`Schema::compare`] can.
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
-        Self::open(config, || append::open(path.as_ref(), Mode::Schema, &config))
+        Self::open(config, |schema| append::open(path.as_ref(), Some(schema), &config))
     }
 
     /// As [`Writer::torn_tail`](super::Writer::torn_tail).
     pub fn torn_tail(&self) -> Option<Range<u64>> {
-        self.torn_tail.clone()
+        self.sink.removed.bytes.clone()
+    }
+
+    /// As [`Writer::side_file`](super::Writer::side_file).
+    pub fn side_file(&self) -> Option<&Path> {
+        self.sink.removed.side_file.as_deref()
     }
 
     /// As [`Writer::sync`](super::Writer::sync).

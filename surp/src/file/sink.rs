@@ -1,54 +1,49 @@
-//! Turns messages into linked, checksummed blocks on a writer.
+//! Writes a chain of blocks to a writer, and nothing after a block that is torn.
 
+use core::ops::Range;
 use std::fs::File;
 use std::io::{self, Write};
-use std::vec::Vec;
+use std::path::PathBuf;
 
-use super::header::{self, END, ESCAPED, Header, Link, NO_SCHEMA, RECORDS, SCHEMA};
+use super::compression::Compression;
+use super::encoder::Chain;
+use super::header::Header;
 use super::lock::Lock;
-use super::{Compression, mark};
 use crate::{Error, ErrorKind, Result};
 
-/// A schema recurs after this many times its own size, so that damage to one copy does not cost
-/// the names for the rest of a long file.
-const SCHEMA_SPACING: u64 = 1000;
-
 pub(super) struct Sink<W> {
-    /// `None` once finished, or after a failure: nothing may follow a block that is torn.
-    out: Option<(W, Option<Lock>)>,
-    link: Link,
-    schema: u64,
-    bytes_since_schema: u64,
-    packed: Vec<u8>,
+    out: Destination<W>,
+    chain: Chain,
+    pub(super) removed: Removed,
+}
+
+/// What `append` took off the end of the file.
+#[derive(Default)]
+pub(super) struct Removed {
+    pub(super) bytes: Option<Range<u64>>,
+    pub(super) side_file: Option<PathBuf>,
 }
 
 impl<W: Write> Sink<W> {
     /// Starts a file.
-    pub(super) fn new(mut out: W) -> Result<Self> {
-        out.write_all(&header::file_header())?;
-        Ok(Self::resume(out, None, Link::first(), NO_SCHEMA))
+    pub(super) fn new(out: W) -> Result<Self> {
+        let mut sink = Self::on(out, None, Chain::new());
+        sink.out.write([sink.chain.take_queue()]).map(|()| sink)
     }
 
-    /// Continues a file whose last block leads to `link`.
-    pub(super) fn resume(out: W, lock: Option<Lock>, link: Link, schema: u64) -> Self {
-        Self { out: Some((out, lock)), link, schema, bytes_since_schema: 0, packed: Vec::new() }
+    pub(super) fn on(out: W, lock: Option<Lock>, chain: Chain) -> Self {
+        Self { out: Destination(Some((out, lock))), chain, removed: Removed::default() }
     }
 
     /// How many records the blocks so far hold.
     pub(super) fn records(&self) -> u64 {
-        self.link.records
+        self.chain.link.records
     }
 
     /// Labels the blocks that follow with the schema `id`, and writes its `text` if that is due.
     pub(super) fn use_schema(&mut self, id: u64, text: Option<&str>) -> Result<()> {
-        let is_new = core::mem::replace(&mut self.schema, id) != id;
-        let Some(text) = text else { return Ok(()) };
-        let block_len = (header::HEADER_LEN + text.len()) as u64;
-        if is_new || self.bytes_since_schema > SCHEMA_SPACING * block_len {
-            self.write_block(SCHEMA, 0, text.as_bytes(), Compression::None)?;
-            self.bytes_since_schema = 0;
-        }
-        Ok(())
+        self.chain.use_schema(id, text);
+        self.out.write([self.chain.take_queue()])
     }
 
     pub(super) fn write_records(
@@ -57,79 +52,56 @@ impl<W: Write> Sink<W> {
         message: &[u8],
         compression: Compression,
     ) -> Result<()> {
-        self.write_block(RECORDS, count, message, compression)
+        self.out.write(self.chain.records(count, message, compression)?)
     }
 
-    fn write_block(
-        &mut self,
-        kind: u8,
-        count: usize,
-        content: &[u8],
-        compression: Compression,
-    ) -> Result<()> {
-        let shrinks = compression.codec()?.is_some_and(|codec| {
-            (codec.compress)(content, &mut self.packed).is_some()
-                && self.packed.len() < content.len()
-        });
-        let (compression, payload) =
-            if shrinks { (compression, &*self.packed) } else { (Compression::None, content) };
-        let escaped = mark::find(payload).map(|_| mark::escape(payload));
-        let payload = escaped.as_deref().unwrap_or(payload);
-
-        // `Config::max_block_size` keeps these numbers within 32 bits.
-        let header = Header {
-            kind,
-            codec: compression.number(),
-            flags: if escaped.is_some() { ESCAPED } else { 0 },
-            stored_len: payload.len() as u32,
-            content_len: content.len() as u32,
-            count: count as u32,
-            schema: self.schema,
-            link: self.link,
-            payload_checksum: header::checksum(payload),
-        };
-        attempt(&mut self.out, |out| {
-            out.write_all(&header.to_bytes())?;
-            out.write_all(payload)
-        })?;
-        self.link = header.next_link();
-        self.bytes_since_schema += header.block_len();
-        Ok(())
+    /// Writes a block that was in another place.
+    pub(super) fn write_moved(&mut self, header: Header, payload: &[u8]) -> Result<()> {
+        self.chain.push(header);
+        self.out.write([self.chain.take_queue(), payload])
     }
 
     #[inline]
     pub(super) fn check_open(&self) -> Result<()> {
-        if self.out.is_some() { Ok(()) } else { Err(closed()) }
+        if self.out.0.is_some() { Ok(()) } else { Err(closed()) }
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
-        attempt(&mut self.out, W::flush)
+        self.out.attempt(0, W::flush)
     }
 
     /// Writes the end mark, and gives the writer back.
     pub(super) fn finish(&mut self) -> Result<W> {
-        self.write_block(END, 0, &[], Compression::None)?;
+        self.out.write([self.chain.end()])?;
         self.flush()?;
-        self.out.take().map(|(out, _lock)| out).ok_or_else(closed)
+        self.out.0.take().map(|(out, _lock)| out).ok_or_else(closed)
     }
 }
 
 impl Sink<File> {
     /// A failed sync may have dropped data that a later one would not report, so it is final too.
     pub(super) fn sync(&mut self) -> Result<()> {
-        attempt(&mut self.out, |file| file.sync_data())
+        self.out.attempt(0, |file| file.sync_data())
     }
 }
 
-/// Runs `step` on the writer in `slot`, and leaves the slot empty if it fails or panics.
-fn attempt<W>(
-    slot: &mut Option<(W, Option<Lock>)>,
-    step: impl FnOnce(&mut W) -> io::Result<()>,
-) -> Result<()> {
-    let (mut out, lock) = slot.take().ok_or_else(closed)?;
-    step(&mut out)?;
-    *slot = Some((out, lock));
-    Ok(())
+/// `None` once finished, or after a failure.
+struct Destination<W>(Option<(W, Option<Lock>)>);
+
+impl<W: Write> Destination<W> {
+    fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<()> {
+        let len = parts.iter().map(|part| part.len()).sum();
+        self.attempt(len, |out| parts.iter().try_for_each(|part| out.write_all(part)))
+    }
+
+    /// Runs a `step` that adds `len` bytes, and is left empty if that fails or panics.
+    fn attempt(&mut self, len: usize, step: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {
+        let (mut out, mut lock) = self.0.take().ok_or_else(closed)?;
+        lock.iter_mut().try_for_each(|lock| lock.before_adding(len))?;
+        step(&mut out)?;
+        self.0 = Some((out, lock));
+        Ok(())
+    }
 }
 
 #[cold]

@@ -8,10 +8,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::append;
+use super::config::Config;
 use super::sink::Sink;
-use super::{Config, append};
+use crate::Result;
 use crate::shapes::ser::batch::Batch;
-use crate::{Mode, Result};
 
 /// Writes any serde values as the records of a file.
 ///
@@ -37,18 +38,17 @@ pub struct Writer<W: Write> {
     sink: Sink<W>,
     batch: Batch,
     config: Config,
-    torn_tail: Option<Range<u64>>,
 }
 
 impl<W: Write> Writer<W> {
     /// Starts a file on `writer`, which needs no buffering.
     pub fn new(writer: W, config: Config) -> Result<Self> {
         config.compression.codec()?;
-        Ok(Self::on(Sink::new(writer)?, None, config))
+        Ok(Self::on(Sink::new(writer)?, config))
     }
 
-    fn on(sink: Sink<W>, torn_tail: Option<Range<u64>>, config: Config) -> Self {
-        Self { sink, batch: Batch::new(config.options), config, torn_tail }
+    fn on(sink: Sink<W>, config: Config) -> Self {
+        Self { sink, batch: Batch::new(config.options), config }
     }
 
     /// Adds a record. One that fails to serialize is left out, and the writer can go on.
@@ -89,21 +89,33 @@ impl Writer<File> {
     /// Opens the file at `path` to add records to it, or creates it.
     ///
     /// The file is locked until the writer ends, and a second appender gets
-    /// [`Locked`](crate::ErrorKind::Locked). Whatever follows the last whole block is removed, and
-    /// reported by [`torn_tail`](Self::torn_tail). Only the end of the file is read, so damage
+    /// [`Locked`](crate::ErrorKind::Locked). Where the file system has no locks, a writer gets that
+    /// error once it sees that another has changed the file's length.
+    ///
+    /// The last 256 blocks are checked, or as many as cover 4 MiB. A torn or damaged end moves to
+    /// a [`side_file`](Self::side_file). Damage with sound blocks after it is a
+    /// [`Corrupt`](crate::ErrorKind::Corrupt) error, unless you ask for [`Config::repair`]. Damage
     /// further back is neither noticed nor touched.
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
         config.compression.codec()?;
-        let (sink, torn_tail) = append::open(path.as_ref(), Mode::SelfDescribing, &config)?;
-        Ok(Self::on(sink, torn_tail, config))
+        Ok(Self::on(append::open(path.as_ref(), None, &config)?, config))
     }
 
-    /// The bytes that [`append`](Self::append) removed because they were not a whole block.
+    /// The bytes that [`append`](Self::append) removed because they were torn or damaged.
     pub fn torn_tail(&self) -> Option<Range<u64>> {
-        self.torn_tail.clone()
+        self.sink.removed.bytes.clone()
+    }
+
+    /// The file that holds those bytes now: `events.surp.torn-4096` beside `events.surp`, if they
+    /// started at byte 4,096. Surp never deletes it.
+    pub fn side_file(&self) -> Option<&Path> {
+        self.sink.removed.side_file.as_deref()
     }
 
     /// Flushes, and waits until the disk has the records so far, so that they outlive a power cut.
+    ///
+    /// [`append`](Self::append) syncs the directory of a file that it creates. If you created the
+    /// file, that is up to you.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         self.sink.sync()

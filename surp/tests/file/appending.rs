@@ -2,19 +2,12 @@
 
 use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use surp::ErrorKind;
 use surp::file::{Compression, Config, Writer};
-use tempfile::TempDir;
 
 use crate::support::*;
-
-fn scratch() -> (TempDir, PathBuf) {
-    let directory = tempfile::tempdir().unwrap();
-    let path = directory.path().join("events.surp");
-    (directory, path)
-}
 
 /// Appends the events and finishes, and returns the torn tail.
 fn append(path: &Path, ids: Range<u64>) -> Option<Range<u64>> {
@@ -63,16 +56,120 @@ fn a_long_tail_of_zeros_is_removed() {
     }
 }
 
-#[test]
-fn whole_blocks_after_damage_are_kept() {
-    let (_directory, path) = scratch();
-    let mut file = file_of(3, Compression::None);
-    let second = blocks(&file)[1].start;
-    file[second + 13] ^= 1;
-    fs::write(&path, &file[..file.len() - 1]).unwrap();
+/// Flips a bit, clears a stretch, drops one or cuts the file, anywhere after its header.
+fn damaged(file: &[u8], random: &mut impl FnMut() -> u64) -> Vec<u8> {
+    let mut file = file.to_vec();
+    let at = FILE_HEADER_LEN + random() as usize % (file.len() - FILE_HEADER_LEN);
+    let end = file.len().min(at + 1 + random() as usize % 500);
+    match random() % 4 {
+        0 => file[at] ^= 1 << (random() % 8),
+        1 => file[at..end].fill(0),
+        2 => drop(file.drain(at..end)),
+        _ => file.truncate(at + 1),
+    }
+    file
+}
 
-    assert!(append(&path, 12..16).is_some());
-    assert_eq!(salvage(&fs::read(path).unwrap()).0, events((0..4).chain(8..16)));
+#[test]
+fn an_append_neither_destroys_bytes_nor_hides_records() {
+    let (mut random, mut refusals) = (numbers(4), 0);
+    for round in 0..400 {
+        let (_directory, path) = scratch();
+        let mut before = file_of(1 + random() % 6, COMPRESSIONS[round % COMPRESSIONS.len()]);
+        for _ in 0..=round % 2 {
+            if before.len() > FILE_HEADER_LEN {
+                before = damaged(&before, &mut random);
+            }
+        }
+        fs::write(&path, &before).unwrap();
+        let (readable, sound) = (read(&before).0, salvage(&before).0);
+
+        let mut writer = Writer::append(&path, Config::new()).unwrap_or_else(|error| {
+            refusals += 1;
+            assert_eq!(error.kind(), ErrorKind::Corrupt);
+            assert!(error.message().contains("Config::repair") && sound.len() > readable.len());
+            assert_eq!(fs::read(&path).unwrap(), before);
+            Writer::append(&path, Config::new().repair(true)).unwrap()
+        });
+        if let Some(torn) = writer.torn_tail() {
+            let kept = fs::read(writer.side_file().unwrap()).unwrap();
+            assert_eq!(kept, before[torn.start as usize..]);
+        }
+        writer.write(&events([99])[0]).unwrap();
+        writer.finish().unwrap();
+        let after = read_whole::<Event>(&fs::read(&path).unwrap());
+        assert_eq!(after, [sound, events([99])].concat(), "round {round}");
+    }
+    assert!((50..350).contains(&refusals), "{refusals}");
+}
+
+#[test]
+fn a_damaged_last_block_moves_aside_however_large_it_is() {
+    let (_directory, path) = scratch();
+    let mut writer = Writer::new(Vec::new(), Config::new().block_size(0)).unwrap();
+    ["first", &"x".repeat(5 << 20)].iter().for_each(|text| writer.write(text).unwrap());
+    let mut file = writer.finish().unwrap();
+    let start = blocks(&file)[1].start;
+    file[1 << 20] ^= 1;
+
+    for name in [format!("events.surp.torn-{start}"), format!("events.surp.torn-{start}-2")] {
+        fs::write(&path, &file).unwrap();
+        let writer = Writer::append(&path, Config::new()).unwrap();
+        assert_eq!(writer.side_file(), Some(&*path.with_file_name(name)));
+        assert!(fs::read(writer.side_file().unwrap()).unwrap() == file[start..]);
+        writer.finish().unwrap();
+        assert_eq!(read_whole::<String>(&fs::read(&path).unwrap()), ["first"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_side_file_is_as_private_as_its_file() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_directory, path) = scratch();
+    fs::write(&path, &file_of(1, Compression::None)[..100]).unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o600)).unwrap();
+    let writer = Writer::append(&path, Config::new()).unwrap();
+    assert_eq!(writer.side_file().unwrap().metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn the_check_covers_the_stated_stretch() {
+    let (_directory, path) = scratch();
+    let file = file_of(300, Compression::None);
+    for (from_end, is_noticed) in [(256, true), (258, false)] {
+        let mut file = file.clone();
+        let at = blocks(&file)[300 - from_end].end - 1;
+        file[at] ^= 1;
+        fs::write(&path, &file).unwrap();
+        assert_eq!(Writer::append(&path, Config::new()).is_err(), is_noticed);
+    }
+}
+
+#[test]
+fn a_repair_keeps_joined_files_and_drops_repeated_blocks() {
+    let (_directory, path) = scratch();
+    let file = file_of(2, Compression::None);
+    let second = blocks(&file)[1].clone();
+    let repeated = [&file[..second.end], &file[second.start..]].concat();
+    for (bytes, ids) in [(file.repeat(2), (0..8).chain(0..8)), (repeated, (0..8).chain(0..0))] {
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(Writer::append(&path, Config::new()).unwrap_err().kind(), ErrorKind::Corrupt);
+        Writer::append(&path, Config::new().repair(true)).unwrap().finish().unwrap();
+        assert_eq!(read_whole::<Event>(&fs::read(&path).unwrap()), events(ids));
+    }
+}
+
+#[test]
+fn an_appender_waits_for_a_reader_that_only_tests_the_lock() {
+    let (_directory, path) = scratch();
+    let probe = fs::File::create(&path).unwrap();
+    probe.lock_shared().unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| probe.unlock().unwrap());
+        assert_eq!(append(&path, 0..4), None);
+    });
 }
 
 #[test]

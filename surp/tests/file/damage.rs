@@ -145,6 +145,18 @@ fn joined_files_are_refused_and_salvage_reads_both() {
 }
 
 #[test]
+fn salvage_keeps_each_of_several_equal_files() {
+    let file = file_of(2, Compression::None);
+    let unfinished = &file[..file.len() - BLOCK_HEADER_LEN];
+    let mut damaged = file.clone();
+    damaged[100] ^= 1;
+
+    let (records, damage) = salvage(&[&file, unfinished, &file, &damaged].concat());
+    assert_eq!(records, events((0..8).chain(0..8).chain(0..8).chain(4..8)));
+    assert_eq!(damage.last().unwrap().record_range(), Some(0..4));
+}
+
+#[test]
 fn a_file_inside_a_record_is_never_taken_for_blocks() {
     let inner = serde_bytes::ByteBuf::from(file_of(3, Compression::None));
     for &compression in COMPRESSIONS {

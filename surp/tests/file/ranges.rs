@@ -54,3 +54,38 @@ fn a_range_knows_the_numbers_of_its_records() {
     assert_eq!(reader.next_block().unwrap().unwrap().record_range(), 8..12);
     assert!(reader.next_block().unwrap().is_none());
 }
+
+#[test]
+fn a_range_gives_its_records_or_an_error() {
+    let (file, mut random) = (file_of(200, Compression::None), numbers(5));
+    let blocks = blocks(&file);
+    for round in 0..600 {
+        let first = random() as usize % blocks.len();
+        let start = blocks[first].start - [0, 0, 1, 15][round % 4];
+        let range = start..start + 1 + random() as usize % 1000;
+        let owned = (0..).zip(&blocks).filter(|(_, block)| range.contains(&block.start));
+        let expected = events(owned.flat_map(|(index, _)| 4 * index..4 * index + 4));
+
+        let mut damaged = file.clone();
+        let at = blocks[first].start + random() as usize % BLOCK_HEADER_LEN;
+        match round % 3 {
+            0 => damaged[at] ^= 1,
+            1 => damaged[at.saturating_sub(20_000).max(FILE_HEADER_LEN)..=at].fill(0),
+            _ => drop(damaged.drain(blocks[first].clone())),
+        }
+        let (records, error) = collect(part(&damaged, range.clone()).deserialize::<Event>());
+        assert!(records == expected || error.is_some(), "round {round}");
+
+        let mut salvaged = part(&damaged, range).salvage().deserialize::<Event>();
+        let records: Vec<_> = salvaged.by_ref().map(Result::unwrap).collect();
+        assert!(records == expected || !salvaged.damage().is_empty(), "round {round}");
+    }
+}
+
+#[test]
+fn a_range_past_the_end_is_empty() {
+    let file = file_of(1, Compression::None);
+    for start in [file.len(), file.len() + 1, usize::MAX / 2] {
+        assert!(part(&file, start..usize::MAX).next_block().unwrap().is_none());
+    }
+}

@@ -1,9 +1,10 @@
 //! Files in schema mode.
 
 use std::fs;
+use std::io::Cursor;
 
 use serde::ser::Error as _;
-use surp::file::{Config, SchemaWriter, Writer};
+use surp::file::{Config, Reader, SchemaWriter, Writer};
 use surp::{Decode, Encode, ErrorKind, Schema};
 
 use crate::support::*;
@@ -183,6 +184,45 @@ fn a_long_file_repeats_its_schema() {
     file[FILE_HEADER_LEN] ^= 1;
     let schemas = schemas(&file);
     assert!(schemas[0].is_none() && schemas[schemas.len() - 1].is_some());
+}
+
+#[test]
+fn short_appends_repeat_the_schema() {
+    let (_directory, path) = scratch();
+    for record in rows(300) {
+        let mut writer = SchemaWriter::append(&path, Config::new()).unwrap();
+        writer.write(record).and_then(|()| writer.finish()).unwrap();
+    }
+    let mut file = fs::read(&path).unwrap();
+    assert_eq!(file.windows(5).filter(|bytes| bytes == b"root ").count(), 2);
+    file[85] ^= 1;
+    assert_eq!(schemas(&file).pop(), Some(Some(Schema::of::<Old>().to_string())));
+}
+
+#[test]
+fn a_range_finds_the_schema_before_it() {
+    let file = file_with(&rows(3000), Config::new().block_size(5000));
+    for block in blocks(&file) {
+        let bytes = block.start as u64..block.end as u64;
+        let mut reader = Reader::range(Cursor::new(&file), bytes, Config::new()).unwrap();
+        let text = reader.next_block().unwrap().unwrap().schema_text();
+        assert_eq!(text, Some(&*Schema::of::<Old>().to_string()));
+    }
+}
+
+#[cfg(feature = "zstd")]
+#[test]
+fn compression_cannot_raise_the_memory_that_a_block_may_take() {
+    let config = Config::new().compression(surp::file::Compression::Zstd);
+    let unlimited = config.options(surp::Options::new().max_alloc(usize::MAX));
+    let mut writer = SchemaWriter::new(Vec::new(), unlimited).unwrap();
+    writer.write(vec![false; 60_000_000]).unwrap();
+    let file = writer.finish().unwrap();
+    assert!(file.len() < 1000);
+
+    let error = reader(&file).decode::<surp::Value>().next().unwrap().unwrap_err();
+    assert_eq!(error.limit(), Some(surp::Limit::Alloc));
+    assert_eq!(decode_whole::<Vec<bool>>(&file)[0].len(), 60_000_000);
 }
 
 #[test]

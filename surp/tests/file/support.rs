@@ -1,9 +1,12 @@
 //! Small files with known records, and ways to read them.
 
+use std::io::{self, Read};
 use std::ops::Range;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use surp::file::{Compression, Config, Damage, Reader, Writer};
+use tempfile::TempDir;
 
 pub const FILE_HEADER_LEN: usize = 16;
 pub const BLOCK_HEADER_LEN: usize = 64;
@@ -76,5 +79,21 @@ pub fn numbers(mut state: u64) -> impl FnMut() -> u64 {
     move || {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         state >> 33
+    }
+}
+
+/// A path in a directory that lasts as long as the first value.
+pub fn scratch() -> (TempDir, PathBuf) {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("events.surp");
+    (directory, path)
+}
+
+/// A reader made of a closure.
+pub struct ReadWith<F>(pub F);
+
+impl<F: FnMut(&mut [u8]) -> io::Result<usize>> Read for ReadWith<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0(buffer)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::vec::Vec;
 
-use super::frames::Frame;
-use super::header::ESCAPED;
-use super::{Compression, mark};
+use crate::file::compression::Compression;
+use crate::file::header::{ESCAPED, Frame};
+use crate::file::mark;
 use crate::{Error, ErrorKind, Result};
 
 /// The buffers for a payload that is not stored as it is.
@@ -19,14 +19,15 @@ impl Unpacker {
         let mut payload = stored;
         let malformed =
             || Error::new(ErrorKind::Malformed, "a block's content is not as its header says");
-        let compression = Compression::from_number(frame.header.codec)?;
+        let compression = frame.header.compression()?;
         let content_len = frame.header.content_len as usize;
         if frame.header.flags & ESCAPED != 0 {
-            payload = mark::unescape(payload, &mut self.unescaped).ok_or_else(malformed)?;
+            let room = room_for(payload.len(), &mut self.unescaped)?;
+            payload = mark::unescape(payload, room).ok_or_else(malformed)?;
         }
         if let Some(codec) = compression.codec()? {
-            (codec.decompress)(payload, content_len, &mut self.decompressed)
-                .ok_or_else(malformed)?;
+            let room = room_for(content_len, &mut self.decompressed)?;
+            (codec.decompress)(payload, content_len, room).ok_or_else(malformed)?;
             payload = &self.decompressed;
         }
         if payload.len() == content_len { Ok(compression) } else { Err(malformed()) }
@@ -34,7 +35,7 @@ impl Unpacker {
 
     /// What [`unpack`](Self::unpack) made of `payload`.
     pub(super) fn content<'a>(&'a self, frame: Frame, payload: &'a [u8]) -> &'a [u8] {
-        if frame.header.codec != Compression::None.number() {
+        if frame.header.codec != Compression::None as u8 {
             &self.decompressed
         } else if frame.header.flags & ESCAPED != 0 {
             &self.unescaped
@@ -42,4 +43,12 @@ impl Unpacker {
             payload
         }
     }
+}
+
+/// Empties `buffer`, and gives it a capacity of `len`.
+fn room_for(len: usize, buffer: &mut Vec<u8>) -> Result<&mut Vec<u8>> {
+    buffer.clear();
+    buffer.shrink_to(len);
+    buffer.try_reserve_exact(len).map_err(Error::out_of_memory)?;
+    Ok(buffer)
 }

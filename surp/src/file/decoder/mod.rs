@@ -1,0 +1,173 @@
+//! Bytes in, checked blocks out, with no I/O.
+
+mod frames;
+mod lookback;
+mod unpacker;
+mod window;
+
+use core::fmt;
+use core::ops::Range;
+use std::string::String;
+
+use self::frames::Frames;
+use self::unpacker::Unpacker;
+use self::window::Halt;
+use super::block::Block;
+use super::compression::Compression;
+use super::config::Config;
+use super::damage::Damage;
+use super::header::{self, FILE_HEADER_LEN, Frame, RECORDS, SCHEMA};
+use crate::{Error, ErrorKind, Result};
+
+/// Turns a file's bytes into checked blocks, and leaves the reading to you.
+///
+/// It is the core of a [`Reader`](super::Reader), for async code and other sources that are no
+/// `Read`. Fill what is [`wanted`](Self::wanted) until nothing is, then
+/// [`take_block`](Self::take_block).
+///
+/// ```
+/// use std::io::Read;
+/// use surp::file::{Config, Decoder, Writer};
+///
+/// let mut writer = Writer::new(Vec::new(), Config::new())?;
+/// writer.write("hello")?;
+/// let mut source = &writer.finish()?[..];
+///
+/// let mut decoder = Decoder::new(Config::new());
+/// loop {
+///     while let Some((_offset, room)) = decoder.wanted()? {
+///         let len = source.read(room)?; // Async code awaits here.
+///         decoder.received(len);
+///     }
+///     let Some(block) = decoder.take_block() else { break };
+///     assert_eq!(block.deserialize::<&str>()?, ["hello"]);
+/// }
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct Decoder {
+    frames: Frames,
+    config: Config,
+    /// The id and text of the last schema block.
+    schema: Option<(u64, String)>,
+    unpacker: Unpacker,
+    /// A block that was found, and not yet taken.
+    ready: Option<(Frame, Compression)>,
+}
+
+impl Decoder {
+    /// A decoder for a whole file. It wants each byte once, in order.
+    pub fn new(config: Config) -> Self {
+        Self::on(Frames::new(), config)
+    }
+
+    /// A decoder for the blocks that start within `bytes`, as [`Reader::range`](super::Reader::range)
+    /// reads them. It may want bytes at any offset.
+    ///
+    /// `file_start` is the first 16 bytes of the file, or all that it has. A range that starts at 0
+    /// reads those itself, and ignores it.
+    pub fn range(file_start: &[u8], bytes: Range<u64>, config: Config) -> Result<Self> {
+        let file_start = &file_start[..file_start.len().min(FILE_HEADER_LEN)];
+        // Damage to the file's header is for the first range to report.
+        if let (1.., false, Err(error)) =
+            (bytes.start, bytes.is_empty(), header::check_file_header(file_start))
+            && matches!(error.kind(), ErrorKind::NotSurp | ErrorKind::UnsupportedVersion)
+        {
+            return Err(error);
+        }
+        Ok(Self::on(Frames::in_range(bytes), config))
+    }
+
+    fn on(frames: Frames, config: Config) -> Self {
+        Self { frames, config, schema: None, unpacker: Unpacker::default(), ready: None }
+    }
+
+    /// As [`Reader::salvage`](super::Reader::salvage).
+    #[must_use]
+    pub fn salvage(mut self) -> Self {
+        self.frames.salvage.get_or_insert_default();
+        self
+    }
+
+    /// The offset in the file of the bytes that are needed next, and room for them. `None` when a
+    /// block is ready, at a clean end, and after an error.
+    ///
+    /// Asking again changes nothing, so a read that was cancelled loses no bytes.
+    pub fn wanted(&mut self) -> Result<Option<(u64, &mut [u8])>> {
+        let error = match self.find_records() {
+            Ok(()) => return Ok(None),
+            Err(Halt::Failed(error)) => error,
+            Err(Halt::Needs(missing)) => match self.frames.window.make_room(missing) {
+                Ok(()) => return Ok(Some(self.frames.window.room())),
+                Err(error) => error,
+            },
+        };
+        self.stop();
+        Err(error)
+    }
+
+    /// Takes the first `len` bytes of the room that was wanted. 0 says that the file ends there.
+    ///
+    /// # Panics
+    ///
+    /// If `len` is more than was wanted.
+    pub fn received(&mut self, len: usize) {
+        self.frames.window.receive(len);
+    }
+
+    /// The block that is ready once nothing is wanted. `None` then means that no more will come.
+    pub fn take_block(&mut self) -> Option<Block<'_>> {
+        let (frame, compression) = self.ready.take()?;
+        let message = self.unpacker.content(frame, self.frames.payload(frame));
+        let schema = self.schema.as_ref().filter(|(id, _)| *id == frame.header.schema);
+        let options = self.config.options_for(frame.header.stored_len as usize, message.len());
+        Some(Block { frame, compression, message, schema: schema.map(|it| &*it.1), options })
+    }
+
+    /// As [`Reader::damage`](super::Reader::damage).
+    pub fn damage(&self) -> &[Damage] {
+        self.frames.salvage.as_ref().map_or(&[], |salvage| &salvage.damage)
+    }
+
+    /// As [`Reader::schema_text`](super::Reader::schema_text).
+    pub fn schema_text(&self) -> Option<&str> {
+        self.schema.as_ref().map(|(_, text)| text.as_str())
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.frames.stop();
+    }
+
+    fn find_records(&mut self) -> Result<(), Halt> {
+        while self.ready.is_none()
+            && let Some(frame) = self.frames.next(&self.config)?
+        {
+            if matches!(frame.header.kind, RECORDS | SCHEMA) {
+                self.open(frame).map_err(|error| error.in_file_at(frame.start))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, frame: Frame) -> Result<()> {
+        let payload = self.frames.payload(frame);
+        let compression = self.unpacker.unpack(frame, payload)?;
+        if frame.header.kind == RECORDS {
+            self.ready = Some((frame, compression));
+            return Ok(());
+        }
+        let text = str::from_utf8(self.unpacker.content(frame, payload))
+            .ok()
+            .filter(|text| header::schema_id(text.as_bytes()) == frame.header.schema)
+            .ok_or_else(|| Error::new(ErrorKind::Malformed, "a schema block is not valid"))?;
+        self.schema = Some((frame.header.schema, text.into()));
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder")
+            .field("offset", &self.frames.window.offset)
+            .finish_non_exhaustive()
+    }
+}
