@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use surp::{ErrorKind, Limit};
 
-use crate::output::note;
+use crate::terminal::note;
 
 /// A fault in how the command was called, not in its data.
 #[derive(Debug)]

@@ -16,7 +16,8 @@ pub struct Limits {
     #[arg(value_parser = value_parser!(u16).range(1..2048))]
     max_block_mib: u16,
 
-    /// The most memory that a block or message may decode to [default: 64 plus 4,096 times its size]
+    /// The most memory that a block or message may decode to [default: 64 plus 4,096 times its size,
+    /// which compression raises by at most 1,024]
     #[arg(long, global = true, value_name = "MIB")]
     max_alloc_mib: Option<usize>,
 }

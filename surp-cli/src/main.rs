@@ -1,5 +1,6 @@
 //! The `surp` command: converts, inspects and repairs Surp files.
 
+mod destination;
 mod failure;
 mod field_sizes;
 mod input;
@@ -7,7 +8,9 @@ mod json;
 mod limits;
 mod names;
 mod output;
+mod pipe;
 mod source;
+mod terminal;
 mod verbs;
 
 use std::process::ExitCode;

@@ -8,7 +8,7 @@ use surp::file::Reader;
 use surp::{Mode, Options, Schema, Value, ValueRef};
 
 use crate::limits::Limits;
-use crate::source::Chunk;
+use crate::source::Batch;
 use crate::{input, source};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl SchemaOption {
 }
 
 pub struct Names {
-    pub options: Options,
+    options: Options,
     /// The user's schema, which overrides a file's own.
     given: Option<Schema>,
     /// The last schema in the file, with its text.
@@ -40,18 +40,24 @@ impl Names {
         Self { options: limits.options(), given: None, stored: None, message: Vec::new() }
     }
 
-    pub fn decode(&mut self, chunk: &Chunk<'_>) -> Result<Vec<ValueRef<'_>>> {
-        let records = match chunk {
-            Chunk::Bare { message, .. } => vec![match &self.given {
+    pub fn decode<'a>(&'a mut self, batch: &Batch<'a>) -> Result<Vec<ValueRef<'a>>> {
+        let is_self_describing = Mode::of(batch.message())? == Mode::SelfDescribing;
+        let records = match batch {
+            Batch::Block(block) if is_self_describing => return Ok(block.deserialize()?),
+            Batch::Bare { message, .. } if is_self_describing => {
+                return Ok(vec![self.options.from_slice(message)?]);
+            }
+            Batch::Bare { message, .. } => vec![match &self.given {
                 Some(schema) => self.options.decode_with_schema(schema, message)?,
                 None => self.options.decode(message)?,
             }],
-            Chunk::Block(block) => match self.schema_for(block.schema_text())? {
+            Batch::Block(block) => match self.schema_for(block.schema_text())? {
                 Some(schema) => block.decode_with_schema(schema)?,
                 None => block.decode::<Value>()?,
             },
         };
         self.message = self.options.to_vec(&records)?;
+        drop(records);
         Ok(self.options.from_slice(&self.message)?)
     }
 

@@ -5,17 +5,17 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
 use surp::file::{Block, Reader};
-use surp::{Mode, ValueRef};
+use surp::{ErrorKind, Mode};
 
 use crate::input::Input;
 use crate::limits::Limits;
-use crate::names::Names;
+use crate::terminal::{counted, note};
 
 /// The first byte of a file of blocks. No message and no text starts with it.
 const FILE_START: u8 = surp::file::MAGIC[0];
 
 /// The unit that is decoded at once.
-pub enum Chunk<'a> {
+pub enum Batch<'a> {
     Block(Block<'a>),
     /// A bare message, which is one record.
     Bare {
@@ -31,27 +31,62 @@ pub struct Summary {
     pub records: u64,
     /// The text of a file's last schema.
     pub schema: Option<String>,
+    /// The error of a file that stops before its end mark.
+    pub early_end: Option<surp::Error>,
+}
+
+impl Summary {
+    fn end_early<T>(&mut self, error: surp::Error) -> surp::Result<Option<T>> {
+        if !matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) {
+            return Err(error);
+        }
+        self.early_end = Some(error);
+        Ok(None)
+    }
 }
 
 pub fn is_file(start: &[u8]) -> bool {
     start.first() == Some(&FILE_START)
 }
 
-pub fn for_each_chunk(
-    input: &mut Input,
+/// Like [`for_each_batch`], but a file that is still being written gives what it has so far.
+pub fn for_each_batch_so_far(
+    input: &mut Input<'_>,
     limits: Limits,
-    mut visit: impl FnMut(Chunk<'_>) -> Result<()>,
+    visit: impl FnMut(Batch<'_>) -> Result<()>,
 ) -> Result<Summary> {
+    let mut summary = for_each_batch(input, limits, visit)?;
+    if let Some(error) = summary.early_end.take() {
+        ensure!(input.is_being_written(), error);
+        input.flush_output()?;
+        let records = counted(summary.records, "record");
+        note(format_args!(
+            "the file is unfinished: it is still being written, and has {records} so far"
+        ));
+    }
+    Ok(summary)
+}
+
+pub fn for_each_batch(
+    input: &mut Input<'_>,
+    limits: Limits,
+    mut visit: impl FnMut(Batch<'_>) -> Result<()>,
+) -> Result<Summary> {
+    let can_seek = input.can_seek();
     let mut input = BufReader::new(input);
     let mut summary = Summary::default();
     let start = input.fill_buf()?;
     // A file whose first byte is damaged should be reported as that.
     if is_file(start) || start.get(1..5) == surp::file::MAGIC.get(1..5) && Mode::of(start).is_err()
     {
-        let mut reader = Reader::new(input, limits.config());
-        while let Some(block) = reader.next_block()? {
+        let mut reader = if can_seek {
+            Reader::range(input, 0..u64::MAX, limits.config())?
+        } else {
+            Reader::new(input, limits.config())
+        };
+        while let Some(block) = reader.next_block().or_else(|error| summary.end_early(error))? {
             summary.records = block.record_range().end;
-            visit(Chunk::Block(block))?;
+            visit(Batch::Block(block))?;
         }
         summary.schema = reader.schema_text().map(String::from);
         return Ok(summary);
@@ -64,7 +99,7 @@ pub fn for_each_chunk(
     while !input.fill_buf()?.is_empty() {
         let number = summary.records;
         read_message(&mut input, &mut message)
-            .and_then(|()| visit(Chunk::Bare { message: &message, number }))
+            .and_then(|()| visit(Batch::Bare { message: &message, number }))
             .with_context(|| format!("in the message at byte {offset}"))?;
         offset += message.len() as u64;
         summary.records += 1;
@@ -85,7 +120,7 @@ fn read_message(input: &mut impl Read, message: &mut Vec<u8>) -> Result<()> {
     }
 }
 
-impl<'a> Chunk<'a> {
+impl<'a> Batch<'a> {
     pub fn message(&self) -> &'a [u8] {
         match self {
             Self::Block(block) => block.message(),
@@ -99,18 +134,5 @@ impl<'a> Chunk<'a> {
             Self::Block(block) => block.record_range(),
             Self::Bare { number, .. } => *number..number + 1,
         }
-    }
-
-    pub fn decode<'b>(&self, names: &'b mut Names) -> Result<Vec<ValueRef<'b>>>
-    where
-        'a: 'b,
-    {
-        Ok(match (self, Mode::of(self.message())?) {
-            (Self::Block(block), Mode::SelfDescribing) => block.deserialize()?,
-            (Self::Bare { message, .. }, Mode::SelfDescribing) => {
-                vec![names.options.from_slice(message)?]
-            }
-            _ => names.decode(self)?,
-        })
     }
 }

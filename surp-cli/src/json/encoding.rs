@@ -25,7 +25,11 @@ struct Wide {
 impl<R: Read> Text<R> {
     pub fn new(mut reader: R) -> io::Result<Self> {
         let mut held = Vec::new();
-        reader.by_ref().take(4).read_to_end(&mut held)?;
+        reader.by_ref().take(2).read_to_end(&mut held)?;
+        // A whole document in UTF-8 may be this short, and more may not come for a while.
+        if !matches!(held[..], [1..0x80, 1..0x80]) {
+            reader.by_ref().take(2).read_to_end(&mut held)?;
+        }
         // Without a byte order mark, the zeros around JSON's first character tell.
         let wide = match held[..] {
             [0xFF, 0xFE, 0, 0] | [_, 0, 0, 0] => Some((4, false)),
@@ -40,6 +44,11 @@ impl<R: Read> Text<R> {
 
     /// Appends some more text to `utf8`, and says whether yet more may follow.
     pub fn read_some(&mut self, utf8: &mut Vec<u8>) -> io::Result<bool> {
+        if self.wide.is_none() && matches!(self.held[..], [_, b'\0'..=b' ' | b'"' | b']' | b'}']) {
+            // As in `new`.
+            utf8.append(&mut self.held);
+            return Ok(true);
+        }
         let old_len = self.held.len();
         self.held.resize(old_len + READ_SIZE, 0);
         let len = loop {

@@ -9,6 +9,8 @@ use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
 use super::encoding::Text;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
+/// A shorter token is cheap to parse again after every read.
+const LONG_TOKEN: usize = 4096;
 
 pub struct Events<R> {
     text: Text<R>,
@@ -66,9 +68,10 @@ impl<R: Read> Events<R> {
     pub fn start_document(&mut self) -> Result<bool> {
         (self.parser, self.document_len) = (LowLevelJsonParser::new(), 0);
         loop {
-            self.parsed += match self.peek(BOM.len())? {
+            let len = if self.peek(1)? == &BOM[..1] { BOM.len() } else { 1 };
+            self.parsed += match self.peek(len)? {
                 [] => return Ok(false),
-                [b' ' | b'\t' | b'\n' | b'\r', ..] => 1,
+                [b' ' | b'\t' | b'\n' | b'\r'] => 1,
                 // Files that were joined have one each.
                 BOM => BOM.len(),
                 _ => return Ok(true),
@@ -159,7 +162,12 @@ impl<R: Read> Events<R> {
         self.buffer.drain(..self.parsed);
         self.parsed = 0;
         while self.has_more && self.buffer.len() <= (2 * pending).min(self.max_token_len) {
+            let old_len = self.buffer.len();
             self.has_more = self.text.read_some(&mut self.buffer)?;
+            // The record may be whole now, and must not wait for more input.
+            if pending < LONG_TOKEN || self.buffer[old_len..].contains(&b'\n') {
+                break;
+            }
         }
         Ok(())
     }

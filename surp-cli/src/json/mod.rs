@@ -6,5 +6,5 @@ mod events;
 mod number;
 mod print;
 
-pub use self::document::{Documents, Settings};
+pub use self::document::{Documents, Record, Settings};
 pub use self::print::Printer;

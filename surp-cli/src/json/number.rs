@@ -1,7 +1,7 @@
 //! Turns a JSON number into one that Surp holds, or refuses it.
 
-/// Every decimal of this many digits survives a normal `f64`.
-const SAFE_DIGITS: usize = f64::DIGITS as usize;
+/// This many digits tell every `f64` from its neighbours. Printers differ in the last of them.
+const PRINTED_DIGITS: usize = 17;
 /// No `f64` has more significant digits than this.
 const MAX_DIGITS: usize = 767;
 
@@ -43,46 +43,19 @@ fn parse_integer(text: &str) -> Option<Number> {
         .ok()
 }
 
-/// Whether `text` is a way to print `float`: in the fewest digits, or rounded to as many as it
-/// has. Then `float` holds all that the text says.
+/// Whether `text` is a way to print `float`: in no more digits than printers use, or rounded to as
+/// many as it has.
 fn spells(text: &str, float: f64) -> bool {
-    if float.is_normal() && (text.len() <= SAFE_DIGITS || rounds_to(text, float) == Some(true)) {
+    if float != 0.0 && text.len() <= PRINTED_DIGITS + 1 {
         return true;
     }
-    let count = digits(text).count();
-    let same_digits = |printed: &str| digits(text).eq(digits(printed));
-    count == 0
-        || count <= SAFE_DIGITS && float.is_normal()
-        || same_digits(zmij::Buffer::new().format_finite(float))
-        || same_digits(&format!("{float:e}"))
-        || count <= MAX_DIGITS && same_digits(&format!("{float:.*e}", count - 1))
-}
-
-/// Whether the normal `float` is within half a unit of the last digit of `text`. This is the quick
-/// way, in integers, and gives `None` for exponents and for numbers too long for it.
-fn rounds_to(text: &str, float: f64) -> Option<bool> {
-    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-    const EXPONENT_BIAS: u32 = f64::MAX_EXP as u32 - 1;
-
-    let text = text.trim_start_matches('-').as_bytes();
-    let (whole, fraction) = text.split_at(text.iter().position(|&byte| byte == b'.')?);
-    let (fraction, mut decimal) = (&fraction[1..], 0u64);
-    for part in [whole, fraction] {
-        for &digit in part {
-            decimal =
-                decimal.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?.into())?;
+    match digits(text).count() {
+        0 => true,
+        count @ ..=MAX_DIGITS if float != 0.0 => {
+            count <= PRINTED_DIGITS || digits(text).eq(digits(&format!("{float:.*e}", count - 1)))
         }
+        _ => false,
     }
-    let places = u32::try_from(fraction.len()).ok()?;
-
-    // In units of the last digit, the text is `decimal` and the float is `scaled / 2^shift`.
-    let bits = float.abs().to_bits();
-    let mantissa = bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
-    let scaled = u128::from(mantissa) * u128::from(5u64.checked_pow(places)?);
-    let exponent = (bits >> FRACTION_BITS) as u32;
-    let shift = (EXPONENT_BIAS + FRACTION_BITS).checked_sub(exponent + places)?;
-    let unit = 1u128.checked_shl(shift)?;
-    Some(scaled.abs_diff(unit.checked_mul(decimal.into())?) <= unit / 2)
 }
 
 /// The significant digits: from the first to the last that is not zero, before any exponent.
@@ -117,21 +90,18 @@ mod tests {
     }
 
     #[test]
-    fn the_quick_check_agrees_with_printing() {
-        for (step, places) in (1..3000u32).zip((12..19).cycle()) {
-            let exact = format!("{:.places$}", f64::from(step) / 307.0);
-            for last in 0..10 {
-                let text = format!("{}{last}", &exact[..exact.len() - 1]);
-                let float: f64 = text.parse().unwrap();
-                assert_eq!(rounds_to(&text, float), Some(format!("{float:.places$}") == text));
-            }
+    fn a_last_digit_that_another_printer_chose_is_accepted() {
+        for text in
+            ["17.655504298117934", "9.693574667769437e-10", "9007199254740993.0", "4.9E-324"]
+        {
+            assert_eq!(parse(text, false), Ok(Number::Float(text.parse().unwrap())));
         }
     }
 
     #[test]
     fn digits_that_no_float_holds_are_refused() {
         let long_integer = format!("1{}", "0".repeat(39));
-        for text in ["9007199254740993.0", "0.1000000000000000000001", "1e-400", &long_integer] {
+        for text in ["9007199254740993.01", "0.1000000000000000000001", "1e-400", &long_integer] {
             assert!(parse(text, false).unwrap_err().contains("would be rounded"), "{text}");
             assert_eq!(parse(text, true), Ok(Number::Float(text.parse().unwrap())));
         }

@@ -18,7 +18,7 @@ impl Printer {
         Self { is_pretty, line: Vec::new() }
     }
 
-    pub fn print(&mut self, value: &ValueRef<'_>, output: &mut impl Write) -> Result<()> {
+    pub fn print(&mut self, value: &ValueRef<'_>, output: impl Write) -> Result<()> {
         self.line.clear();
         if self.is_pretty {
             serde_json::to_writer_pretty(&mut self.line, &Json(value))?;
@@ -31,7 +31,7 @@ impl Printer {
 }
 
 /// serde_json escapes only the controls that JSON forbids. Terminals also act on U+007F to U+009F.
-fn write_without_controls(json: &[u8], output: &mut impl Write) -> io::Result<()> {
+fn write_without_controls(json: &[u8], mut output: impl Write) -> io::Result<()> {
     let mut written = 0;
     for at in memchr::memchr2_iter(0x7F, 0xC2, json) {
         let (code, len) = match json[at..] {

@@ -1,17 +1,19 @@
 //! `surp from-json`
 
+use std::cell::RefCell;
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use surp::Options;
-use surp::file::{Compression, Config, Writer};
+use surp::file::{Compression, Writer};
 
 use crate::input;
-use crate::json::{Documents, Settings};
+use crate::json::{Documents, Record, Settings};
 use crate::limits::Limits;
-use crate::output::{Output, counted, note};
+use crate::output::Output;
+use crate::terminal::{counted, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,16 +61,26 @@ impl Args {
             max_size: if self.bare { usize::MAX } else { limits.block_size() },
         };
 
-        let mut output = Output::binary(&self.output, &self.input)?;
-        let (records, before) = input::with(&self.input, |input| {
+        let output = Output::binary(&self.output, &self.input)?;
+        let writer = RefCell::new(None::<Writer<&Output>>);
+        // In a plain file, blocks do not depend on when the input paused.
+        let flush = || match &mut *writer.borrow_mut() {
+            Some(writer) if !output.is_file => Ok(writer.flush()?),
+            _ => output.flush(),
+        };
+        let (records, before) = input::with_flush(&self.input, &flush, |input| {
             let documents = Documents::new(&mut *input, settings)?;
             let records = if self.bare {
-                write_bare(documents, &mut output, options)?
+                write_bare(documents, &output, options)?
             } else {
-                write_file(documents, &mut output, config)?
+                writer.replace(Some(Writer::new(&output, config)?));
+                write_each(documents, |record| {
+                    writer.borrow_mut().iter_mut().try_for_each(|it| it.write(record))
+                })?
             };
             Ok((records, input.bytes_read()))
         })?;
+        writer.into_inner().map(Writer::finish).transpose()?;
         let after = output.commit()?;
 
         let share = (100 * after + before / 2).checked_div(before);
@@ -83,33 +95,25 @@ impl Args {
     }
 }
 
-fn write_file(
+/// Returns the count of records.
+fn write_each(
     mut documents: Documents<impl Read>,
-    out: &mut Output,
-    config: Config,
+    mut write: impl FnMut(&Record) -> surp::Result<()>,
 ) -> Result<u64> {
-    let mut writer = Writer::new(out, config)?;
     let mut count = 0;
     while let Some(record) = documents.next_record()? {
-        writer.write(record).with_context(|| format!("record {count}"))?;
+        write(record).with_context(|| format!("record {count}"))?;
         count += 1;
     }
-    writer.finish()?;
     Ok(count)
 }
 
-fn write_bare(
-    mut documents: Documents<impl Read>,
-    out: &mut Output,
-    options: Options,
-) -> Result<u64> {
+fn write_bare(documents: Documents<impl Read>, mut out: &Output, options: Options) -> Result<u64> {
     let mut serializer = options.serializer();
-    let mut count = 0;
-    while let Some(record) = documents.next_record()? {
-        record.serialize(&mut serializer).with_context(|| format!("record {count}"))?;
-        out.write_all(serializer.finish()?)?;
-        count += 1;
-    }
+    let count = write_each(documents, |record| {
+        record.serialize(&mut serializer)?;
+        Ok(out.write_all(serializer.finish()?)?)
+    })?;
     ensure!(count > 0, "there is no record to make a bare message of");
     Ok(count)
 }

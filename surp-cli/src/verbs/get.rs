@@ -11,7 +11,8 @@ use crate::failure::Usage;
 use crate::json::Printer;
 use crate::limits::Limits;
 use crate::names::SchemaOption;
-use crate::output::{Output, counted, note};
+use crate::output::Output;
+use crate::terminal::{counted, note};
 use crate::{input, source};
 
 #[derive(clap::Args)]
@@ -34,24 +35,24 @@ impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         self.check_path()?;
         let mut names = self.schema.names(limits)?;
-        let (mut output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
+        let (output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
         let mut serializer = limits.options().serializer();
         let (mut found, mut lacking, mut first_miss) = (0, 0, None);
 
-        input::with(&self.file, |input| {
-            if output.is_terminal() {
+        input::with_flush(&self.file, &|| output.flush(), |input| {
+            if output.is_terminal {
                 input.hide_progress();
             }
-            let summary = source::for_each_chunk(input, limits, |chunk| {
-                if self.record.is_some_and(|wanted| !chunk.records().contains(&wanted)) {
+            let summary = source::for_each_batch_so_far(input, limits, |batch| {
+                if self.record.is_some_and(|wanted| !batch.records().contains(&wanted)) {
                     return Ok(());
                 }
-                let records = chunk.records().zip(chunk.decode(&mut names)?);
+                let records = batch.records().zip(names.decode(&batch)?);
                 for (number, record) in records.filter(|(number, _)| self.wants(*number)) {
                     // As a message of its own, a record of either mode takes the library's paths.
                     record.serialize(&mut serializer)?;
                     match limits.options().get(serializer.finish()?, &self.path) {
-                        Ok(value) => printer.print(&value, &mut output).map(|()| found += 1)?,
+                        Ok(value) => printer.print(&value, &output).map(|()| found += 1)?,
                         Err(error) => {
                             lacking += 1;
                             first_miss.get_or_insert_with(|| explain_miss(number, &error));

@@ -10,8 +10,9 @@ use surp::Mode;
 use crate::field_sizes::FieldSizes;
 use crate::limits::Limits;
 use crate::names::SchemaOption;
-use crate::output::{counted, print};
-use crate::source::{Chunk, Summary};
+use crate::output::print;
+use crate::source::{Batch, Summary};
+use crate::terminal::counted;
 use crate::{input, source};
 
 const FIELDS_SHOWN: usize = 20;
@@ -40,14 +41,15 @@ impl Args {
         print(input::with(&self.file, |input| {
             let (mut content_size, mut has_schema_mode) = (0, false);
             let (mut blocks_by_compression, mut fields) = (BTreeMap::new(), FieldSizes::new());
-            let summary = source::for_each_chunk(input, limits, |chunk| {
-                if let Chunk::Block(block) = &chunk {
+            let summary = source::for_each_batch_so_far(input, limits, |batch| {
+                if let Batch::Block(block) = &batch {
                     *blocks_by_compression.entry(block.compression().to_string()).or_default() += 1;
                 }
-                let message = chunk.message();
+                let message = batch.message();
                 content_size += message.len() as u64;
-                has_schema_mode |= Mode::of(message)? == Mode::Schema;
-                fields.add(&chunk.decode(&mut names)?, message.len())
+                let mode = Mode::of(message)?;
+                has_schema_mode |= mode == Mode::Schema;
+                fields.add(&names.decode(&batch)?, mode, message.len())
             })?;
             has_schema_mode |= summary.schema.is_some();
             let size = input.bytes_read();

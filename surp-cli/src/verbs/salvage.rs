@@ -9,7 +9,8 @@ use surp::file::Reader;
 
 use crate::input;
 use crate::limits::Limits;
-use crate::output::{Output, counted, note};
+use crate::output::Output;
+use crate::terminal::{counted, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,10 +24,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut output = Output::binary(&self.output, &self.input)?;
-        let (records, damage) = input::with(&self.input, |input| {
+        let output = Output::binary(&self.output, &self.input)?;
+        let (records, damage) = input::with_flush(&self.input, &|| output.flush(), |input| {
             let mut reader = Reader::new(BufReader::new(input), limits.config()).salvage();
-            let records = reader.copy_to(&mut output)?;
+            let records = reader.copy_to(&output)?;
             match reader.damage() {
                 [first, ..] if records == 0 && first.kind() != ErrorKind::Unfinished => {
                     bail!("no record could be recovered: {first}")

@@ -1,6 +1,5 @@
 //! `surp to-json`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +8,6 @@ use crate::json::Printer;
 use crate::limits::Limits;
 use crate::names::SchemaOption;
 use crate::output::Output;
-use crate::source::Chunk;
 use crate::{input, source};
 
 #[derive(clap::Args)]
@@ -30,20 +28,15 @@ pub struct Args {
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let mut names = self.schema.names(limits)?;
-        let mut output = Output::text(&self.output, &self.input)?;
+        let output = Output::text(&self.output, &self.input)?;
         let mut printer = Printer::new(self.pretty);
-        input::with(&self.input, |input| {
-            if output.is_terminal() {
+        input::with_flush(&self.input, &|| output.flush(), |input| {
+            if output.is_terminal {
                 input.hide_progress();
             }
-            source::for_each_chunk(input, limits, |chunk| {
-                let records = chunk.decode(&mut names)?;
-                records.iter().try_for_each(|record| printer.print(record, &mut output))?;
-                // A live log on a pipe should show each block as it comes.
-                if let Chunk::Block(_) = chunk {
-                    output.flush()?;
-                }
-                Ok(())
+            source::for_each_batch_so_far(input, limits, |batch| {
+                let records = names.decode(&batch)?;
+                records.iter().try_for_each(|record| printer.print(record, &output))
             })
         })?;
         output.commit().map(drop)

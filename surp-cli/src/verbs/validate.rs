@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::limits::Limits;
 use crate::names::Names;
-use crate::output::{counted, print};
+use crate::output::print;
+use crate::terminal::counted;
 use crate::{input, source};
 
 #[derive(clap::Args)]
@@ -19,7 +20,9 @@ impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let mut names = Names::new(limits);
         let summary = input::with(&self.file, |input| {
-            source::for_each_chunk(input, limits, |chunk| chunk.decode(&mut names).map(drop))
+            let mut summary =
+                source::for_each_batch(input, limits, |batch| names.decode(&batch).map(drop))?;
+            summary.early_end.take().map_or(Ok(summary), |error| Err(error.into()))
         })?;
         print(if summary.is_bare {
             let messages = counted(summary.records, "bare message");

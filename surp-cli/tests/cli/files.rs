@@ -59,9 +59,32 @@ fn inspect_lists_the_largest_field_first() {
     for line in ["mode:     self-describing", "records:  3", "blocks:   1"] {
         assert!(report.contains(line), "{report}");
     }
+    assert_eq!(fields_by_size(&report), ["lines[].sku", "id", "lines"]);
+}
+
+fn fields_by_size(report: &str) -> Vec<&str> {
     let fields = report.split_once("estimated").unwrap().1.lines().skip(1);
-    let paths: Vec<_> = fields.filter_map(|line| line.split(' ').next_back()).collect();
-    assert_eq!(paths, ["lines[].sku", "id", "lines"]);
+    fields.filter_map(|line| line.split(' ').next_back()).collect()
+}
+
+#[test]
+fn inspect_ranks_fields_as_their_true_sizes_do() {
+    let fields = [
+        ("name", r#""abcdef""#, "name"),
+        ("grid", "[[true],[true],[true],[true],[true],[true],[true],[true]]", "grid[][]"),
+        ("deep", r#"{"a":{"a":{"a":{"a":1}}}}"#, "deep.a.a.a.a"),
+        ("flag", "true", "flag"),
+        ("bits", &format!("[{}true]", "false,".repeat(200)), "bits[]"),
+        ("pair", "[[],[]]", "pair[]"),
+    ];
+    let file = |fields: &[(&str, &str, &str)]| {
+        let members: Vec<_> = fields.iter().map(|it| format!("{:?}:{}", it.0, it.1)).collect();
+        from_json(format!("{{{}}}\n", members.join(",")).repeat(300)).bytes()
+    };
+    let report = surp("inspect -", file(&fields)).text();
+    let mut by_size = fields;
+    by_size.sort_by_cached_key(|field| std::cmp::Reverse(file(&[*field]).len()));
+    assert_eq!(fields_by_size(&report), by_size.map(|field| field.2), "{report}");
 }
 
 #[test]

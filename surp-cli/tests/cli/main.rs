@@ -2,6 +2,9 @@
 
 mod files;
 mod json;
+#[cfg(unix)]
+mod links;
+mod live;
 mod schemas;
 mod support;
 mod usage;

@@ -70,3 +70,12 @@ fn a_closed_pipe_ends_quietly() {
         assert!(!String::from_utf8_lossy(&output.stderr).contains("surp:"));
     }
 }
+
+#[test]
+fn packed_input_is_named_by_every_verb() {
+    let verbs = ["from-json - -o -", "to-json -", "get - a", "inspect -", "validate -"];
+    for verb in verbs.into_iter().chain(["salvage - -o -", "schema show -"]) {
+        surp(verb, b"\x1F\x8B\x08\0\0\0\0\0\0\x03").fails(1, "gzip data; unpack it first");
+        surp(verb, b"\x28\xB5\x2F\xFD\x04\x58\x11\0\0").fails(1, "`zstd -dc FILE |");
+    }
+}

@@ -1,12 +1,17 @@
 //! Estimates which fields take a message's bytes.
 //!
-//! Each field's values are encoded on their own, and the message's true size is shared out in
-//! proportion. That serves both modes, and counts keys and heads along with the values.
+//! Each field's values are encoded on their own, as their mode would store them. A list or a map
+//! is charged to the fields within it. The message's true size is then shared out in proportion.
 
-use std::collections::HashMap;
+mod content;
+
+use std::cmp::min_by_key;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use surp::{Options, ValueRef};
+use surp::{Mode, Options, ValueRef};
+
+use self::content::Contents;
 
 /// A map with more keys than this is a dictionary, whose keys are data and not names.
 const MAX_FIELDS_PER_MAP: usize = 128;
@@ -26,7 +31,9 @@ struct Field {
     named: HashMap<String, usize>,
     /// The children that have no name, by [`Unnamed`].
     unnamed: [Option<usize>; 3],
-    bytes: f64,
+    value_bytes: f64,
+    /// What its lists and maps take beside their items.
+    frame_bytes: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -36,38 +43,58 @@ enum Unnamed {
     Values,
 }
 
-/// The scalars of one message, by field.
-type Leaves<'a> = HashMap<usize, Vec<&'a ValueRef<'a>>>;
-
 impl FieldSizes {
     pub fn new() -> Self {
         Self { fields: vec![Field::default()] }
     }
 
-    pub fn add(&mut self, records: &[ValueRef<'_>], message_len: usize) -> Result<()> {
-        let mut leaves = Leaves::new();
-        records.iter().for_each(|record| self.gather(record, ROOT, &mut leaves));
+    pub fn add(&mut self, records: &[ValueRef<'_>], mode: Mode, message_len: usize) -> Result<()> {
+        let mut contents = Contents { mode, by_field: BTreeMap::new() };
+        records.iter().for_each(|record| self.gather(record, ROOT, &mut contents));
 
-        let measure = |options: Options| -> surp::Result<Vec<(usize, usize)>> {
-            let empty_len = options.to_vec(&[(); 0])?.len();
-            let len_of = |values| options.to_vec(values).map(|bytes| bytes.len() - empty_len);
-            leaves.iter().map(|(&field, values)| Ok((field, len_of(values)?))).collect()
+        let measure = |options| -> surp::Result<Vec<(usize, usize)>> {
+            contents.by_field.values().map(|content| content.measure(mode, options)).collect()
         };
-        let total = |sizes: &[(usize, usize)]| sizes.iter().map(|(_, len)| len).sum::<usize>();
+        let total = |sizes: &[(usize, usize)]| sizes.iter().map(|(a, b)| a + b).sum::<usize>();
         // Nothing says whether a message was deduplicated, so take the guess that fits it better.
-        let guesses = [measure(Options::new())?, measure(Options::new().dedup(true))?];
-        let best = guesses.iter().min_by_key(|sizes| total(sizes).abs_diff(message_len));
-        if let Some(sizes) = best {
-            let scale = message_len as f64 / total(sizes) as f64;
-            sizes.iter().for_each(|&(field, len)| self.fields[field].bytes += scale * len as f64);
+        let (plain, deduplicated) =
+            (measure(Options::new())?, measure(Options::new().dedup(true))?);
+        let sizes = min_by_key(plain, deduplicated, |sizes| total(sizes).abs_diff(message_len));
+        let scale = message_len as f64 / total(&sizes) as f64;
+        for (&field, (values, frames)) in contents.by_field.keys().zip(sizes) {
+            self.fields[field].value_bytes += scale * values as f64;
+            self.fields[field].frame_bytes += scale * frames as f64;
         }
         Ok(())
+    }
+
+    /// The bytes of each field's values, with their share of the lists and maps around them.
+    fn shares(&self) -> Vec<f64> {
+        // A field comes after its parent.
+        let mut inner = vec![0.0; self.fields.len()];
+        for (index, field) in self.fields.iter().enumerate().skip(1).rev() {
+            inner[field.parent] += inner[index] + field.value_bytes + field.frame_bytes;
+        }
+        // For each field, by how much the lists and maps up to it enlarge what is within.
+        let mut factors: Vec<f64> = Vec::new();
+        let share = |(field, inner): (&Field, f64)| {
+            let outer = factors.get(field.parent).copied().unwrap_or(1.0);
+            let (shared, kept) = if inner > 0.0 {
+                (field.frame_bytes / inner, 0.0)
+            } else {
+                (0.0, field.frame_bytes)
+            };
+            factors.push(outer * (1.0 + shared));
+            outer * (field.value_bytes + kept)
+        };
+        self.fields.iter().zip(inner).map(share).collect()
     }
 
     /// The paths of the `count` largest fields, each with its bytes, and the bytes of all others.
     pub fn largest(&self, count: usize) -> (Vec<(String, f64)>, f64) {
         let mut order: Vec<usize> = (0..self.fields.len()).collect();
-        let bytes = |field: usize| self.fields[field].bytes;
+        let shares = self.shares();
+        let bytes = |field: usize| shares[field];
         order.retain(|&field| bytes(field) > 0.0);
         order.sort_by(|&a, &b| bytes(b).total_cmp(&bytes(a)));
         let (largest, others) = order.split_at(count.min(order.len()));
@@ -77,24 +104,35 @@ impl FieldSizes {
         )
     }
 
-    fn gather<'a>(&mut self, value: &'a ValueRef<'a>, field: usize, leaves: &mut Leaves<'a>) {
+    fn gather<'a>(&mut self, value: &'a ValueRef<'a>, field: usize, contents: &mut Contents<'a>) {
+        let is_scalar =
+            |value: &ValueRef<'_>| !matches!(value, ValueRef::List(_) | ValueRef::Map(_));
         match value {
             ValueRef::List(items) if !items.is_empty() => {
                 let child = self.unnamed(field, Unnamed::Items);
-                items.iter().for_each(|item| self.gather(item, child, leaves));
+                if contents.mode == Mode::SelfDescribing && items.iter().all(is_scalar) {
+                    // Only the whole list shows how its items are packed.
+                    return contents.of(child).values.push(value);
+                }
+                contents.of(field).lengths.push(items.len() as u64);
+                items.iter().for_each(|item| self.gather(item, child, contents));
             }
             ValueRef::Map(entries) if !entries.is_empty() => {
+                let is_record = entries.len() <= MAX_FIELDS_PER_MAP;
+                match contents.of(field) {
+                    content if is_record => content.records += 1,
+                    content => content.lengths.push(entries.len() as u64),
+                }
                 for (key, value) in entries {
-                    let is_record = entries.len() <= MAX_FIELDS_PER_MAP;
                     let child = is_record.then(|| self.named(field, key)).flatten();
                     let child = child.unwrap_or_else(|| {
-                        leaves.entry(self.unnamed(field, Unnamed::Keys)).or_default().push(key);
+                        contents.of(self.unnamed(field, Unnamed::Keys)).values.push(key);
                         self.unnamed(field, Unnamed::Values)
                     });
-                    self.gather(value, child, leaves);
+                    self.gather(value, child, contents);
                 }
             }
-            leaf => leaves.entry(field).or_default().push(leaf),
+            leaf => contents.of(field).values.push(leaf),
         }
     }
 
