@@ -1,32 +1,29 @@
 //! Keeps default values as bytes, so that a view of a missing field has something to borrow.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
-
-use once_cell::race::OnceBox;
 
 use super::Cell;
 use crate::columns::describe::WriteDefault;
 use crate::columns::writer::Writer;
 use crate::wire::input::Input;
+use crate::wire::raw::Forever;
 use crate::{Options, Result};
 
 /// A list that only grows, by at most one entry for each default in the program.
 struct Kept {
     write: WriteDefault,
     column: Vec<u8>,
-    next: OnceBox<Kept>,
+    next: Forever<Kept>,
 }
 
-static FIRST: OnceBox<Kept> = OnceBox::new();
+static FIRST: Forever<Kept> = Forever::new();
 
 pub(super) fn default_cell(write: WriteDefault, options: &Options) -> Result<Cell<'static>> {
     let mut slot = &FIRST;
     loop {
         let kept = slot.get_or_try_init(|| {
             let mut writer = Writer::new(Vec::new(), &Options::new());
-            write(&mut writer)
-                .map(|()| Box::new(Kept { write, column: writer.out, next: OnceBox::new() }))
+            write(&mut writer).map(|()| Kept { write, column: writer.out, next: Forever::new() })
         })?;
         // Functions that share an address do the same, and one with two only gets two entries.
         if core::ptr::fn_addr_eq(kept.write, write) {

@@ -3,6 +3,7 @@
 
 mod append;
 mod copy;
+mod forever;
 mod join;
 mod plain;
 mod scratch;
@@ -16,6 +17,7 @@ pub(crate) use self::append::{
     extend_mapped, extend_rows, push_each, push_prefix, push_prefixes, push_short, push_word,
 };
 pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
+pub(crate) use self::forever::Forever;
 pub(crate) use self::join::push_slices;
 pub(crate) use self::plain::{Number, Plain, as_bytes, extend_numbers, push_numbers};
 pub(crate) use self::scratch::Scratch;
