@@ -24,6 +24,10 @@ use crate::wire::header::{self, Mode};
 use crate::wire::input::Input;
 use crate::{Options, Result};
 
+/// Marks the caller's branch as the unlikely one.
+#[cold]
+fn rarely() {}
+
 /// Writes `value` as a self-describing message.
 ///
 /// A bare message has no checksum, so a damaged one can read as another value.

@@ -32,3 +32,13 @@ fn small_savings_do_not_cost_more_in_the_keys_that_shapes_share() {
     let words = (0..140).map(|n| Value::from(format!("w{:03}", n % 70)));
     round_trip(&shapes.chain(words).collect::<Vec<_>>());
 }
+
+#[test]
+fn each_string_is_stored_once_at_any_length_and_however_rare() {
+    let word = |n: usize| format!("<{:x<1$}>", n % 5000, 4 + n % 5000 % 70);
+    let words: Vec<String> = (0..10_000).map(word).collect();
+    round_trip(&words);
+    let message = DEDUP.to_vec(&words).unwrap();
+    let long_words = |bytes: &[u8]| bytes.windows(9).filter(|end| end == b"xxxxxxxx>").count();
+    assert_eq!(2 * long_words(&message), long_words(&bytes(&words)));
+}

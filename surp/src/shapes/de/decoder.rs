@@ -2,6 +2,7 @@
 
 use serde::de::{DeserializeSeed, Expected, Unexpected};
 
+use super::fields::Positions;
 use super::table::{Shape, Table};
 use crate::path::Segment;
 use crate::shapes::heads::*;
@@ -17,6 +18,7 @@ pub(crate) struct Decoder<'de> {
     message: &'de [u8],
     pub(crate) body_end: usize,
     pub(crate) table: Table<'de>,
+    pub(super) positions: Positions,
     pub(crate) nesting: Nesting,
     pub(crate) budget: Budget,
     pub(crate) is_readable: bool,
@@ -55,6 +57,7 @@ impl<'de> Decoder<'de> {
             message: input.data,
             body_end: input.data.len(),
             table: Table::default(),
+            positions: Positions::NONE,
             nesting: Nesting::new(options),
             budget: Budget::new(options, input.data.len()),
             is_readable: input.data.first() != Some(&header::COMPACT_TYPES),

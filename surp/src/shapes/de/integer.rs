@@ -30,6 +30,7 @@ impl Hint {
 }
 
 impl<'de> Decoder<'de> {
+    #[cold]
     #[inline(never)]
     pub(super) fn visit_integer<V: Visitor<'de>>(
         &mut self,

@@ -71,7 +71,7 @@ impl<'de> Decoder<'de> {
 }
 
 #[cold]
-pub(super) fn unread(read: usize, count: usize) -> Error {
+fn unread(read: usize, count: usize) -> Error {
     Error::new(ErrorKind::InvalidLength, format_args!("expected {read} items, found {count}"))
 }
 

@@ -32,6 +32,8 @@ pub(super) struct Entries<'a, 'de> {
     /// Where the last pair's key starts, or zero before the first pair.
     pair_key_at: usize,
     awaits_value: bool,
+    /// Whether a key was read with a seed that has state, as for an adjacently tagged enum.
+    pub(super) had_seed: bool,
 }
 
 const UNCOUNTED: usize = usize::MAX;
@@ -56,6 +58,7 @@ impl<'a, 'de> Entries<'a, 'de> {
             pairs,
             pair_key_at: 0,
             awaits_value: false,
+            had_seed: false,
         })
     }
 
@@ -129,6 +132,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.had_seed |= size_of::<S>() > 0;
         if core::mem::take(&mut self.awaits_value) {
             self.decoder.skip_or_poison(1)?;
         }

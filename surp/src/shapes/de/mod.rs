@@ -1,6 +1,7 @@
 //! Reads self-describing messages.
 
 mod decoder;
+mod fields;
 mod forward;
 mod integer;
 mod key;
@@ -12,6 +13,7 @@ mod skip;
 mod table;
 mod value;
 mod variant;
+mod vector;
 
 use core::fmt;
 

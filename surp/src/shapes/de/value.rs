@@ -6,14 +6,16 @@
 use core::hint::select_unpredictable;
 
 use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{Deserializer, Visitor};
+use serde::de::{Deserializer, Expected, Visitor};
 
 use super::decoder::{Decoder, MapHead, Token};
+use super::fields::Fields;
 use super::integer::Hint;
+use super::lent::Lent;
 use super::map::Entries;
 use super::run::Run;
 use crate::shapes::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
-use crate::wire::input::window;
+use crate::wire::input::{Input, window};
 use crate::{Error, Result};
 
 impl<'de> Decoder<'de> {
@@ -42,10 +44,29 @@ impl<'de> Decoder<'de> {
         Some((magnitude, family >= 8))
     }
 
+    #[inline(always)]
+    pub(super) fn quick_unsigned(&mut self) -> Option<u64> {
+        Some(self.quick_integer::<false>()?.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn quick_signed(&mut self) -> Option<i64> {
+        let (magnitude, negative) = self.quick_integer::<true>()?;
+        Some(magnitude as i64 ^ -i64::from(negative))
+    }
+
+    #[inline(always)]
+    pub(super) fn quick_bool(&mut self) -> Option<bool> {
+        let head = self.input.peek().filter(|head| matches!(*head, heads::FALSE | heads::TRUE))?;
+        self.input.pos += 1;
+        Some(head == heads::TRUE)
+    }
+
     /// The `N` bytes after the next head, if it is `head`.
     #[inline(always)]
-    fn quick_payload<const N: usize>(&mut self, head: u8) -> Option<[u8; N]> {
-        let (&found, payload) = self.input.data.get(self.input.pos..)?.split_first()?;
+    pub(super) fn quick_payload<const N: usize>(&mut self, head: u8) -> Option<[u8; N]> {
+        let Input { data, pos } = self.input;
+        let (&found, payload) = data.get(pos..pos.wrapping_add(1 + N))?.split_first()?;
         let payload = payload.first_chunk().filter(|_| found == head)?;
         self.input.pos += 1 + N;
         Some(*payload)
@@ -53,7 +74,7 @@ impl<'de> Decoder<'de> {
 
     /// The number in the next head, if it is an inline head of `family`.
     #[inline(always)]
-    fn peek_number(&self, family: heads::Family) -> Option<usize> {
+    pub(super) fn peek_number(&self, family: heads::Family) -> Option<usize> {
         family.inline_number(self.input.peek()?)
     }
 
@@ -64,9 +85,33 @@ impl<'de> Decoder<'de> {
         Some(MapHead { shape, has_pairs: false })
     }
 
+    /// Enters a map, or else gives the count of a list that stands in its place.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn enter_map(
+        &mut self,
+        expected: &dyn Expected,
+    ) -> Result<Result<Entries<'_, 'de>, usize>> {
+        let start = self.input.pos;
+        let head = match self.quick_record() {
+            Some(head) => head,
+            None => match self.token()? {
+                Token::Map(head) => head,
+                Token::List(count) => return Ok(Err(count)),
+                token => return Err(self.refuse(start, &token, expected)),
+            },
+        };
+        Entries::begin(self, head).map(Ok)
+    }
+
     #[inline(never)]
     pub(super) fn visit_unhinted<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         self.deserialize_any(visitor)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn visit_unexpected<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        self.visit_unhinted(visitor)
     }
 
     #[inline(always)]
@@ -84,7 +129,7 @@ impl<'de> Decoder<'de> {
 
     /// As in JSON, a struct may also be read from a list of its fields.
     #[cold]
-    fn visit_struct_as_list<V: Visitor<'de>>(
+    pub(super) fn visit_struct_as_list<V: Visitor<'de>>(
         &mut self,
         count: usize,
         visitor: V,
@@ -126,15 +171,15 @@ macro_rules! integers {
     (unsigned: $($unsigned:ident)*; signed: $($signed:ident)*;) => {
         $(#[cfg_attr(not(debug_assertions), inline(always))]
         fn $unsigned<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            match self.quick_integer::<false>() {
-                Some((value, _)) => visitor.visit_u64(value),
+            match self.quick_unsigned() {
+                Some(value) => visitor.visit_u64(value),
                 None => self.visit_integer(Hint::U64, visitor),
             }
         })*
         $(#[cfg_attr(not(debug_assertions), inline(always))]
         fn $signed<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            match self.quick_integer::<true>() {
-                Some((magnitude, negative)) => visitor.visit_i64(magnitude as i64 ^ -i64::from(negative)),
+            match self.quick_signed() {
+                Some(value) => visitor.visit_i64(value),
                 None => self.visit_integer(Hint::I64, visitor),
             }
         })*
@@ -195,23 +240,21 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         deserialize_byte_buf() => deserialize_bytes;
         deserialize_tuple(usize) => deserialize_seq;
         deserialize_tuple_struct(&'static str, usize) => deserialize_seq;
-        deserialize_struct(&'static str, &'static [&'static str]) => deserialize_map;
     }
 
     #[inline(always)]
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let Some(head @ (heads::FALSE | heads::TRUE)) = self.input.peek() else {
-            return self.visit_unhinted(visitor);
-        };
-        self.input.pos += 1;
-        visitor.visit_bool(head == heads::TRUE)
+        match self.quick_bool() {
+            Some(value) => visitor.visit_bool(value),
+            None => self.visit_unexpected(visitor),
+        }
     }
 
     #[inline(always)]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.quick_payload(heads::F32) {
             Some(bytes) => visitor.visit_f32(f32::from_le_bytes(bytes)),
-            None => self.visit_unhinted(visitor),
+            None => self.visit_unexpected(visitor),
         }
     }
 
@@ -219,7 +262,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.quick_payload(heads::F64) {
             Some(bytes) => visitor.visit_f64(f64::from_le_bytes(bytes)),
-            None => self.visit_unhinted(visitor),
+            None => self.visit_unexpected(visitor),
         }
     }
 
@@ -279,6 +322,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     #[inline]
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if let Some(vector) = self.whole_vector::<V>() {
+            return Ok(vector);
+        }
         let start = self.input.pos;
         let count = if let Some(count) = self.peek_number(LISTS) {
             self.input.pos += 1;
@@ -295,16 +341,27 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     #[inline]
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let start = self.input.pos;
-        let head = match self.quick_record() {
-            Some(head) => head,
-            None => match self.token()? {
-                Token::Map(head) => head,
-                Token::List(count) => return self.visit_struct_as_list(count, visitor),
-                token => return Err(self.refuse(start, &token, &visitor)),
-            },
+        let mut entries = match self.enter_map(&visitor)? {
+            Ok(entries) => entries,
+            Err(count) => return self.visit_struct_as_list(count, visitor),
         };
-        self.visit_map(head, visitor)
+        let result = visitor.visit_map(Lent(&mut entries));
+        entries.finish(result)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        if size_of::<V>() == 0
+            && let Some(number) = self.enter_known(typeid::of::<V>())
+        {
+            return visitor.visit_seq(Fields { decoder: self, number, left: fields.len() });
+        }
+        self.visit_struct_by_name(fields, visitor)
     }
 
     #[inline]

@@ -7,17 +7,11 @@ use serde::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::forward::forward_to_encoder;
-use super::run::{self, Kind};
+use super::run::{self, Kind, SHORT};
 use super::scalar;
 use crate::shapes::heads::LISTS;
+use crate::shapes::rarely;
 use crate::{Error, Result};
-
-/// Lists declared shorter than this gain too little from a run of integers to pay for trying one.
-const SHORT: usize = 4;
-
-/// Marks the caller's branch as the unlikely one, so that a run's loop has one jump.
-#[cold]
-fn rarely() {}
 
 /// A sequence being written.
 pub struct List<'a> {

@@ -12,8 +12,10 @@ mod map;
 mod record;
 mod run;
 mod scalar;
+mod summary;
 mod table;
 mod value;
+mod vector;
 
 use alloc::vec::Vec;
 use core::fmt::{self, Display};

@@ -7,9 +7,13 @@
 use alloc::vec::Vec;
 
 use super::scalar;
+use super::summary::Summary;
 use crate::shapes::heads;
 use crate::wire::raw;
 use crate::wire::varint::{self, Prefix};
+
+/// Lists declared shorter than this gain too little from a run of integers to pay for trying one.
+pub(super) const SHORT: usize = 4;
 
 /// The Rust type of a run's items. An item is passed as its bits, sign-extended to 64.
 #[derive(Clone, Copy, PartialEq)]
@@ -169,95 +173,23 @@ impl OpenRun<'_> {
     fn close_integers<const SIZE: usize, const SIGNED: bool>(self) {
         let items = self.items::<SIZE>();
         let count = items.len();
-        let values = || items.iter().map(|item| widen::<SIZE, SIGNED>(item));
-        let sign = |value: u64| if SIGNED { (value as i64 >> 63) as u64 } else { 0 };
-
-        let (mut magnitudes, mut signs, mut full_width) = (0, 0, 0);
-        for chunk in items.chunks(255) {
-            let summary = Summary::of::<SIZE, SIGNED>(chunk);
-            magnitudes |= summary.magnitudes;
-            signs |= summary.signs;
-            full_width += summary.full_width;
-        }
-        let has_negative = signs != 0;
-        let width = scalar::width(magnitudes << u8::from(has_negative));
-        let run_len = self.overhead(count) + count * width;
-
-        let headed_len = || -> usize {
-            let is_small = |value| value < u64::from(heads::SMALL_LIMIT);
-            values()
-                .map(
-                    |value| {
-                        if is_small(value) { 1 } else { 1 + scalar::width(value ^ sign(value)) }
-                    },
-                )
-                .sum()
-        };
-        let headed_at_least = count + full_width * SIZE;
-        if headed_at_least < run_len && headed_len() < run_len {
+        let Some((head, width)) =
+            Summary::<SIZE, SIGNED>::of(items).run(items, self.overhead(count))
+        else {
             return self.dissolve::<SIZE, SIGNED>(if SIGNED { Kind::I64 } else { Kind::U64 });
-        }
-
+        };
         if width < SIZE {
             let items = &mut self.out[self.at + 1..];
             for index in 1..count {
                 items.copy_within(index * SIZE..(index + 1) * SIZE, index * width);
             }
         }
-        let family = if has_negative { heads::SIGNED_RUN } else { heads::UNSIGNED_RUN };
-        self.keep(family + (width - 1) as u8, count, count * width);
-    }
-}
-
-/// What one vectorised pass learns about at most 255 integers.
-struct Summary {
-    /// The union of the bits of `value`, or of `-1 - value` for negative ones.
-    magnitudes: u64,
-    signs: u64,
-    /// How many need every byte of their type beside a head.
-    full_width: usize,
-}
-
-impl Summary {
-    #[inline(always)]
-    fn of<const SIZE: usize, const SIGNED: bool>(items: &[[u8; SIZE]]) -> Self {
-        // Lanes as narrow as the items put the most of them in a vector.
-        macro_rules! in_lanes {
-            ($unsigned:ty, $signed:ty) => {{
-                let top_shift =
-                    if SIZE == 1 { heads::SMALL_LIMIT.ilog2() } else { <$unsigned>::BITS - 8 };
-                let (mut magnitudes, mut signs, mut full_width): ($unsigned, $unsigned, $unsigned) =
-                    (0, 0, 0);
-                for item in items {
-                    let value = widen::<SIZE, false>(item) as $unsigned;
-                    let sign = if SIGNED {
-                        (value as $signed >> (<$signed>::BITS - 1)) as $unsigned
-                    } else {
-                        0
-                    };
-                    magnitudes |= value ^ sign;
-                    signs |= sign;
-                    full_width +=
-                        ((value ^ sign) >> top_shift).wrapping_neg() >> (<$unsigned>::BITS - 1);
-                }
-                Self {
-                    magnitudes: magnitudes.into(),
-                    signs: signs.into(),
-                    full_width: full_width as usize,
-                }
-            }};
-        }
-        match SIZE {
-            1 => in_lanes!(u8, i8),
-            2 => in_lanes!(u16, i16),
-            4 => in_lanes!(u32, i32),
-            _ => in_lanes!(u64, i64),
-        }
+        self.keep(head, count, count * width);
     }
 }
 
 #[inline(always)]
-fn widen<const SIZE: usize, const SIGNED: bool>(item: &[u8]) -> u64 {
+pub(super) fn widen<const SIZE: usize, const SIGNED: bool>(item: &[u8]) -> u64 {
     let mut bytes = [0; 8];
     bytes[..SIZE].copy_from_slice(item);
     let (bits, spare) = (u64::from_le_bytes(bytes), 64 - 8 * SIZE);

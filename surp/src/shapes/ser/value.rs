@@ -9,7 +9,7 @@ use super::encoder::Encoder;
 use super::list::List;
 use super::map::Map;
 use super::record::{Record, Variant};
-use super::scalar;
+use super::{scalar, vector};
 use crate::shapes::heads;
 use crate::wire::varint;
 use crate::{Error, ErrorKind, Result};
@@ -142,7 +142,10 @@ impl<'a> ser::Serializer for &'a mut Encoder {
 
     #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<()> {
-        List::collect(self, items)
+        match vector::primitives(&items) {
+            Some((kind, bytes)) => self.write_primitives(kind, bytes),
+            None => List::collect(self, items),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -70,7 +70,7 @@ pub(crate) fn push_short(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
 pub(crate) fn push_each<T, const N: usize>(
     out: &mut Vec<u8>,
     items: &[T],
-    bytes: impl Fn(&T) -> [u8; N],
+    bytes: impl FnMut(&T) -> [u8; N],
 ) {
     let total = items.len().saturating_mul(N);
     out.reserve(total);

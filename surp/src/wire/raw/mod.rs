@@ -2,10 +2,12 @@
 //! arguments.
 
 mod append;
+mod cast;
 mod copy;
 mod forever;
 mod join;
 mod plain;
+mod resize;
 mod scratch;
 mod stack;
 #[cfg(test)]
@@ -16,10 +18,12 @@ mod vector;
 pub(crate) use self::append::{
     extend_mapped, extend_rows, push_each, push_prefix, push_prefixes, push_short, push_word,
 };
+pub(crate) use self::cast::{cast_to_slice, cast_vec};
 pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
 pub(crate) use self::forever::Forever;
 pub(crate) use self::join::push_slices;
 pub(crate) use self::plain::{Number, Plain, as_bytes, extend_numbers, push_numbers};
+pub(crate) use self::resize::resize_most;
 pub(crate) use self::scratch::Scratch;
 pub(crate) use self::stack::stack_address;
 pub(crate) use self::text::{short_ascii, split_ascii, to_string, utf8};

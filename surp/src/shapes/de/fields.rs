@@ -1,0 +1,172 @@
+//! Hands a derived struct its fields by position, which saves matching each key.
+//!
+//! A visitor must first read a shape by name, with success. That rules out aliases, which serde
+//! lists among the fields although they have no position.
+
+use alloc::vec::Vec;
+use core::any::{TypeId, type_name};
+use core::marker::PhantomData;
+
+use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
+
+use super::decoder::Decoder;
+use super::lent::Lent;
+use super::table::Shape;
+use crate::shapes::heads::RECORDS;
+use crate::shapes::rarely;
+use crate::{Error, Result};
+
+/// Which read of a shape by name has its keys compared, so that a small message pays nothing. The
+/// count wraps, which gives another visitor a turn.
+const COMPARED_READ: u8 = 8;
+
+/// Who may read each of the first shapes by position.
+pub(super) struct Positions {
+    /// The visitor whose fields are the shape's keys, or else `()`, and the bytes of those keys.
+    visitors: Vec<(TypeId, usize)>,
+    reads_by_name: [u8; RECORDS.inline],
+}
+
+impl Positions {
+    pub(super) const NONE: Self = Self { visitors: Vec::new(), reads_by_name: [0; RECORDS.inline] };
+}
+
+impl<'de> Decoder<'de> {
+    /// Enters the next record and gives its shape's number, if `visitor` may read it by position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn enter_known(&mut self, visitor: TypeId) -> Option<usize> {
+        let number = usize::from(self.input.peek()?).wrapping_sub(RECORDS.first.into());
+        let &(_, text_len) =
+            self.positions.visitors.get(number).filter(|(id, _)| *id == visitor)?;
+        // At a limit, the path by name gives the error.
+        let mut budget = self.budget;
+        budget.spend(text_len).ok()?;
+        self.nesting.enter().ok()?;
+        (self.budget, self.input.pos) = (budget, self.input.pos + 1);
+        Some(number)
+    }
+
+    #[inline(never)]
+    pub(super) fn visit_struct_by_name<V: Visitor<'de>>(
+        &mut self,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let number = self.peek_number(RECORDS);
+        let mut entries = match self.enter_map(&visitor) {
+            Ok(Ok(entries)) => entries,
+            Ok(Err(count)) => return self.visit_struct_as_list(count, visitor),
+            Err(error) => return Err(error),
+        };
+        let result = visitor.visit_map(Lent(&mut entries));
+        if size_of::<V>() == 0
+            && !entries.had_seed
+            && result.is_ok()
+            && let Some(number) = number
+        {
+            let reads = &mut entries.decoder.positions.reads_by_name[number];
+            *reads = reads.wrapping_add(1);
+            if *reads == COMPARED_READ {
+                entries.decoder.compare_fields(number, names, typeid::of::<V>(), type_name::<V>());
+            }
+        }
+        entries.finish(result)
+    }
+
+    #[inline(never)]
+    fn compare_fields(&mut self, number: usize, names: &[&str], visitor: TypeId, name: &str) {
+        let Shape { first, end, text_len } = self.table.shapes[number];
+        if first < end && self.table.keys[first..end] == *names && is_derived(name) {
+            let visitors = &mut self.positions.visitors;
+            visitors.resize(self.table.shapes.len().min(RECORDS.inline), (TypeId::of::<()>(), 0));
+            visitors[number] = (visitor, text_len);
+        }
+    }
+
+    /// Leaves the decoder after the record, in which `left` fields follow the one at `start`.
+    #[cold]
+    #[inline(never)]
+    fn field_failed(&mut self, error: Error, number: usize, left: usize, start: usize) -> Error {
+        let shape = self.table.shapes[number];
+        let key = self.table.keys[shape.first..shape.end].iter().nth_back(left).copied();
+        let error = self.value_failed(error, start).in_field(key.unwrap_or_default());
+        _ = self.skip_or_poison(left);
+        self.nesting.leave();
+        error
+    }
+}
+
+/// Whether `name` is that of a visitor from serde's derive, which always has a `visit_seq`. It
+/// stands in an unnamed constant, as in `app::_::<impl Deserialize for T>::deserialize::__Visitor`.
+fn is_derived(name: &str) -> bool {
+    name.trim_start_matches('<').split_once('<').is_some_and(|(module, rest)| {
+        module.ends_with("::_::") && rest.contains(">::deserialize::__Visitor")
+    })
+}
+
+/// The last field ends the record, so that the visitor builds its value where the caller wants it.
+pub(super) struct Fields<'a, 'de> {
+    pub(super) decoder: &'a mut Decoder<'de>,
+    /// The shape's number.
+    pub(super) number: usize,
+    pub(super) left: usize,
+}
+
+impl<'de> de::SeqAccess<'de> for Fields<'_, 'de> {
+    type Error = Error;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
+        self.left = left;
+        let (decoder, number) = (&mut *self.decoder, self.number);
+        let start = decoder.input.pos;
+        let value = match seed.deserialize(&mut *decoder) {
+            Ok(value) => value,
+            Err(error) => return Err(decoder.field_failed(error, number, left, start)),
+        };
+        // A type may yield a value without reading one. What follows must not slide.
+        if decoder.input.pos == start {
+            rarely();
+            decoder
+                .skip_or_poison(1)
+                .map_err(|error| decoder.field_failed(error, number, left, start))?;
+        }
+        if left == 0 {
+            decoder.nesting.leave();
+        }
+        Ok(Some(value))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>> {
+        self.next_element_seed(PhantomData)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+    use crate::wire::header::{self, Mode};
+
+    #[test]
+    fn serde_and_the_compiler_still_let_derived_visitors_be_recognised() {
+        #[derive(Serialize, Deserialize)]
+        enum Event<T> {
+            Moved { to: Point<T> },
+        }
+        #[derive(Serialize, Deserialize)]
+        struct Point<T> {
+            x: T,
+        }
+        let message = crate::to_vec(&[0; 20].map(|x| Event::Moved { to: Point { x } })).unwrap();
+        let input = header::open_whole(&message, Mode::SelfDescribing).unwrap();
+        let mut decoder = Decoder::new(input, &crate::Options::new());
+        decoder.read_table().unwrap();
+        Vec::<Event<u8>>::deserialize(&mut decoder).unwrap();
+        let known = decoder.positions.visitors.iter().filter(|(id, _)| *id != TypeId::of::<()>());
+        assert_eq!(known.count(), 2);
+    }
+}
