@@ -3,9 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Schema;
-use super::model::{Body, Definition, Field, Members, Type};
-use super::text::is_built_in;
+use super::model::{Body, Definition, Field, Members, Schema, Type, is_built_in};
 
 impl Schema {
     /// Keeps the definitions that `root` reaches, in order of first mention, and numbers those
@@ -40,7 +38,7 @@ impl Order {
         match ty {
             Type::Leaf(_) => {}
             Type::Option(inner) | Type::List(_, inner) => self.visit(inner),
-            Type::Tuple(types) => types.iter_mut().for_each(|ty| self.visit(ty)),
+            Type::Tuple(fields) => self.visit_fields(fields),
             Type::Named(index) => {
                 *index = *self.new_indexes[*index].get_or_insert_with(|| {
                     self.mentioned.push(*index);

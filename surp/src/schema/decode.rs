@@ -2,10 +2,9 @@
 
 use alloc::vec::{IntoIter, Vec};
 
-use super::Schema;
-use super::model::{Body, Field, Leaf, ListKind, MAX_WRAPPERS, Members, Type, Variant};
-use super::text::Brief;
-use crate::columns::node::{Fields, Node, packed_numbers, read_column, to_value};
+use super::model::Schema;
+use super::types::{Fields, Kind, Type, Variants};
+use crate::columns::node::{self, Node, packed_numbers, read_column, to_value};
 use crate::columns::record::in_field;
 use crate::columns::source::Source;
 use crate::wire::header::{self, Mode};
@@ -34,26 +33,20 @@ impl Schema {
     pub fn decode(&self, bytes: &[u8]) -> Result<Value> {
         Options::new().decode_with_schema(self, bytes)
     }
-
-    /// `ty` without the wrappers that store nothing.
-    fn stored<'a>(&'a self, mut ty: &'a Type) -> Result<&'a Type> {
-        for _ in 0..MAX_WRAPPERS {
-            let Type::Named(index) = ty else { return Ok(ty) };
-            match &self.definitions[*index].body {
-                Body::Transparent(inner) | Body::Checked(inner) => ty = inner,
-                _ => return Ok(ty),
-            }
-        }
-        let message = format_args!("the schema wraps a type more than {MAX_WRAPPERS} times");
-        Err(Error::new(ErrorKind::InvalidSchema, message))
-    }
 }
 
 impl Options {
     /// Like [`Schema::decode`], with these limits. Each name handed out counts against
     /// [`max_alloc`](Self::max_alloc).
+    ///
+    /// ```
+    /// let (schema, bytes) = (surp::Schema::of::<[u16]>(), surp::encode(&[7u16; 1000])?);
+    /// let error = surp::Options::new().max_alloc(100).decode_with_schema(&schema, &bytes).unwrap_err();
+    /// assert_eq!(error.kind(), surp::ErrorKind::MemoryLimit);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn decode_with_schema(&self, schema: &Schema, bytes: &[u8]) -> Result<Value> {
-        self.name_message(schema, bytes, |namer, node| namer.value(node, &schema.root))
+        self.name_message(bytes, |namer, node| namer.value(node, schema.root()))
     }
 
     /// For a message that holds a list of the schema's type.
@@ -63,61 +56,66 @@ impl Options {
         schema: &Schema,
         bytes: &[u8],
     ) -> Result<Vec<Value>> {
-        self.name_message(schema, bytes, |namer, node| namer.items(node, &schema.root))
+        self.name_message(bytes, |namer, node| namer.items(node, schema.root()))
     }
 
     fn name_message<'de, T>(
         &self,
-        schema: &Schema,
         bytes: &'de [u8],
         name: impl FnOnce(&mut Namer<'_, 'de>, Node<'de>) -> Result<T>,
     ) -> Result<T> {
         self.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
             let node = read_column(source.chunk(1)?, source)?.swap_remove(0);
-            name(&mut Namer { schema, source }, node)
+            name(&mut Namer { source }, node)
         })
     }
 }
 
 /// Turns nodes into values.
 struct Namer<'a, 'de> {
-    schema: &'a Schema,
     source: &'a mut Source<'de>,
 }
 
 impl<'de> Namer<'_, 'de> {
-    fn value(&mut self, node: Node<'de>, ty: &Type) -> Result<Value> {
+    fn value(&mut self, node: Node<'de>, ty: Type<'_>) -> Result<Value> {
         self.source.nesting.check_stack()?;
-        match (self.schema.stored(ty)?, node) {
-            (Type::Option(inner), node) => self.option(node, inner),
-            (ty, Node::Outer(Some(node))) => self.value(*node, ty),
-            (&Type::Leaf(leaf), node) => self.leaf(node, leaf),
-            (Type::List(kind, item), node) => self.list(node, *kind, item),
-            (Type::Tuple(types), Node::Record(stored)) => self.tuple(stored, types),
-            (ty @ Type::Named(index), node) => {
-                self.named(node, &self.schema.definitions[*index].body, ty)
+        match (ty.kind()?, node) {
+            (Kind::Option(inner), node) => self.option(node, inner),
+            (_, Node::Outer(Some(node))) => self.value(*node, ty),
+            (Kind::Char, Node::Int(code)) => {
+                let code: u32 = code.narrow("char")?;
+                let c = char::from_u32(code).ok_or_else(|| Error::out_of_range(code, "char"))?;
+                Ok(Value::String(c.into()))
             }
-            (ty, node) => Err(self.mismatch(ty, &node)),
-        }
-    }
-
-    fn named(&mut self, node: Node<'de>, body: &Body, ty: &Type) -> Result<Value> {
-        match (body, node) {
-            (Body::Struct(fields), Node::Record(stored)) => self.record(stored, fields),
-            (Body::Enum(variants), Node::Variant(id, stored)) => self.variant(id, stored, variants),
-            (Body::Packed(_), Node::Packed { layout, row }) => {
+            (Kind::Bool, node @ Node::Bool(_))
+            | (Kind::Int { .. }, node @ Node::Int(_))
+            | (Kind::F32 | Kind::F64, node @ (Node::F32(_) | Node::F64(_)))
+            | (Kind::Text, node @ Node::Text(_))
+            | (Kind::Serde, node @ Node::Embedded(_)) => to_value(node, self.source),
+            (Kind::List(item) | Kind::Array(item, _) | Kind::Set(item), node) => match node {
+                Node::Bytes(_) if is_byte(item) => to_value(node, self.source),
+                _ => Ok(list_of(self.items(node, item)?, item)),
+            },
+            (Kind::Map(pair), node) => {
+                let entries = self.items(node, pair)?.into_iter().map(entry);
+                Ok(Value::Map(entries.collect::<Result<Vec<_>>>()?.into()))
+            }
+            (Kind::Tuple(fields), Node::Record(stored)) => self.tuple(stored, fields),
+            (Kind::Struct(fields), Node::Record(stored)) => self.record(stored, fields),
+            (Kind::Enum(variants), Node::Variant(id, stored)) => self.variant(id, stored, variants),
+            (Kind::Packed(_), Node::Packed { layout, row }) => {
                 let mut numbers = packed_numbers(layout, row, self.source)?.into_iter();
                 let value = self.packed(&mut numbers, ty)?;
                 numbers.next().map_or(Ok(value), |_| Err(other_packed_layout()))
             }
-            (_, node) => Err(self.mismatch(ty, &node)),
+            (_, node) => Err(Error::mismatch(ty.brief(), kind_of(&node))),
         }
     }
 
-    fn option(&mut self, node: Node<'de>, inner: &Type) -> Result<Value> {
+    fn option(&mut self, node: Node<'de>, inner: Type<'_>) -> Result<Value> {
         // A level of option need not take any input, so it is paid for here.
         self.source.budget.spend_on::<Value>(1)?;
-        let is_outer = matches!(self.schema.stored(inner)?, Type::Option(_));
+        let is_outer = matches!(inner.kind()?, Kind::Option(_));
         self.source.nesting.enter_wrapper()?;
         let value = match node {
             Node::Outer(None) => Value::Null,
@@ -130,46 +128,7 @@ impl<'de> Namer<'_, 'de> {
         Ok(value)
     }
 
-    fn leaf(&mut self, node: Node<'de>, leaf: Leaf) -> Result<Value> {
-        match (leaf, &node) {
-            (Leaf::Char, Node::Int(code)) => {
-                let code: u32 = code.narrow("char")?;
-                let c = char::from_u32(code).ok_or_else(|| Error::out_of_range(code, "char"))?;
-                Ok(Value::String(c.into()))
-            }
-            (Leaf::Bool, Node::Bool(_))
-            | (Leaf::Int { .. }, Node::Int(_))
-            | (Leaf::F32 | Leaf::F64, Node::F32(_) | Node::F64(_))
-            | (Leaf::Text, Node::Text(_))
-            | (Leaf::Serde, Node::Embedded(_)) => to_value(node, self.source),
-            _ => Err(self.mismatch(&Type::Leaf(leaf), &node)),
-        }
-    }
-
-    fn list(&mut self, node: Node<'de>, kind: ListKind, item: &Type) -> Result<Value> {
-        if matches!(node, Node::Bytes(_)) && *self.schema.stored(item)? == Type::BYTE {
-            return to_value(node, self.source);
-        }
-        let items = self.items(node, item)?;
-        match kind {
-            ListKind::Map => {
-                Ok(Value::Map(items.into_iter().map(entry).collect::<Result<Vec<_>>>()?.into()))
-            }
-            _ => self.list_of(items, item),
-        }
-    }
-
-    fn list_of(&self, items: Vec<Value>, item: &Type) -> Result<Value> {
-        let byte = |item: &Value| u8::try_from(item.as_u64()?).ok();
-        if *self.schema.stored(item)? == Type::BYTE
-            && let Some(bytes) = items.iter().map(byte).collect()
-        {
-            return Ok(Value::Bytes(bytes));
-        }
-        Ok(Value::List(items.into()))
-    }
-
-    fn items(&mut self, list: Node<'de>, item: &Type) -> Result<Vec<Value>> {
+    fn items(&mut self, list: Node<'de>, item: Type<'_>) -> Result<Vec<Value>> {
         let nodes = match list {
             Node::List(nodes) => nodes,
             Node::Bytes(bytes) => {
@@ -185,12 +144,12 @@ impl<'de> Namer<'_, 'de> {
         Ok(items)
     }
 
-    fn tuple(&mut self, stored: Fields<'de>, types: &[Type]) -> Result<Value> {
-        let is_whole = stored.iter().map(|field| field.0 as usize).eq(0..types.len());
+    fn tuple(&mut self, stored: node::Fields<'de>, fields: Fields<'_>) -> Result<Value> {
+        let is_whole = stored.iter().map(|field| field.0 as usize).eq(0..fields.iter().len());
         let mut entries = Vec::with_capacity(stored.len());
         for (id, node) in stored {
-            let value = match types.get(id as usize) {
-                Some(ty) => self.value(node, ty),
+            let value = match fields.get(id) {
+                Some(field) => self.value(node, field.ty()),
                 None => to_value(node, self.source),
             };
             entries.push((id.into(), value.map_err(|error| error.in_item(id as usize))?));
@@ -198,15 +157,17 @@ impl<'de> Namer<'_, 'de> {
         Ok(if is_whole { without_keys(entries) } else { Value::Map(entries.into()) })
     }
 
-    fn record(&mut self, stored: Fields<'de>, fields: &Members<Field>) -> Result<Value> {
-        let is_whole =
-            stored.iter().map(|field| field.0).eq(fields.items.iter().map(|field| field.id));
+    fn record(&mut self, stored: node::Fields<'de>, fields: Fields<'_>) -> Result<Value> {
+        let is_whole = stored.iter().map(|field| field.0).eq(fields.iter().map(|field| field.id()));
         let mut entries = Vec::with_capacity(stored.len());
         for (id, node) in stored {
             entries.push(match fields.get(id) {
                 Some(field) => {
-                    let value = self.value(node, &field.content.ty);
-                    (self.name(&field.name)?, value.map_err(|error| in_field(error, &field.name))?)
+                    let value = self.value(node, field.ty());
+                    (
+                        self.name(field.name())?,
+                        value.map_err(|error| in_field(error, field.name()))?,
+                    )
                 }
                 None => (
                     id.into(),
@@ -220,41 +181,37 @@ impl<'de> Namer<'_, 'de> {
     fn variant(
         &mut self,
         id: u32,
-        stored: Fields<'de>,
-        variants: &Members<Variant>,
+        stored: node::Fields<'de>,
+        variants: Variants<'_>,
     ) -> Result<Value> {
         let Some(variant) = variants.get(id) else {
             return to_value(Node::Variant(id, stored), self.source);
         };
-        let (name, fields) = (self.name(&variant.name)?, &variant.content.fields);
-        if stored.is_empty() && fields.items.is_empty() {
+        let (name, fields) = (self.name(variant.name())?, variant.fields());
+        if stored.is_empty() && fields.iter().len() == 0 {
             return Ok(name);
         }
-        let payload = self.record(stored, fields).map_err(|error| error.in_field(&variant.name))?;
+        let payload =
+            self.record(stored, fields).map_err(|error| error.in_field(variant.name()))?;
         Ok(Value::Map(alloc::vec![(name, payload)].into()))
     }
 
     /// Takes one `ty` from the numbers of a packed row.
-    fn packed(&mut self, numbers: &mut IntoIter<Value>, ty: &Type) -> Result<Value> {
+    fn packed(&mut self, numbers: &mut IntoIter<Value>, ty: Type<'_>) -> Result<Value> {
         // An empty array takes no numbers, so only the limits bound these two loops.
         self.source.budget.spend_on::<Value>(1)?;
         self.source.nesting.enter_wrapper()?;
-        let value = match (ty, numbers.as_slice().first()) {
-            (Type::Leaf(Leaf::Int { .. }), Some(Value::Int(_) | Value::BigUint(_)))
-            | (Type::Leaf(Leaf::F32), Some(Value::F32(_)))
-            | (Type::Leaf(Leaf::F64), Some(Value::F64(_))) => numbers.next().unwrap_or_default(),
-            (Type::List(ListKind::Array(len), item), _) => {
-                let items = (0..*len).map(|_| self.packed(numbers, item)).collect::<Result<_>>()?;
-                self.list_of(items, item)?
+        let value = match (ty.kind()?, numbers.as_slice().first()) {
+            (Kind::Int { .. }, Some(Value::Int(_) | Value::BigUint(_)))
+            | (Kind::F32, Some(Value::F32(_)))
+            | (Kind::F64, Some(Value::F64(_))) => numbers.next().unwrap_or_default(),
+            (Kind::Array(item, len), _) => {
+                list_of((0..len).map(|_| self.packed(numbers, item)).collect::<Result<_>>()?, item)
             }
-            (Type::Named(index), _) => {
-                let Body::Packed(fields) = &self.schema.definitions[*index].body else {
-                    return Err(other_packed_layout());
-                };
+            (Kind::Packed(fields), _) => {
                 let mut entries = Vec::new();
-                for field in &fields.items {
-                    entries
-                        .push((self.name(&field.name)?, self.packed(numbers, &field.content.ty)?));
+                for field in fields.iter() {
+                    entries.push((self.name(field.name())?, self.packed(numbers, field.ty())?));
                 }
                 whole_struct(entries, fields)
             }
@@ -267,16 +224,23 @@ impl<'de> Namer<'_, 'de> {
     fn name(&mut self, name: &str) -> Result<Value> {
         self.source.budget.spend(size_of::<Value>() + name.len()).map(|()| name.into())
     }
+}
 
-    #[cold]
-    fn mismatch(&self, ty: &Type, node: &Node<'_>) -> Error {
-        Error::mismatch(Brief(self.schema, ty), kind_of(node))
+fn is_byte(ty: Type<'_>) -> bool {
+    matches!(ty.kind(), Ok(Kind::Int { signed: false, bits: 8 }))
+}
+
+fn list_of(items: Vec<Value>, item: Type<'_>) -> Value {
+    let byte = |item: &Value| u8::try_from(item.as_u64()?).ok();
+    match is_byte(item).then(|| items.iter().map(byte).collect()) {
+        Some(Some(bytes)) => Value::Bytes(bytes),
+        _ => Value::List(items.into()),
     }
 }
 
 /// As serde shows a struct: a newtype is its field, and a tuple struct is a tuple.
-fn whole_struct(mut entries: Vec<(Value, Value)>, fields: &Members<Field>) -> Value {
-    match &fields.items[..] {
+fn whole_struct(mut entries: Vec<(Value, Value)>, fields: Fields<'_>) -> Value {
+    match &fields.1.items[..] {
         [first, ..] if !first.is_positional() => Value::Map(entries.into()),
         [_] => entries.swap_remove(0).1,
         _ => without_keys(entries),

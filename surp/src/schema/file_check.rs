@@ -4,7 +4,7 @@ use std::path::Path;
 use std::string::{String, ToString};
 use std::{env, format, fs, io};
 
-use super::Schema;
+use super::model::Schema;
 
 const UPDATE_VARIABLE: &str = "SURP_UPDATE_SCHEMAS";
 

@@ -3,18 +3,34 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::Schema;
-use super::model::{Body, Definition, Field, Leaf, ListKind, Member, Members, Type, Variant};
+use super::model::{
+    Body, Definition, Field, Leaf, ListKind, Member, Members, Schema, Type, Variant,
+};
+use crate::Encode;
 use crate::columns::describe::{self, Describe, Label, Layout};
 
-pub(super) fn build(root: Describe) -> Schema {
-    let mut builder = Builder::default();
-    let root = builder.ty(root);
-    while let Some((index, described)) = builder.pending.pop() {
-        let body = builder.body(&described.body);
-        builder.definitions[index] = Some(definition(described.name, body));
+impl Schema {
+    /// Describes `T`.
+    ///
+    /// It records that a field has a default, but not the value: that is code, and need not give
+    /// the same twice.
+    ///
+    /// ```
+    /// assert_eq!(surp::Schema::of::<[Option<&str>]>().to_string(), "root Vec<Option<String>>;\n");
+    /// ```
+    pub fn of<T: Encode + ?Sized>() -> Self {
+        Self::described_by(T::column_layout)
     }
-    Schema::canonical(root, builder.definitions)
+
+    pub(crate) fn described_by(root: Describe) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.ty(root);
+        while let Some((index, described)) = builder.pending.pop() {
+            let body = builder.body(&described.body);
+            builder.definitions[index] = Some(definition(described.name, body));
+        }
+        Self::canonical(root, builder.definitions)
+    }
 }
 
 #[derive(Default)]
@@ -49,9 +65,7 @@ impl Builder {
             }
             Layout::Set(item) => Type::List(ListKind::Set, self.ty(item).into()),
             Layout::Map(key, value) => Type::map(self.ty(key), self.ty(value)),
-            Layout::Tuple(fields) => {
-                Type::Tuple(fields.iter().map(|&field| self.ty(field)).collect())
-            }
+            Layout::Tuple(fields) => Type::tuple(fields.iter().map(|&field| self.ty(field))),
             Layout::Checked(name, stored) => {
                 let stored = self.ty(stored);
                 let identity = Identity::Checked { name, stored: stored.clone() };

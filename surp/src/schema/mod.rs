@@ -18,6 +18,23 @@
 //! assert_eq!(comparison.changes()[0].path(), "User.age");
 //! # Ok::<(), surp::Error>(())
 //! ```
+//!
+//! A program can also walk a schema, from its [`root`](Schema::root):
+//!
+//! ```
+//! use surp::schema::{Kind, Missing, Schema};
+//!
+//! let schema: Schema = "root Event; enum Event { Quit @3, Login @7 { user: Option<String> } }".parse()?;
+//! assert_eq!(schema.root().name(), Some("Event"));
+//!
+//! let Kind::Enum(variants) = schema.root().kind()? else { panic!() };
+//! assert!(variants.iter().map(|it| (it.id(), it.name())).eq([(3, "Quit"), (7, "Login")]));
+//!
+//! let user = variants.get(7).and_then(|login| login.fields().get(0)).unwrap();
+//! assert_eq!((user.name(), user.when_missing()), ("user", Missing::None));
+//! assert!(matches!(user.ty().kind()?, Kind::Option(_)));
+//! # Ok::<(), surp::Error>(())
+//! ```
 
 mod canonical;
 mod compare;
@@ -27,78 +44,8 @@ mod file_check;
 mod from_layout;
 mod model;
 mod text;
-
-use alloc::string::ToString;
-use alloc::vec::Vec;
-use core::fmt;
+mod types;
 
 pub use self::compare::{Change, Comparison, Verdict};
-use self::model::{Definition, Type};
-use crate::Encode;
-
-/// The names, ids and kinds that a type stores in schema mode.
-///
-/// It prints as stable text, which [`parse`](str::parse) reads back. Two schemas are equal when
-/// they print the same. Text from an untrusted source is safe to parse, compare and decode with.
-///
-/// ```
-/// #[derive(surp::Encode)]
-/// struct Tree {
-///     label: Box<str>,
-///     children: Vec<Tree>,
-/// }
-///
-/// let schema = surp::Schema::of::<Tree>();
-/// let text = "\
-/// root Tree;
-///
-/// struct Tree {
-///     label: String,
-///     children: Vec<Tree>,
-/// }
-/// ";
-///
-/// assert_eq!(schema.to_string(), text);
-/// assert_eq!(text.parse::<surp::Schema>()?, schema);
-/// # Ok::<(), surp::Error>(())
-/// ```
-#[derive(Clone, PartialEq, Eq)]
-pub struct Schema {
-    root: Type,
-    /// In order of first mention. Types refer to them by index, so recursion costs no stack.
-    definitions: Vec<Definition>,
-}
-
-impl Schema {
-    /// Describes `T`.
-    ///
-    /// It records that a field has a default, but not the value: that is code, and need not give
-    /// the same twice.
-    pub fn of<T: Encode + ?Sized>() -> Self {
-        from_layout::build(T::column_layout)
-    }
-
-    /// The 64-bit FNV-1a hash of the text form, the same on every platform and in every release.
-    ///
-    /// A safe change, such as a new name, changes it too. It tells schemas apart, but is no
-    /// defence against one that was made to collide.
-    ///
-    /// ```
-    /// use surp::Schema;
-    ///
-    /// assert_eq!(Schema::of::<[&str]>().fingerprint(), Schema::of::<Vec<String>>().fingerprint());
-    /// assert_ne!(Schema::of::<u32>().fingerprint(), Schema::of::<u64>().fingerprint());
-    /// ```
-    pub fn fingerprint(&self) -> u64 {
-        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-        const PRIME: u64 = 0x0100_0000_01b3;
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
-        self.to_string().bytes().fold(OFFSET_BASIS, mix)
-    }
-}
-
-impl fmt::Debug for Schema {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+pub use self::model::Schema;
+pub use self::types::{Field, Fields, Kind, Missing, Type, Variant, Variants};

@@ -1,11 +1,41 @@
-//! The parts of a schema.
+//! A schema as it is held in memory.
 
 use alloc::boxed::Box;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-/// How many wrappers may be seen through in a row. Only a type that wraps itself needs more.
-pub(super) const MAX_WRAPPERS: usize = 64;
+/// The names, ids and kinds that a type stores in schema mode.
+///
+/// It prints as stable text, which [`parse`](str::parse) reads back. Two schemas are equal when
+/// they print the same. Text from an untrusted source is safe to parse, compare and decode with.
+///
+/// ```
+/// #[derive(surp::Encode)]
+/// struct Tree {
+///     label: Box<str>,
+///     children: Vec<Tree>,
+/// }
+///
+/// let schema = surp::Schema::of::<Tree>();
+/// let text = "\
+/// root Tree;
+///
+/// struct Tree {
+///     label: String,
+///     children: Vec<Tree>,
+/// }
+/// ";
+///
+/// assert_eq!(schema.to_string(), text);
+/// assert_eq!(text.parse::<surp::Schema>()?, schema);
+/// # Ok::<(), surp::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Schema {
+    pub(super) root: Type,
+    /// In order of first mention. Types refer to them by index, so recursion costs no stack.
+    pub(super) definitions: Vec<Definition>,
+}
 
 /// A type as it is written in a field. The parser limits its depth, so it is safe to recurse on.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +44,7 @@ pub(super) enum Type {
     Option(Box<Type>),
     /// A map's item is the tuple of its key and its value.
     List(ListKind, Box<Type>),
-    Tuple(Vec<Type>),
+    Tuple(Members<Field>),
     /// The index of a definition.
     Named(usize),
 }
@@ -30,6 +60,38 @@ pub(super) enum Leaf {
     Serde,
 }
 
+const fn int(signed: bool, bits: u8) -> Leaf {
+    Leaf::Int { signed, bits }
+}
+
+pub(super) const LEAVES: [(&str, Leaf); 16] = [
+    ("bool", Leaf::Bool),
+    ("u8", int(false, 8)),
+    ("u16", int(false, 16)),
+    ("u32", int(false, 32)),
+    ("u64", int(false, 64)),
+    ("u128", int(false, 128)),
+    ("i8", int(true, 8)),
+    ("i16", int(true, 16)),
+    ("i32", int(true, 32)),
+    ("i64", int(true, 64)),
+    ("i128", int(true, 128)),
+    ("char", Leaf::Char),
+    ("f32", Leaf::F32),
+    ("f64", Leaf::F64),
+    ("String", Leaf::Text),
+    ("Serde", Leaf::Serde),
+];
+
+pub(super) fn leaf_named(name: &str) -> Option<Leaf> {
+    LEAVES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+}
+
+/// Whether the text form already has a type of this name.
+pub(super) fn is_built_in(name: &str) -> bool {
+    matches!(name, "Option" | "Vec" | "Set" | "Map") || leaf_named(name).is_some()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum ListKind {
     Vec,
@@ -39,10 +101,17 @@ pub(super) enum ListKind {
 }
 
 impl Type {
-    pub(super) const BYTE: Self = Self::Leaf(Leaf::Int { signed: false, bits: 8 });
+    pub(super) fn tuple(types: impl IntoIterator<Item = Self>) -> Self {
+        let field = |(id, ty): (u32, _)| Member {
+            id,
+            name: id.to_string(),
+            content: Field { ty, has_default: false },
+        };
+        Self::Tuple(Members { items: (0..).zip(types).map(field).collect(), ..Members::EMPTY })
+    }
 
     pub(super) fn map(key: Self, value: Self) -> Self {
-        Self::List(ListKind::Map, Self::Tuple(alloc::vec![key, value]).into())
+        Self::List(ListKind::Map, Self::tuple([key, value]).into())
     }
 }
 
@@ -65,7 +134,7 @@ pub(super) enum Body {
 }
 
 /// The fields or variants of a type.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Members<T> {
     /// In order of id.
     pub(super) items: Vec<Member<T>>,
@@ -75,14 +144,14 @@ pub(super) struct Members<T> {
     pub(super) reserved: Vec<u32>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Member<T> {
     pub(super) id: u32,
     pub(super) name: String,
     pub(super) content: T,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Field {
     pub(super) ty: Type,
     pub(super) has_default: bool,

@@ -9,6 +9,7 @@ mod edits;
 mod schema_compare;
 mod schema_decode;
 mod schema_file;
+mod schema_model;
 mod schema_text;
 mod support;
 mod uneven_lists;

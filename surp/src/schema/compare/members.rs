@@ -2,59 +2,17 @@
 
 use alloc::collections::BTreeMap;
 use alloc::format;
-use alloc::string::ToString;
 
-use super::Verdict::{self, Breaking, Lossy, Safe};
-use super::types::Peeled;
+use super::report::Verdict::{self, Breaking, Lossy, Safe};
 use super::walk::{BREAKING, Role, SAFE, STEP, Walk};
-use crate::schema::Schema;
-use crate::schema::model::{Field, Member, Members, Type, Variant};
-
-/// Structs and tuples are stored alike.
-#[derive(Clone, Copy)]
-pub(super) enum Record<'a> {
-    Struct(&'a Members<Field>),
-    Tuple(&'a [Type]),
-}
-
-/// A field of either kind of record.
-#[derive(Clone, Copy)]
-struct Slot<'a> {
-    ty: &'a Type,
-    has_default: bool,
-}
-
-impl<'a> Record<'a> {
-    fn slots(self) -> Members<Slot<'a>> {
-        match self {
-            Self::Struct(Members { items, has_ids, reserved }) => {
-                let slot = |Member { id, name, content }: &'a Member<Field>| {
-                    let content = Slot { ty: &content.ty, has_default: content.has_default };
-                    Member { id: *id, name: name.clone(), content }
-                };
-                Members {
-                    items: items.iter().map(slot).collect(),
-                    has_ids: *has_ids,
-                    reserved: reserved.clone(),
-                }
-            }
-            Self::Tuple(types) => {
-                let slot = |(id, ty): (u32, _)| Member {
-                    id,
-                    name: id.to_string(),
-                    content: Slot { ty, has_default: false },
-                };
-                Members { items: (0..).zip(types).map(slot).collect(), ..Members::EMPTY }
-            }
-        }
-    }
-}
+use crate::schema::model::{Member, Members};
+use crate::schema::types::{Field, Fields, Missing, Variants};
 
 /// What became of one id.
 enum Fate<'m, T> {
-    Added(&'m T),
-    Removed(&'m T),
-    Kept(&'m T, &'m T),
+    Added(&'m Member<T>),
+    Removed(&'m Member<T>),
+    Kept(&'m Member<T>, &'m Member<T>),
 }
 
 impl<'a> Walk<'a> {
@@ -62,19 +20,19 @@ impl<'a> Walk<'a> {
         &mut self,
         path: &str,
         role: Role,
-        old: Record<'a>,
-        new: Record<'a>,
+        Fields(old_schema, old): Fields<'a>,
+        Fields(new_schema, new): Fields<'a>,
     ) {
-        let (old, new) = (old.slots(), new.slots());
-        self.match_up(path, ".", &old, &new, |walk, path, id, fate| {
+        self.match_up(path, ".", old, new, |walk, path, id, fate| {
             let role = match (role, id) {
                 (Role::Entry, 0) => Role::Key,
                 (Role::Entry, _) => Role::Plain,
                 _ => role,
             };
             match fate {
-                Fate::Added(&field) => {
-                    let verdicts = (when_missing(walk.new, field, role), when_unknown(role));
+                Fate::Added(field) => {
+                    let verdicts =
+                        (when_missing(Field(new_schema, field), role), when_unknown(role));
                     let note = if verdicts.0 == Breaking && role != Role::Packed {
                         " with no default"
                     } else {
@@ -82,19 +40,21 @@ impl<'a> Walk<'a> {
                     };
                     walk.report(path, format_args!("field added{note}"), verdicts);
                 }
-                Fate::Removed(&field) => {
-                    let verdicts = (when_unknown(role), when_missing(walk.old, field, role));
+                Fate::Removed(field) => {
+                    let verdicts =
+                        (when_unknown(role), when_missing(Field(old_schema, field), role));
                     walk.report(
                         path,
-                        format_args!("field removed{}", reservation_note(&new, id)),
+                        format_args!("field removed{}", reservation_note(new, id)),
                         verdicts,
                     );
                 }
                 Fate::Kept(old, new) => {
-                    match (old.has_default, new.has_default) {
+                    let (old, new) = (Field(old_schema, old), Field(new_schema, new));
+                    match [old, new].map(|field| field.when_missing() == Missing::Default).into() {
                         (false, true) => walk.report(path, "gained a default", SAFE),
                         (true, false) => {
-                            let verdict = when_missing(walk.new, *new, role).min(Lossy);
+                            let verdict = when_missing(new, role).min(Lossy);
                             walk.report(
                                 path,
                                 "lost its default, which older data may need",
@@ -103,7 +63,7 @@ impl<'a> Walk<'a> {
                         }
                         _ => {}
                     }
-                    walk.queue(path.into(), role, old.ty, new.ty);
+                    walk.queue(path.into(), role, old.ty(), new.ty());
                 }
             }
         });
@@ -113,8 +73,8 @@ impl<'a> Walk<'a> {
         &mut self,
         path: &str,
         role: Role,
-        old: &'a Members<Variant>,
-        new: &'a Members<Variant>,
+        Variants(old_schema, old): Variants<'a>,
+        Variants(new_schema, new): Variants<'a>,
     ) {
         self.match_up(path, "::", old, new, |walk, path, id, fate| match fate {
             Fate::Added(_) => walk.report(path, "variant added", (Safe, Lossy)),
@@ -125,7 +85,7 @@ impl<'a> Walk<'a> {
                     (Lossy, Safe),
                 );
             }
-            Fate::Kept(old, new) => {
+            Fate::Kept(Member { content: old, .. }, Member { content: new, .. }) => {
                 match (old.is_other, new.is_other) {
                     (false, true) => walk.report(path, "now stands for unknown variants", SAFE),
                     (true, false) => {
@@ -136,8 +96,8 @@ impl<'a> Walk<'a> {
                 walk.compare_fields(
                     path,
                     role,
-                    Record::Struct(&old.fields),
-                    Record::Struct(&new.fields),
+                    Fields(old_schema, &old.fields),
+                    Fields(new_schema, &new.fields),
                 );
             }
         });
@@ -172,7 +132,7 @@ impl<'a> Walk<'a> {
         };
         let path_to = |member: &Member<T>| format!("{owner}{separator}{}", member.name);
 
-        for member @ Member { id, name, content } in &new.items {
+        for member @ Member { id, name, .. } in &new.items {
             let path = path_to(member);
             match old.get(*id) {
                 _ if has_moved(name) => {
@@ -185,7 +145,7 @@ impl<'a> Walk<'a> {
                 None if old.reserves(*id) => {
                     self.report(&path, format_args!("uses id {id}, which was reserved"), BREAKING);
                 }
-                None => judge(self, &path, *id, Fate::Added(content)),
+                None => judge(self, &path, *id, Fate::Added(member)),
                 Some(before) if has_moved(&before.name) => {
                     self.report(
                         &path,
@@ -197,13 +157,13 @@ impl<'a> Walk<'a> {
                     if before.name != *name {
                         self.report(&path, format_args!("renamed from `{}`", before.name), SAFE);
                     }
-                    judge(self, &path, *id, Fate::Kept(&before.content, content));
+                    judge(self, &path, *id, Fate::Kept(before, member));
                 }
             }
         }
         for member in &old.items {
             if new.get(member.id).is_none() && !has_moved(&member.name) {
-                judge(self, &path_to(member), member.id, Fate::Removed(&member.content));
+                judge(self, &path_to(member), member.id, Fate::Removed(member));
             }
         }
         for &id in old.reserved.iter().filter(|&&id| !new.reserves(id) && new.get(id).is_none()) {
@@ -213,11 +173,11 @@ impl<'a> Walk<'a> {
 }
 
 /// How a reader does where the data lacks its `field`.
-fn when_missing(schema: &Schema, field: Slot<'_>, role: Role) -> Verdict {
-    match role {
-        Role::Packed => Breaking,
-        _ if field.has_default => Safe,
-        _ => Peeled::new(schema, field.ty).map_or(Breaking, |ty| ty.when_missing()),
+fn when_missing(field: Field<'_>, role: Role) -> Verdict {
+    match (field.when_missing(), role) {
+        (Missing::Error, _) | (_, Role::Packed) => Breaking,
+        (Missing::None, _) if field.ty().checks().next().is_some() => Lossy,
+        _ => Safe,
     }
 }
 

@@ -4,85 +4,41 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::Verdict::{self, Breaking, Lossy, Safe};
-use super::members::Record;
+use super::report::Verdict::{self, Breaking, Lossy, Safe};
 use super::walk::{BREAKING, Pair, Role, SAFE, STEP, Verdicts, Walk};
-use crate::schema::Schema;
-use crate::schema::model::{
-    Body, Definition, Leaf, ListKind, MAX_WRAPPERS, Members, Type, Variant,
-};
-use crate::schema::text::Brief;
+use crate::schema::model::{self, Leaf, ListKind};
+use crate::schema::types::{Kind, Layer, MAX_WRAPPERS, Type};
 
 /// A type with its options and wrappers taken off.
-pub(super) struct Peeled<'a> {
-    core: &'a Type,
-    /// The definition that `core` names.
-    definition: Option<&'a Definition>,
+struct Peeled<'a> {
+    core: Type<'a>,
+    kind: Kind<'a>,
     options: usize,
     /// The names of the `checked` types on the way, from the outside in.
     checks: Vec<&'a str>,
-    /// How many of those lie outside every option.
-    outer_checks: usize,
 }
 
 impl<'a> Peeled<'a> {
     /// `None` for a type that wraps itself.
-    pub(super) fn new(schema: &'a Schema, ty: &'a Type) -> Option<Self> {
-        let mut peeled =
-            Self { core: ty, definition: None, options: 0, checks: Vec::new(), outer_checks: 0 };
+    fn new(mut core: Type<'a>) -> Option<Self> {
+        let (mut options, mut checks) = (0, Vec::new());
         for _ in 0..MAX_WRAPPERS {
-            peeled.core = match peeled.core {
-                Type::Option(inner) => {
-                    peeled.options += 1;
-                    inner
+            match core.layer() {
+                Layer::Stored(Kind::Option(inner)) => (core, options) = (inner, options + 1),
+                Layer::Stored(kind) => return Some(Self { core, kind, options, checks }),
+                Layer::Wrapper { inner, check } => {
+                    checks.extend(check);
+                    core = inner;
                 }
-                Type::Named(index) => match &schema.definitions[*index] {
-                    Definition { body: Body::Transparent(inner), .. } => inner,
-                    Definition { body: Body::Checked(inner), name, .. } => {
-                        peeled.checks.push(name);
-                        peeled.outer_checks += usize::from(peeled.options == 0);
-                        inner
-                    }
-                    definition => return Some(Self { definition: Some(definition), ..peeled }),
-                },
-                _ => return Some(peeled),
-            };
+            }
         }
         None
     }
-
-    /// How a field of this type, with no default, reads where it is missing.
-    pub(super) fn when_missing(&self) -> Verdict {
-        match (self.options, self.outer_checks) {
-            (0, _) => Breaking,
-            (_, 0) => Safe,
-            _ => Lossy,
-        }
-    }
-
-    fn kind(&self) -> Kind<'a> {
-        match (self.core, self.definition.map(|definition| &definition.body)) {
-            (Type::Tuple(types), _) => Kind::Record(Record::Tuple(types)),
-            (_, Some(Body::Struct(fields))) => Kind::Record(Record::Struct(fields)),
-            (_, Some(Body::Packed(fields))) => Kind::Packed(Record::Struct(fields)),
-            (_, Some(Body::Enum(variants))) => Kind::Enum(variants),
-            _ => Kind::Other,
-        }
-    }
-}
-
-/// The kinds of type that have members.
-enum Kind<'a> {
-    Record(Record<'a>),
-    Packed(Record<'a>),
-    Enum(&'a Members<Variant>),
-    Other,
 }
 
 impl<'a> Walk<'a> {
     pub(super) fn compare(&mut self, Pair { path, role, old, new }: Pair<'a>) {
-        let (Some(old), Some(new)) = (Peeled::new(self.old, old), Peeled::new(self.new, new))
-        else {
+        let (Some(old), Some(new)) = (Peeled::new(old), Peeled::new(new)) else {
             return self.report(&path, "is wrapped too many times to be compared", BREAKING);
         };
         self.spend(old.checks.iter().chain(&new.checks).map(|name| STEP + name.len()).sum());
@@ -132,13 +88,19 @@ impl<'a> Walk<'a> {
     }
 
     fn compare_cores(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
-        let verdicts = match (old.core, new.core) {
+        use model::Type;
+        let verdicts = match (old.core.written, new.core.written) {
             (Type::Leaf(old), Type::Leaf(new)) if old == new => return,
             (&Type::Leaf(old), &Type::Leaf(new)) => (reads_leaf(new, old), reads_leaf(old, new)),
             (Type::List(old_kind, old_item), Type::List(new_kind, new_item)) => {
                 if self.is_first_visit(old.core, new.core, role) {
                     let item_role = role_of_items(role, *old_kind, *new_kind);
-                    self.queue(format!("{path}[]"), item_role, old_item, new_item);
+                    self.queue(
+                        format!("{path}[]"),
+                        item_role,
+                        old.core.schema.view(old_item),
+                        new.core.schema.view(new_item),
+                    );
                 }
                 if old_kind == new_kind {
                     return;
@@ -156,8 +118,11 @@ impl<'a> Walk<'a> {
     }
 
     fn compare_kinds(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
-        match (old.kind(), new.kind()) {
-            (Kind::Record(old_fields), Kind::Record(new_fields)) => {
+        match (old.kind, new.kind) {
+            (
+                Kind::Struct(old_fields) | Kind::Tuple(old_fields),
+                Kind::Struct(new_fields) | Kind::Tuple(new_fields),
+            ) => {
                 if let Some(path) = self.enter(path, role, old, new) {
                     self.compare_fields(&path, role, old_fields, new_fields);
                 }
@@ -172,8 +137,10 @@ impl<'a> Walk<'a> {
                     self.compare_variants(&path, role, old_variants, new_variants);
                 }
             }
-            (Kind::Record(_), Kind::Packed(_)) => self.report(path, "became packed", BREAKING),
-            (Kind::Packed(_), Kind::Record(_)) => {
+            (Kind::Struct(_) | Kind::Tuple(_), Kind::Packed(_)) => {
+                self.report(path, "became packed", BREAKING)
+            }
+            (Kind::Packed(_), Kind::Struct(_) | Kind::Tuple(_)) => {
                 self.report(path, "is no longer packed", BREAKING)
             }
             _ => self.report_other_type(path, old, new, BREAKING),
@@ -191,10 +158,10 @@ impl<'a> Walk<'a> {
         if !self.is_first_visit(old.core, new.core, role) {
             return None;
         }
-        let path = new.definition.map_or_else(|| path.into(), ToString::to_string);
-        match (old.definition, new.definition) {
-            (Some(old), Some(new)) if old.name != new.name => {
-                self.report(&path, format_args!("renamed from `{}`", old.name), SAFE);
+        let path = new.core.definition().map_or_else(|| path.into(), ToString::to_string);
+        match (old.core.name(), new.core.name()) {
+            (Some(old), Some(new)) if old != new => {
+                self.report(&path, format_args!("renamed from `{old}`"), SAFE);
             }
             (Some(_), None) | (None, Some(_)) => self.report_other_type(&path, old, new, SAFE),
             _ => {}
@@ -209,7 +176,7 @@ impl<'a> Walk<'a> {
         new: &Peeled<'a>,
         verdicts: Verdicts,
     ) {
-        let (old, new) = (Brief(self.old, old.core), Brief(self.new, new.core));
+        let (old, new) = (old.core.brief(), new.core.brief());
         self.report(path, format_args!("changed from {old} to {new}"), verdicts);
     }
 }

@@ -5,9 +5,9 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use super::{Change, Verdict};
-use crate::schema::Schema;
-use crate::schema::model::Type;
+use super::report::{Change, Verdict};
+use crate::schema::model::{self, Schema};
+use crate::schema::types::Type;
 
 /// Each definition can meet every one of the other schema. Real ones meet few, so the work is
 /// capped, in bytes of paths and descriptions, by the length of the two texts.
@@ -38,16 +38,14 @@ pub(super) enum Role {
 pub(super) struct Pair<'a> {
     pub(super) path: String,
     pub(super) role: Role,
-    pub(super) old: &'a Type,
-    pub(super) new: &'a Type,
+    pub(super) old: Type<'a>,
+    pub(super) new: Type<'a>,
 }
 
 pub(super) struct Walk<'a> {
-    pub(super) old: &'a Schema,
-    pub(super) new: &'a Schema,
     pending: VecDeque<Pair<'a>>,
     visited: BTreeSet<(Identity, Identity, Role)>,
-    changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
     work_left: usize,
 }
 
@@ -55,46 +53,46 @@ pub(super) struct Walk<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Identity {
     Definition(usize),
-    Place(*const Type),
-}
-
-pub(super) fn changes(old: &Schema, new: &Schema) -> Vec<Change> {
-    let text_len = old.to_string().len() + new.to_string().len();
-    let mut walk = Walk {
-        old,
-        new,
-        pending: VecDeque::new(),
-        visited: BTreeSet::new(),
-        changes: Vec::new(),
-        work_left: text_len.saturating_mul(WORK_PER_BYTE).saturating_add(BASE_WORK),
-    };
-    walk.queue("root".into(), Role::Plain, &old.root, &new.root);
-    while let Some(pair) = walk.pending.pop_front().filter(|_| walk.work_left > 0) {
-        walk.compare(pair);
-    }
-    if walk.work_left == 0 {
-        walk.changes.push(change("root", "the schemas differ too much to be compared", BREAKING));
-    }
-    walk.changes
+    Place(*const model::Type),
 }
 
 impl<'a> Walk<'a> {
+    pub(super) fn new(old: &'a Schema, new: &'a Schema) -> Self {
+        let text_len = old.to_string().len() + new.to_string().len();
+        let root =
+            Pair { path: "root".into(), role: Role::Plain, old: old.root(), new: new.root() };
+        Self {
+            pending: [root].into(),
+            visited: BTreeSet::new(),
+            changes: Vec::new(),
+            work_left: text_len.saturating_mul(WORK_PER_BYTE).saturating_add(BASE_WORK),
+        }
+    }
+
+    pub(super) fn next_pair(&mut self) -> Option<Pair<'a>> {
+        if self.work_left > 0 {
+            return self.pending.pop_front();
+        }
+        self.changes.push(change("root", "the schemas differ too much to be compared", BREAKING));
+        None
+    }
+
     /// Says whether there was that much work left.
     pub(super) fn spend(&mut self, work: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(work);
         self.work_left > 0
     }
 
-    pub(super) fn queue(&mut self, path: String, role: Role, old: &'a Type, new: &'a Type) {
+    pub(super) fn queue(&mut self, path: String, role: Role, old: Type<'a>, new: Type<'a>) {
         if self.spend(STEP + path.len()) {
             self.pending.push_back(Pair { path, role, old, new });
         }
     }
 
-    pub(super) fn is_first_visit(&mut self, old: &Type, new: &Type, role: Role) -> bool {
-        let identity = |ty: &Type| match ty {
-            Type::Named(index) => Identity::Definition(*index),
-            _ => Identity::Place(ty),
+    pub(super) fn is_first_visit(&mut self, old: Type<'_>, new: Type<'_>, role: Role) -> bool {
+        let identity = |ty: Type<'_>| match ty.written {
+            model::Type::Named(index) => Identity::Definition(*index),
+            place => Identity::Place(place),
         };
         self.visited.insert((identity(old), identity(new), role))
     }

@@ -5,9 +5,10 @@ use alloc::vec::Vec;
 use core::str::FromStr;
 
 use super::tokens::{Tokens, invalid};
-use super::{is_built_in, leaf_named};
-use crate::schema::Schema;
-use crate::schema::model::{Body, Definition, Field, ListKind, Member, Members, Type, Variant};
+use crate::schema::model::{
+    Body, Definition, Field, ListKind, Member, Members, Schema, Type, Variant, is_built_in,
+    leaf_named,
+};
 use crate::{Error, Result};
 
 /// How deep a type may nest as written, which is the compiler's own default limit.
@@ -186,7 +187,7 @@ impl<'a> Parser<'a> {
     fn tuple(&mut self, depth: usize) -> Result<Type> {
         let mut types = Vec::new();
         self.separated(")", |parser| parser.ty(depth).map(|ty| types.push(ty)))?;
-        Ok(Type::Tuple(types))
+        Ok(Type::tuple(types))
     }
 
     fn array(&mut self, depth: usize) -> Result<Type> {

@@ -1,23 +1,47 @@
 //! Prints a schema. Fingerprints hash this text, so it must never change.
 
-use core::fmt::{self, Display, Formatter};
+use alloc::string::{String, ToString};
+use core::fmt::{self, Debug, Display, Formatter};
 
-use super::LEAVES;
-use crate::schema::Schema;
-use crate::schema::model::{Body, Definition, Field, Leaf, ListKind, Members, Type, Variant};
+use crate::schema::model::{
+    self, Body, Definition, Field, LEAVES, ListKind, Members, Schema, Variant,
+};
+use crate::schema::types::Type;
 
 const INDENT: usize = 4;
 
 impl Display for Schema {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("root ")?;
-        self.print_type(&self.root, f)?;
-        f.write_str(";\n")?;
+        writeln!(f, "root {};", self.root())?;
         self.definitions.iter().try_for_each(|definition| self.print_definition(definition, f))
     }
 }
 
+impl Debug for Schema {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
 impl Schema {
+    /// The 64-bit FNV-1a hash of the text form, the same on every platform and in every release.
+    ///
+    /// A safe change, such as a new name, changes it too. It tells schemas apart, but is no
+    /// defence against one that was made to collide.
+    ///
+    /// ```
+    /// use surp::Schema;
+    ///
+    /// assert_eq!(Schema::of::<[&str]>().fingerprint(), Schema::of::<Vec<String>>().fingerprint());
+    /// assert_ne!(Schema::of::<u32>().fingerprint(), Schema::of::<u64>().fingerprint());
+    /// ```
+    pub fn fingerprint(&self) -> u64 {
+        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+        const PRIME: u64 = 0x0100_0000_01b3;
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
+        self.to_string().bytes().fold(OFFSET_BASIS, mix)
+    }
+
     fn print_definition(&self, definition: &Definition, f: &mut Formatter<'_>) -> fmt::Result {
         let keyword = match definition.body {
             Body::Struct(_) => "struct",
@@ -33,9 +57,7 @@ impl Schema {
                 print_members(variants, 0, f, |variant, f| self.print_variant(variant, f))?
             }
             Body::Transparent(inner) | Body::Checked(inner) => {
-                f.write_str(" = ")?;
-                self.print_type(inner, f)?;
-                f.write_str(";")?;
+                write!(f, " = {};", self.view(inner))?
             }
         }
         f.write_str("\n")
@@ -55,34 +77,44 @@ impl Schema {
         f: &mut Formatter<'_>,
     ) -> fmt::Result {
         print_members(fields, indent, f, |field, f| {
-            f.write_str(": ")?;
-            self.print_type(&field.ty, f)?;
+            write!(f, ": {}", self.view(&field.ty))?;
             f.write_str(if field.has_default { " = default" } else { "" })
         })
     }
+}
 
-    fn print_type(&self, ty: &Type, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut enclose = |open: &str, types: &[Type], close: &dyn Display| {
+impl Display for Type<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let view = |ty| self.schema.view(ty);
+        let mut enclose = |open, fields: &Members<Field>, close| {
             f.write_str(open)?;
-            for (index, ty) in types.iter().enumerate() {
-                f.write_str(if index > 0 { ", " } else { "" })?;
-                self.print_type(ty, f)?;
+            for field in &fields.items {
+                let comma = if field.id > 0 { ", " } else { "" };
+                write!(f, "{comma}{}", self.schema.view(&field.content.ty))?;
             }
-            write!(f, "{close}")
+            f.write_str(close)
         };
-        let one = core::slice::from_ref;
-        match ty {
-            Type::Leaf(leaf) => write!(f, "{leaf}"),
-            Type::Named(index) => write!(f, "{}", self.definitions[*index]),
-            Type::Option(inner) => enclose("Option<", one(inner), &'>'),
-            Type::Tuple(types) => enclose("(", types, if types.len() == 1 { &",)" } else { &")" }),
-            Type::List(kind, item) => match (kind, &**item) {
-                (ListKind::Map, Type::Tuple(entry)) => enclose("Map<", entry, &'>'),
-                (ListKind::Array(len), _) => enclose("[", one(item), &format_args!("; {len}]")),
-                (ListKind::Set, _) => enclose("Set<", one(item), &'>'),
-                _ => enclose("Vec<", one(item), &'>'),
+        match self.written {
+            model::Type::Leaf(leaf) => {
+                f.write_str(LEAVES.iter().find(|it| it.1 == *leaf).expect("each has a name").0)
+            }
+            model::Type::Named(index) => write!(f, "{}", self.schema.definitions[*index]),
+            model::Type::Option(inner) => write!(f, "Option<{}>", view(inner)),
+            model::Type::Tuple(fields) if fields.items.len() == 1 => enclose("(", fields, ",)"),
+            model::Type::Tuple(fields) => enclose("(", fields, ")"),
+            model::Type::List(kind, item) => match (kind, &**item) {
+                (ListKind::Map, model::Type::Tuple(entry)) => enclose("Map<", entry, ">"),
+                (ListKind::Array(len), _) => write!(f, "[{}; {len}]", view(item)),
+                (ListKind::Set, _) => write!(f, "Set<{}>", view(item)),
+                _ => write!(f, "Vec<{}>", view(item)),
             },
         }
+    }
+}
+
+impl Debug for Type<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
     }
 }
 
@@ -121,28 +153,17 @@ impl Display for Definition {
     }
 }
 
-impl Display for Leaf {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(LEAVES.iter().find(|entry| entry.1 == *self).expect("every leaf has a name").0)
-    }
-}
-
-/// A type without its parts, so that a message stays short however large the type is.
-pub(in crate::schema) struct Brief<'a>(
-    pub(in crate::schema) &'a Schema,
-    pub(in crate::schema) &'a Type,
-);
-
-impl Display for Brief<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.1 {
-            Type::Leaf(_) | Type::Named(_) => self.0.print_type(self.1, f),
-            Type::Option(_) => f.write_str("an option"),
-            Type::Tuple(_) => f.write_str("a tuple"),
-            Type::List(ListKind::Vec, _) => f.write_str("a list"),
-            Type::List(ListKind::Array(len), _) => write!(f, "an array of {len}"),
-            Type::List(ListKind::Set, _) => f.write_str("a set"),
-            Type::List(ListKind::Map, _) => f.write_str("a map"),
+impl Type<'_> {
+    /// The type without its parts, so that a message stays short however large the type is.
+    pub(crate) fn brief(self) -> String {
+        match self.written {
+            model::Type::Leaf(_) | model::Type::Named(_) => self.to_string(),
+            model::Type::Option(_) => "an option".into(),
+            model::Type::Tuple(_) => "a tuple".into(),
+            model::Type::List(ListKind::Vec, _) => "a list".into(),
+            model::Type::List(ListKind::Array(len), _) => alloc::format!("an array of {len}"),
+            model::Type::List(ListKind::Set, _) => "a set".into(),
+            model::Type::List(ListKind::Map, _) => "a map".into(),
         }
     }
 }
