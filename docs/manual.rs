@@ -22,6 +22,7 @@ pages! {
     readme: "../README.md",
     architecture: "architecture.md",
     benchmarks: "benchmarks.md",
+    command: "command.md",
     evolution: "evolution.md",
     files: "files.md",
     format: "format.md",
