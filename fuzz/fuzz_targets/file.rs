@@ -5,7 +5,7 @@
 use std::io::{self, Cursor, Read};
 
 use libfuzzer_sys::fuzz_target;
-use surp::file::{Compression, Config, Reader, Records, SchemaWriter, Writer};
+use surp::file::{Compression, Config, MAGIC, Reader, Records, SchemaWriter, Writer};
 use surp::{Mode, Result, Value};
 use surp_fuzz::message::{TIGHT, damage};
 use twox_hash::XxHash3_64;
@@ -38,12 +38,15 @@ fuzz_target!(|input: &[u8]| {
     assert_eq!(error.is_none(), file == sound);
     assert!(error.is_some() || strict == records);
 
-    let mut unseen: Vec<_> = records.into_iter().map(Some).collect();
+    // A repeated file header starts another file, whose records count again.
+    let is_joined = file.windows(MAGIC.len()).skip(1).any(|bytes| bytes == MAGIC);
+    let mut is_seen = vec![false; records.len()];
     let mut salvaged = read(Reader::new(&file[..], CONFIG).salvage(), mode);
     for record in salvaged.by_ref().map(Result::unwrap) {
-        assert_eq!(unseen[record.0].take(), Some(record));
+        assert_eq!(records[record.0], record);
+        assert!(!std::mem::replace(&mut is_seen[record.0], true) || is_joined);
     }
-    assert!(unseen[..strict.len()].iter().all(Option::is_none));
+    assert!(!is_seen[..strict.len()].contains(&false));
     assert_eq!(salvaged.damage().is_empty(), file == sound);
 
     check_readers_agree(&if flags & 8 == 0 { file } else { with_sound_checksums(&file) });
@@ -86,12 +89,16 @@ fn with_sound_checksums(file: &[u8]) -> Vec<u8> {
     file
 }
 
-/// Whatever the bytes are, two halves fail if the whole does, and a salvaged copy is sound.
+/// Whatever the bytes are, two halves fail if the whole does, a source that trickles changes
+/// nothing, and a salvaged copy is sound.
 fn check_readers_agree(file: &[u8]) {
     let part = |bytes| Reader::range(Cursor::new(file), bytes, CONFIG).and_then(values).ok();
     let middle = 1 + file.len() as u64 / 2;
     let halves = part(0..middle).zip(part(middle..u64::MAX)).map(|(a, b)| [a, b].concat());
     assert_eq!(halves, part(0..u64::MAX));
+
+    let salvaged = values(Reader::new(file, CONFIG).salvage()).ok();
+    assert_eq!(values(Reader::new(Trickle(file), CONFIG).salvage()).ok(), salvaged);
 
     let mut copy = Vec::new();
     if let Ok(count) = Reader::new(file, CONFIG).salvage().copy_to(&mut copy) {
@@ -106,4 +113,12 @@ fn values(mut reader: Reader<impl Read>) -> Result<Vec<Value>> {
         values.extend(if is_schema_mode { block.decode::<Value>() } else { block.deserialize() }?);
     }
     Ok(values)
+}
+
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.by_ref().take(7).read(buffer)
+    }
 }

@@ -16,6 +16,24 @@ const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deser
 ///
 /// The path of an error starts with the record's number in the file, as in `[5000].code`. Its
 /// offset is in the file too: that of the value if the block is stored plain, or else the block's.
+///
+/// ```
+/// use surp::file::{Config, Reader, SchemaWriter};
+///
+/// let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+/// writer.write_slice(&["one", "two"])?;
+/// let file = writer.finish()?;
+///
+/// let mut reader = Reader::new(&file[..], Config::new());
+/// let block = reader.next_block()?.unwrap();
+/// assert_eq!((block.mode(), block.record_range()), (surp::Mode::Schema, 0..2));
+/// assert_eq!(block.decode::<&str>()?, ["one", "two"]);
+///
+/// // With no Rust type:
+/// let schema = block.schema_text().unwrap().parse()?;
+/// assert_eq!(block.decode_with_schema(&schema)?[1].as_str(), Some("two"));
+/// # Ok::<(), surp::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
     pub(super) frame: Frame,

@@ -40,30 +40,24 @@
 //!
 //! [`Reader::salvage`] reads on past each of these, and lists what was lost.
 
-mod append;
 mod block;
+mod blocking;
 mod compression;
 mod config;
 mod damage;
 mod decoder;
 mod encoder;
 mod header;
-mod lock;
 mod mark;
-mod reader;
-mod records;
-mod schema_writer;
-mod sink;
-mod writer;
 
 pub use self::block::Block;
+pub use self::blocking::reader::Reader;
+pub use self::blocking::records::Records;
+pub use self::blocking::schema_writer::SchemaWriter;
+pub use self::blocking::writer::Writer;
 pub use self::compression::Compression;
 pub use self::config::Config;
 pub use self::damage::Damage;
 pub use self::decoder::Decoder;
 pub use self::encoder::Encoder;
 pub use self::header::MAGIC;
-pub use self::reader::Reader;
-pub use self::records::Records;
-pub use self::schema_writer::SchemaWriter;
-pub use self::writer::Writer;

@@ -65,6 +65,15 @@ impl Decoder {
     ///
     /// `file_start` is the first 16 bytes of the file, or all that it has. A range that starts at 0
     /// reads those itself, and ignores it.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Decoder, Writer};
+    /// # let file = Writer::new(Vec::new(), Config::new())?.finish()?;
+    /// let mut decoder = Decoder::range(&file[..16], 1 << 20..2 << 20, Config::new())?;
+    /// let (offset, _room) = decoder.wanted()?.unwrap();
+    /// assert!(offset < 1 << 20, "it starts by looking back");
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn range(file_start: &[u8], bytes: Range<u64>, config: Config) -> Result<Self> {
         let file_start = &file_start[..file_start.len().min(FILE_HEADER_LEN)];
         // Damage to the file's header is for the first range to report.

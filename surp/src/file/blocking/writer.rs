@@ -9,9 +9,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::append;
-use super::config::Config;
 use super::sink::Sink;
 use crate::Result;
+use crate::file::config::Config;
 use crate::shapes::ser::batch::Batch;
 
 /// Writes any serde values as the records of a file.
@@ -96,6 +96,17 @@ impl Writer<File> {
     /// a [`side_file`](Self::side_file). Damage with sound blocks after it is a
     /// [`Corrupt`](crate::ErrorKind::Corrupt) error, unless you ask for [`Config::repair`]. Damage
     /// further back is neither noticed nor touched.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Writer};
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("events.surp");
+    /// let log = Writer::append(&path, Config::new().repair(true))?;
+    /// if let (Some(bytes), Some(copy)) = (log.torn_tail(), log.side_file()) {
+    ///     eprintln!("bytes {bytes:?} were damaged, and are now in {}", copy.display());
+    /// }
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
         config.compression.codec()?;
         Ok(Self::on(append::open(path.as_ref(), None, &config)?, config))

@@ -5,18 +5,18 @@ use core::ops::Range;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::vec::Vec;
 
-use super::block::Block;
-use super::config::Config;
-use super::damage::Damage;
-use super::decoder::Decoder;
-use super::header::{self, FILE_HEADER_LEN};
 use super::sink::Sink;
 use crate::Result;
+use crate::file::block::Block;
+use crate::file::config::Config;
+use crate::file::damage::Damage;
+use crate::file::decoder::Decoder;
+use crate::file::header::{self, FILE_HEADER_LEN};
 
 /// Reads a file of either mode, and hands out only what has passed its checksums.
 ///
 /// [`deserialize`](Self::deserialize) and [`decode`](Self::decode) iterate over owned records.
-/// [`next_block`](Self::next_block) lets records borrow. The [module's page](super) says how
+/// [`next_block`](Self::next_block) lets records borrow. The [module's page](crate::file) says how
 /// reading can end.
 pub struct Reader<R> {
     source: R,
@@ -108,6 +108,16 @@ impl<R: Read> Reader<R> {
     ///
     /// Blocks keep their mode, schema and compression. With [`salvage`](Self::salvage) this
     /// repairs a file, and needs none of its types.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Reader, Writer};
+    /// let mut unfinished = Vec::new();
+    /// Writer::new(&mut unfinished, Config::new())?.write("kept")?;
+    ///
+    /// let mut whole = Vec::new();
+    /// assert_eq!(Reader::new(&unfinished[..], Config::new()).salvage().copy_to(&mut whole)?, 1);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn copy_to(&mut self, writer: impl Write) -> Result<u64> {
         let mut sink = Sink::new(writer)?;
         while let Some(block) = self.next_block()? {

@@ -7,9 +7,9 @@ use std::vec::{self, Vec};
 
 use serde::de::DeserializeOwned;
 
-use super::block::Block;
-use super::damage::Damage;
 use super::reader::Reader;
+use crate::file::block::Block;
+use crate::file::damage::Damage;
 use crate::{DecodeOwned, Result};
 
 /// An iterator over owned records, made by [`Reader::deserialize`] or [`Reader::decode`].
@@ -26,11 +26,30 @@ pub struct Records<R, T> {
 
 impl<R: Read> Reader<R> {
     /// Iterates over the records of a self-describing file.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Reader, Writer};
+    /// # let mut writer = Writer::new(Vec::new(), Config::new())?;
+    /// # let file = writer.write(&("ada", 1815)).and_then(|()| writer.finish())?;
+    /// for login in Reader::new(&file[..], Config::new()).deserialize::<(String, u16)>() {
+    ///     assert_eq!(login?.1, 1815);
+    /// }
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn deserialize<T: DeserializeOwned>(self) -> Records<R, T> {
         Records::new(self, |block| block.deserialize())
     }
 
     /// Iterates over the records of a schema-mode file.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Reader, SchemaWriter};
+    /// # let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+    /// # let file = writer.write_slice(&[1u8, 2]).and_then(|()| writer.finish())?;
+    /// let total = Reader::new(&file[..], Config::new()).decode::<u64>().sum::<surp::Result<u64>>()?;
+    /// assert_eq!(total, 3);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
         Records::new(self, |block| block.decode())
     }

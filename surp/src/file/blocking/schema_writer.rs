@@ -9,8 +9,10 @@ use std::path::Path;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
+use super::append;
 use super::sink::Sink;
-use super::{Config, append, header};
+use crate::file::config::Config;
+use crate::file::header;
 use crate::wire::limits::default_budget;
 use crate::{Encode, Result, Schema};
 
@@ -25,7 +27,7 @@ const FEW_RECORDS: usize = 256;
 
 /// Writes values of type `T` as the records of a file, in schema mode, with their schema.
 ///
-/// It flushes, finishes, fails and is dropped as a [`Writer`](super::Writer) is.
+/// It flushes, finishes, fails and is dropped as a [`Writer`](crate::file::Writer) is.
 ///
 /// ```
 /// use surp::file::{Config, Reader, SchemaWriter};
@@ -94,12 +96,12 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
         earlier.and(self.write_blocks(records, first_try))
     }
 
-    /// As [`Writer::flush`](super::Writer::flush).
+    /// As [`Writer::flush`](crate::file::Writer::flush).
     pub fn flush(&mut self) -> Result<()> {
         self.end_block().and(self.sink.flush())
     }
 
-    /// As [`Writer::finish`](super::Writer::finish).
+    /// As [`Writer::finish`](crate::file::Writer::finish).
     pub fn finish(mut self) -> Result<W> {
         self.end_block()?;
         self.sink.finish()
@@ -170,25 +172,34 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
 }
 
 impl<T: Encode> SchemaWriter<File, T> {
-    /// As [`Writer::append`](super::Writer::append).
+    /// As [`Writer::append`](crate::file::Writer::append).
     ///
     /// `T` may differ from the type of the earlier records, and its schema is then added. Nothing
     /// checks here that one type can read both; [`Schema::compare`] can.
+    ///
+    /// ```
+    /// # use surp::file::{Config, SchemaWriter};
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("counts.surp");
+    /// SchemaWriter::append(&path, Config::new())?.write(7u16)?;
+    /// SchemaWriter::append(&path, Config::new())?.write(70_000u32)?;
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
         Self::open(config, |schema| append::open(path.as_ref(), Some(schema), &config))
     }
 
-    /// As [`Writer::torn_tail`](super::Writer::torn_tail).
+    /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).
     pub fn torn_tail(&self) -> Option<Range<u64>> {
         self.sink.removed.bytes.clone()
     }
 
-    /// As [`Writer::side_file`](super::Writer::side_file).
+    /// As [`Writer::side_file`](crate::file::Writer::side_file).
     pub fn side_file(&self) -> Option<&Path> {
         self.sink.removed.side_file.as_deref()
     }
 
-    /// As [`Writer::sync`](super::Writer::sync).
+    /// As [`Writer::sync`](crate::file::Writer::sync).
     pub fn sync(&mut self) -> Result<()> {
         self.flush().and(self.sink.sync())
     }

@@ -10,11 +10,11 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use self::tail::{Tail, read};
-use super::config::Config;
-use super::encoder::Chain;
-use super::header::{self, END, FILE_HEADER_LEN, Frame, SCHEMA, error_at};
 use super::lock::Lock;
 use super::sink::{Removed, Sink};
+use crate::file::config::Config;
+use crate::file::encoder::Chain;
+use crate::file::header::{self, END, FILE_HEADER_LEN, Frame, SCHEMA, error_at};
 use crate::{Error, ErrorKind, Mode, Result};
 
 /// The file at `path`, ready for its next block. `schema` is the text of the new records' schema.

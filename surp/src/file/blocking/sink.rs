@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::compression::Compression;
-use super::encoder::Chain;
-use super::header::Header;
 use super::lock::Lock;
+use crate::file::compression::Compression;
+use crate::file::encoder::Chain;
+use crate::file::header::Header;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Sink<W> {

@@ -1,0 +1,9 @@
+//! Shells around the encoder and the decoder, for `Read`, `Write` and `File`.
+
+mod append;
+mod lock;
+pub(super) mod reader;
+pub(super) mod records;
+pub(super) mod schema_writer;
+mod sink;
+pub(super) mod writer;
