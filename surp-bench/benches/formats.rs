@@ -80,6 +80,7 @@ benches! {
     encode: Encode,
     encode_fresh: EncodeFresh,
     decode: Decode,
+    decode_into: DecodeInto,
     decode_borrowed: DecodeBorrowed,
     decode_evolved: DecodeEvolved,
     read_one: ReadOne,

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `cargo bench` | Times, throughput, sizes and allocation counts, through divan |
 //! | `cargo run -p surp-bench --release -- --mode ci --output DIR` | Tables, charts and the regression gate |
-//! | `cargo run -p surp-bench --release -- figures [FILTER]` | Each performance goal, met or missed |
+//! | `cargo run -p surp-bench --release -- figures [FILTER]` | Single ratios, measured on demand |
 //!
 //! All three draw on one list: `workloads` pairs the [`datasets`] with the `formats` that can hold
 //! them, and each pair becomes a type-erased `job` that `timing` can run. Without the default

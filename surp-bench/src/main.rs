@@ -25,7 +25,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
-    /// Print each performance goal as met or missed, in Markdown
+    /// Measure single ratios of Surp to its peers, and print them in Markdown
     Figures {
         /// Measure only the figures whose names contain all of these words
         filter: Vec<String>,

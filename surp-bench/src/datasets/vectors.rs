@@ -1,4 +1,4 @@
-//! Bare vectors of one number type, uniform from zero to the type's maximum.
+//! Bare vectors of one number type, uniform up to the type's maximum unless they say otherwise.
 
 use super::rng::Rng;
 
@@ -27,4 +27,9 @@ pub fn generate_u32(len: usize) -> Vec<u32> {
 /// Generates `len` values of `u16`.
 pub fn generate_u16(len: usize) -> Vec<u16> {
     Rng::new(SEED).repeat(len, |rng| rng.u32() as u16)
+}
+
+/// Generates `len` integers that `cut` makes of 64 random bits.
+pub fn generate_cut<T>(len: usize, cut: fn(u64) -> T) -> Vec<T> {
+    Rng::new(SEED).repeat(len, |rng| cut(rng.u64()))
 }

@@ -11,9 +11,8 @@ use super::Reading;
 use crate::job::Job;
 use crate::stats;
 use crate::timing::{self, Plan};
-use crate::workloads::{self, Operation, Scale, Suite};
+use crate::workloads::{self, Case, Operation, Scale, Suite};
 
-/// Short enough for all the figures to fit in a minute.
 const PLAN: Plan = Plan {
     sample_time: Duration::from_micros(500),
     rounds: 7,
@@ -21,7 +20,7 @@ const PLAN: Plan = Plan {
 };
 
 /// One side of a ratio.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Side {
     pub dataset: String,
     pub format: &'static str,
@@ -30,14 +29,6 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn new(dataset: &str, format: &'static str, operation: Operation) -> Self {
-        Self { dataset: dataset.to_owned(), format, operation, scale: Scale::Full }
-    }
-
-    pub fn with_format(&self, format: &'static str) -> Self {
-        Self { format, ..self.clone() }
-    }
-
     pub fn tenfold(&self) -> Self {
         Self { scale: Scale::Tenfold, ..self.clone() }
     }
@@ -53,13 +44,22 @@ impl fmt::Display for Side {
 #[derive(Default)]
 pub struct Lab {
     suites: RefCell<HashMap<Scale, Vec<Suite>>>,
-    documents: Vec<Suite>,
+    /// The datasets that the user supplied.
+    pub documents: Vec<Suite>,
 }
 
 impl Lab {
-    /// Adds a dataset that the user supplied.
-    pub fn add_document(&mut self, suite: Suite) {
-        self.documents.push(suite);
+    /// Every case at the published size. A round trip would only repeat two others.
+    pub fn sides(&self) -> Vec<Side> {
+        let (mut sides, scale) = (Vec::new(), Scale::Full);
+        for suite in workloads::all(scale).iter().chain(&self.documents) {
+            for &Case { format, operation, .. } in &suite.cases {
+                if operation != Operation::RoundTrip {
+                    sides.push(Side { dataset: suite.name.clone(), format, operation, scale });
+                }
+            }
+        }
+        sides
     }
 
     pub fn job(&self, side: &Side) -> Result<Job> {
@@ -71,28 +71,16 @@ impl Lab {
             .job(side.format, side.operation)
     }
 
-    pub fn message(&self, dataset: &str, format: &'static str) -> Result<Vec<u8>> {
-        Ok(self.job(&Side::new(dataset, format, Operation::Encode))?.message().to_vec())
-    }
-
-    /// The median, over the rounds, of the time of `ours` over that of the fastest of `peers`.
-    pub fn time(&self, ours: &Side, peers: &[Side]) -> Result<Reading> {
-        let mut jobs = [ours]
-            .into_iter()
-            .chain(peers)
-            .map(|side| self.job(side))
-            .collect::<Result<Vec<_>>>()?;
-        let samples = timing::alternate(&mut jobs, PLAN)?;
-        let (ours, peers) = (&samples[0], &samples[1..]);
-        let fastest = peers.iter().min_by(|a, b| stats::median(a).total_cmp(&stats::median(b)));
-        let fastest = fastest.context("a ratio needs a peer")?;
-
-        let ratios: Vec<_> = ours.iter().zip(fastest).map(|(ours, peer)| ours / peer).collect();
+    /// The median, over the rounds, of the time of `ours` over that of `peer`.
+    pub fn time(&self, ours: &Side, peer: &Side) -> Result<Reading> {
+        let samples = timing::alternate(&mut [self.job(ours)?, self.job(peer)?], PLAN)?;
+        let (ours, peer) = (&samples[0], &samples[1]);
+        let ratios: Vec<_> = ours.iter().zip(peer).map(|(ours, peer)| ours / peer).collect();
         let typical = |samples| Duration::from_nanos(stats::median(samples).round() as u64);
         let spread = 100.0 * stats::relative_spread(&ratios);
         Ok(Reading {
             value: stats::median(&ratios),
-            detail: format!("{:.1?} ÷ {:.1?}, ±{spread:.0}%", typical(ours), typical(fastest)),
+            detail: format!("{:.1?} ÷ {:.1?}, ±{spread:.0}%", typical(ours), typical(peer)),
         })
     }
 }

@@ -66,6 +66,12 @@ pub trait Codec<T>: Encodes<T> + for<'de> Decodes<'de, T> {}
 
 impl<T, F: Encodes<T> + for<'de> Decodes<'de, T>> Codec<T> for F {}
 
+/// A format that can read a `T` over an earlier one.
+pub trait Refills<T>: Codec<T> {
+    /// Decodes `wire` into `value`, and reuses as much as the format can.
+    fn refill(&mut self, wire: &Self::Wire, value: &mut T) -> Result<()>;
+}
+
 /// An encoded message.
 pub trait Wire: 'static {
     /// Its owned form.

@@ -1,5 +1,7 @@
 //! Runs every case, showing progress on a terminal.
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -8,7 +10,13 @@ use crate::compression::{zlib_size, zstd_size};
 use crate::timing::{self, Plan};
 use crate::workloads::{Case, Operation, Suite};
 
-/// Goes through all the suites `passes` times, following `plan` for each group of cases.
+/// After its first pass, a group of cases is left out once it has had this much time. A round trip
+/// gets a third of it, since it only repeats the two other ways.
+const GROUP_TIME: Duration = Duration::from_secs(3);
+/// On a slow machine, no further pass is measured after this.
+const RUN_TIME: Duration = Duration::from_secs(7 * 60);
+
+/// Goes through all the suites up to `passes` times, following `plan` for each group of cases.
 ///
 /// Even ratios shift with a machine's load and the layout of the heap. Samples taken in one burst
 /// would agree with each other and hide that, so they are spread over the whole run.
@@ -18,16 +26,24 @@ pub fn all(suites: &[Suite], passes: usize, plan: Plan) -> Result<Vec<Dataset>> 
         .with_style(ProgressStyle::with_template("{elapsed_precise} {bar:30} {percent}% {msg}")?)
         .with_finish(ProgressFinish::AndClear);
 
+    let start = Instant::now();
     let mut datasets = Vec::new();
     for suite in suites {
         progress.set_message(format!("{} sizes", suite.name));
         datasets.push(sizes(suite)?);
     }
-    for _ in 0..passes {
+    let mut spent = vec![Duration::ZERO; datasets.iter().map(|dataset| dataset.groups.len()).sum()];
+    for pass in 0..passes {
+        let mut spent = spent.iter_mut();
         for (suite, dataset) in suites.iter().zip(&mut datasets) {
-            for group in &mut dataset.groups {
+            for (group, spent) in dataset.groups.iter_mut().zip(&mut spent) {
                 progress.set_message(format!("{} {}", suite.name, group.operation));
-                add_samples(group, suite, plan)?;
+                let share = if group.operation == Operation::RoundTrip { 3 } else { 1 };
+                if pass == 0 || (*spent < GROUP_TIME / share && start.elapsed() < RUN_TIME) {
+                    let begun = Instant::now();
+                    add_samples(group, suite, plan)?;
+                    *spent += begun.elapsed();
+                }
                 progress.inc(group.measurements.len() as u64);
             }
         }

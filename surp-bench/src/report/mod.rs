@@ -3,9 +3,9 @@
 
 mod charts;
 mod gate;
+mod manual;
 mod measure;
 mod run;
-mod standings;
 mod system;
 mod tables;
 
@@ -19,6 +19,9 @@ pub use self::run::Mode;
 use self::run::Run;
 use self::system::SystemInfo;
 use crate::workloads;
+
+/// The pages that hold the report's tables.
+const PAGES: [&str; 2] = ["README.md", "docs/benchmarks.md"];
 
 /// What to measure and where to put it.
 #[derive(Debug, clap::Args)]
@@ -35,6 +38,9 @@ pub struct Request {
     /// Also save this run as DIR/baseline.json, unless it fails the gate
     #[arg(long)]
     pub save_baseline: bool,
+    /// Also rewrite the tables in README.md and docs/benchmarks.md, and docs/charts, under ROOT
+    #[arg(long, value_name = "ROOT")]
+    pub update_docs: Option<PathBuf>,
     /// A label for this run
     #[arg(long, value_name = "TAG", default_value = env!("CARGO_PKG_VERSION"), value_parser = parse_label)]
     pub version: String,
@@ -45,6 +51,9 @@ pub fn generate(request: &Request) -> Result<Verdict> {
     // Whatever can be refused at once is refused before minutes of measuring.
     let baseline =
         request.baseline.as_deref().map(|path| Run::load(path, request.mode)).transpose()?;
+    for page in request.update_docs.iter().flat_map(|root| PAGES.map(|page| root.join(page))) {
+        ensure!(page.is_file(), "there is no {}", page.display());
+    }
     let charts = request.output.join("charts");
     fs::create_dir_all(&charts).with_context(|| format!("cannot create {}", charts.display()))?;
 
@@ -67,9 +76,15 @@ fn publish(run: &Run, baseline: Option<&Run>, request: &Request) -> Result<Verdi
     save("system_info.json", &serde_json::to_string_pretty(&SystemInfo::collect(run))?)?;
     save("summary.csv", &tables::summary(run)?)?;
     save("size_comparison.md", &tables::sizes(run)?)?;
-    save("standings.md", &standings::page(run)?)?;
+    save("standings.md", &manual::page(run))?;
     for chart in charts::ALL {
         save(&format!("charts/{}.svg", chart.file_stem), &chart.draw(run)?)?;
+    }
+    if let Some(root) = &request.update_docs {
+        PAGES.iter().try_for_each(|page| manual::rewrite(run, &root.join(page)))?;
+        for chart in charts::ALL {
+            write(&root.join(format!("docs/charts/{}.svg", chart.file_stem)), &chart.draw(run)?)?;
+        }
     }
 
     let findings = baseline.map(|baseline| gate::compare(baseline, run));
@@ -117,6 +132,7 @@ mod tests {
             output: output.to_owned(),
             baseline: None,
             save_baseline: true,
+            update_docs: None,
             version: String::new(),
         }
     }
@@ -161,8 +177,27 @@ mod tests {
             };
             (measurement.size, measurement.samples_ns) = (size, vec![time]);
         }
-        let page = standings::page(&run).unwrap();
+        let page = manual::page(&run);
         assert!(page.contains("| log | 0.90 / 1.50 bitcode | 0.50 / 3.00 wincode |"), "{page}");
+    }
+
+    #[test]
+    fn every_table_has_a_place_in_the_manual_and_rewriting_keeps_the_rest() {
+        let (directory, run) = (tempfile::tempdir().unwrap(), quick_run("v1"));
+        let path = directory.path().join("page.md");
+        fs::write(&path, include_str!("../../../docs/benchmarks.md")).unwrap();
+        manual::rewrite(&run, &path).unwrap();
+        let page = fs::read_to_string(&path).unwrap();
+        assert!(
+            manual::page(&run)
+                .lines()
+                .filter(|line| line.starts_with('|'))
+                .all(|line| page.contains(line))
+        );
+        assert!(page.contains("## Catching regressions") && !page.contains("| mk48 |"));
+
+        manual::rewrite(&run, &path).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), page);
     }
 
     #[test]

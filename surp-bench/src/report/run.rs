@@ -18,9 +18,9 @@ pub const ROUNDS_PER_PASS: usize = 7;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {
-    /// Small datasets, in under a minute
+    /// Small datasets, in about a minute
     Ci,
-    /// The published sizes
+    /// The published sizes, in under eight minutes
     Full,
 }
 
@@ -32,7 +32,7 @@ impl Mode {
         }
     }
 
-    /// Enough for several samples to lie above the 95th percentile.
+    /// The most passes. Enough for several samples to lie above the 95th percentile.
     pub(super) fn passes(self) -> usize {
         match self {
             Self::Ci => 10,
@@ -43,7 +43,7 @@ impl Mode {
     pub(super) fn plan(self) -> Plan {
         let sample_time = match self {
             Self::Ci => Duration::from_micros(80),
-            Self::Full => Duration::from_millis(1),
+            Self::Full => Duration::from_micros(500),
         };
         Plan { sample_time, rounds: ROUNDS_PER_PASS, total_time: Duration::ZERO }
     }

@@ -6,6 +6,7 @@ mod access;
 mod borrowed;
 mod evolved;
 mod fresh;
+mod reuse;
 mod suite;
 mod trees;
 
@@ -20,17 +21,19 @@ use crate::datasets::{
     nested_object, non_ascii_text, numeric_heavy, one_record, option_fields, payload_enums,
     rising_ids, short_lists, small_objects, string_heavy, vectors,
 };
-use crate::formats::{Bitcode, FlatMessage, PlainCopy, SerdeJson, SurpFile, SurpSchemaFile};
+use crate::formats::{
+    Bitcode, FlatMessage, PlainCopy, SerdeJson, Surp, SurpFile, SurpSchema, SurpSchemaFile,
+};
 
 /// The published length of the log.
-pub(crate) const LOG_ROWS: usize = 10_000;
+const LOG_ROWS: usize = 10_000;
 
 /// How much data to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scale {
     /// Enough to check every case in a debug build.
     Smoke,
-    /// Enough to catch a regression in under a minute.
+    /// Enough to catch a regression in about a minute.
     Ci,
     /// The published sizes.
     Full,
@@ -59,6 +62,8 @@ pub enum Operation {
     EncodeFresh,
     /// Decode to an owned value, and drop it.
     Decode,
+    /// Decode into the value that another message left.
+    DecodeInto,
     /// Decode to a value that borrows its text, and drop it.
     DecodeBorrowed,
     /// Decode to a later version of the type, which has three more fields.
@@ -83,10 +88,18 @@ impl fmt::Display for Operation {
 
 /// Every dataset with its cases. No data is generated until a case is prepared.
 pub fn all(scale: Scale) -> Vec<Suite> {
-    [structured(scale), documents(scale), small_messages(), typed_vectors(scale), held_out(scale)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        structured(scale),
+        documents(scale),
+        small_messages(),
+        typed_vectors(scale),
+        held_out(scale),
+        short_lists_of_records(),
+        growth(scale),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Any JSON document, as a `serde_json::Value`.
@@ -97,9 +110,7 @@ pub fn json_document(name: &str, document: serde_json::Value) -> Suite {
 fn structured(scale: Scale) -> Vec<Suite> {
     let triangles = scale.records(2_000, 125_000);
     vec![
-        Builder::new("log", move || log::generate(scale.records(500, LOG_ROWS)))
-            .every_format()
-            .prost()
+        logs("log", scale.records(500, LOG_ROWS))
             .format::<SurpFile>()
             .format::<SurpSchemaFile>()
             .with(borrowed::log)
@@ -114,21 +125,43 @@ fn structured(scale: Scale) -> Vec<Suite> {
             .format::<PlainCopy>()
             .with(access::mesh)
             .build(),
-        Builder::new("minecraft_savedata", move || {
-            minecraft_savedata::generate(scale.records(25, 500))
-        })
-        .every_format()
-        .prost()
-        .with(fresh::surp)
-        .with(access::minecraft_savedata)
-        .build(),
-        Builder::new("mk48", move || mk48::generate(scale.records(25, 1_000)))
-            .every_format()
-            .prost()
+        players("minecraft_savedata", scale.records(25, 500))
             .with(fresh::surp)
-            .with(access::mk48)
+            .with(access::minecraft_savedata)
             .build(),
+        updates("mk48", scale.records(25, 1_000)).with(fresh::surp).with(access::mk48).build(),
     ]
+}
+
+fn logs(name: &str, records: usize) -> Builder<log::Logs> {
+    let suite = Builder::new(name, move || log::generate(records));
+    reuse::add(suite.every_format().prost(), |all| all.logs.rotate_left(1))
+}
+
+fn players(name: &str, records: usize) -> Builder<minecraft_savedata::Players> {
+    let suite = Builder::new(name, move || minecraft_savedata::generate(records));
+    reuse::add(suite.every_format().prost(), |all| all.players.rotate_left(1))
+}
+
+fn updates(name: &str, records: usize) -> Builder<mk48::Updates> {
+    let suite = Builder::new(name, move || mk48::generate(records));
+    reuse::add(suite.every_format().prost(), |all| all.updates.rotate_left(1))
+}
+
+fn short_lists_of_records() -> Vec<Suite> {
+    const LENGTHS: [usize; 3] = [1, 10, 100];
+    let suites = [
+        LENGTHS.map(|len| logs(&format!("log_{len}"), len).build()),
+        LENGTHS.map(|len| players(&format!("minecraft_savedata_{len}"), len).build()),
+        LENGTHS.map(|len| updates(&format!("mk48_{len}"), len).build()),
+    ];
+    suites.into_iter().flatten().collect()
+}
+
+/// Work that is measured for how it grows.
+fn growth(scale: Scale) -> Vec<Suite> {
+    let keys = move || (0..scale.records(100, 400)).map(|key| format!("key {key}")).collect();
+    vec![Builder::new("new_keys", keys).with(access::new_keys).build()]
 }
 
 /// The six datasets that are measured both as typed structs and as dynamic trees.
@@ -207,12 +240,29 @@ fn typed_vectors(scale: Scale) -> Vec<Suite> {
                 .build()
         };
     }
+    macro_rules! beside_a_copy {
+        ($name:literal, $cut:expr) => {
+            Builder::new($name, move || vectors::generate_cut(len, $cut))
+                .format::<Surp>()
+                .format::<SurpSchema>()
+                .format::<Bitcode>()
+                .format::<PlainCopy>()
+                .build()
+        };
+    }
     vec![
         suite!("vector_f64", vectors::generate_f64),
         suite!("vector_f32", vectors::generate_f32),
         suite!("vector_u64", vectors::generate_u64),
         suite!("vector_u32", vectors::generate_u32),
         suite!("vector_u16", vectors::generate_u16),
+        beside_a_copy!("vector_u8", |bits| bits as u8),
+        beside_a_copy!("vector_i64", |bits| bits as i64),
+        beside_a_copy!("vector_i32", |bits| bits as i32),
+        beside_a_copy!("vector_i16", |bits| bits as i16),
+        beside_a_copy!("vector_i8", |bits| bits as i8),
+        beside_a_copy!("vector_u64_of_20_bits", |bits| bits >> 44),
+        beside_a_copy!("vector_i32_of_12_bits", |bits| bits as i32 >> 20),
     ]
 }
 

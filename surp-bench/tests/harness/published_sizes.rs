@@ -45,16 +45,19 @@ fn small_messages_have_their_published_sizes() {
     }
 }
 
-/// These come from another generator, so only their distributions are the same.
+/// These come from another generator, so only their distributions are the same. The published
+/// Protobuf messages have no `sint` fields, so they compare only where nothing is signed.
 #[test]
 fn structured_datasets_are_near_their_published_sizes() {
     for (dataset, postcard, prost, tolerance) in [
-        ("log", 724_953.0, 884_628.0, 0.01),
-        ("mesh", 6_000_003.0, 8_750_000.0, 0.001),
-        ("minecraft_savedata", 367_489.0, 596_811.0, 0.03),
-        ("mk48", 1_311_281.0, 1_859_886.0, 0.05),
+        ("log", 724_953.0, Some(884_628.0), 0.01),
+        ("mesh", 6_000_003.0, Some(8_750_000.0), 0.001),
+        ("minecraft_savedata", 367_489.0, None, 0.03),
+        ("mk48", 1_311_281.0, None, 0.05),
     ] {
-        for (format, published) in [("postcard", postcard), ("prost", prost)] {
+        for (format, published) in
+            [("postcard", postcard)].into_iter().chain(prost.map(|size| ("prost", size)))
+        {
             let ratio = size(dataset, format) as f64 / published;
             assert!((ratio - 1.0).abs() <= tolerance, "{dataset} in {format}: {ratio}");
         }

@@ -25,7 +25,7 @@ pub struct Player {
     game_type: i32,
     #[prost(int32)]
     previous_game_type: i32,
-    #[prost(int64)]
+    #[prost(sint64)]
     score: i64,
     #[prost(string)]
     dimension: String,
@@ -35,11 +35,11 @@ pub struct Player {
     selected_item: Item,
     #[prost(string, optional)]
     spawn_dimension: Option<String>,
-    #[prost(int64)]
+    #[prost(sint64)]
     spawn_x: i64,
-    #[prost(int64)]
+    #[prost(sint64)]
     spawn_y: i64,
-    #[prost(int64)]
+    #[prost(sint64)]
     spawn_z: i64,
     #[prost(bool, optional)]
     spawn_forced: Option<bool>,
@@ -55,9 +55,9 @@ pub struct Player {
     xp_level: u32,
     #[prost(float)]
     xp_p: f32,
-    #[prost(int32)]
+    #[prost(sint32)]
     xp_total: i32,
-    #[prost(int32)]
+    #[prost(sint32)]
     xp_seed: i32,
     #[prost(message, repeated)]
     inventory: Vec<Item>,
@@ -121,7 +121,7 @@ impl ToMessage for data::Player {
 
 #[derive(PartialEq, Message)]
 pub struct Item {
-    #[prost(int32, tag = 1)]
+    #[prost(sint32, tag = 1)]
     count: i32,
     #[prost(uint32)]
     slot: u32,
@@ -193,7 +193,7 @@ pub struct Entity {
     no_gravity: bool,
     #[prost(bool)]
     invulnerable: bool,
-    #[prost(int32)]
+    #[prost(sint32)]
     portal_cooldown: i32,
     #[prost(message, required)]
     uuid: Uuid,

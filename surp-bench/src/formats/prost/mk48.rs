@@ -88,7 +88,7 @@ pub struct Guidance {
     angle: u32,
     #[prost(bool)]
     submerge: bool,
-    #[prost(int32)]
+    #[prost(sint32)]
     velocity: i32,
 }
 
@@ -106,13 +106,13 @@ impl ToMessage for data::Guidance {
 
 #[derive(PartialEq, Message)]
 pub struct Transform {
-    #[prost(int32, tag = 1)]
+    #[prost(sint32, tag = 1)]
     altitude: i32,
     #[prost(uint32)]
     angle: u32,
     #[prost(message, required)]
     position: Pair,
-    #[prost(int32)]
+    #[prost(sint32)]
     velocity: i32,
 }
 
@@ -147,9 +147,9 @@ impl ToMessage for data::TerrainUpdate {
 
 #[derive(PartialEq, Message)]
 pub struct ChunkId {
-    #[prost(int32, tag = 1)]
+    #[prost(sint32, tag = 1)]
     x: i32,
-    #[prost(int32)]
+    #[prost(sint32)]
     y: i32,
 }
 

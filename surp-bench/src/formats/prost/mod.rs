@@ -2,6 +2,7 @@
 //!
 //! Protobuf has no small integers, tuples or bare lists, so prost cannot take the datasets' own
 //! types. Data is converted to messages before timing starts, as if a program used them throughout.
+//! Signed numbers are `sint` fields, in which a negative one does not take ten bytes.
 
 mod log;
 mod mesh;
@@ -15,7 +16,7 @@ mod vectors;
 use anyhow::Result;
 use prost::Message;
 
-use super::{Decodes, Encodes, Format};
+use super::{Decodes, Encodes, Format, Refills};
 
 /// prost.
 #[derive(Default)]
@@ -37,6 +38,13 @@ impl<T: Message> Encodes<T> for Prost {
 impl<T: Message + Default> Decodes<'_, T> for Prost {
     fn decode(&mut self, wire: &[u8]) -> Result<T> {
         Ok(T::decode(wire)?)
+    }
+}
+
+impl<T: Message + Default> Refills<T> for Prost {
+    fn refill(&mut self, wire: &[u8], value: &mut T) -> Result<()> {
+        value.clear();
+        Ok(value.merge(wire)?)
     }
 }
 

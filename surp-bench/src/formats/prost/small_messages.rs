@@ -79,7 +79,7 @@ impl ToMessage for nested_object::NestedObject {
 
 #[derive(PartialEq, Message)]
 pub struct Arrays {
-    #[prost(int32, repeated, tag = 1)]
+    #[prost(sint32, repeated, tag = 1)]
     int_array: Vec<i32>,
     #[prost(float, repeated)]
     float_array: Vec<f32>,
@@ -238,7 +238,7 @@ impl ToMessage for one_record::Entry {
 
 #[derive(PartialEq, Message)]
 pub struct Sibling {
-    #[prost(int32, tag = 1)]
+    #[prost(sint32, tag = 1)]
     time: i32,
     #[prost(float)]
     ratio: f32,

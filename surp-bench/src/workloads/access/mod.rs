@@ -12,6 +12,7 @@ use std::ops::Deref;
 
 use anyhow::Result;
 
+pub use self::paths::new_keys;
 use super::Builder;
 use crate::datasets::log::Logs;
 use crate::datasets::mesh::PackedMesh;
