@@ -55,7 +55,8 @@ impl Config {
 
     /// How a writer compresses blocks. The default is not to.
     ///
-    /// A block that does not shrink is stored plain.
+    /// A block that does not shrink is stored plain. So is one that would shrink too far for a
+    /// reader's [memory limit](Self::options).
     pub const fn compression(mut self, compression: Compression) -> Self {
         self.compression = compression;
         self

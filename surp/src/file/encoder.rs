@@ -7,7 +7,7 @@ use std::vec::Vec;
 use super::compression::Compression;
 use super::config::Config;
 use super::header::{self, END, ESCAPED, HEADER_LEN, Header, Link, NO_SCHEMA, RECORDS, SCHEMA};
-use super::mark;
+use super::{footprint, mark};
 use crate::wire::header::open_whole;
 use crate::{Error, ErrorKind, Mode, Result, Schema};
 
@@ -72,7 +72,7 @@ impl Encoder {
         if let Some((id, text)) = &self.schema {
             self.chain.use_schema(*id, Some(text));
         }
-        self.chain.records(count, message, self.config.compression)
+        self.chain.records(count, message, &self.config)
     }
 
     /// The last bytes of the file, with its end mark.
@@ -137,11 +137,13 @@ impl Chain {
         &'a mut self,
         count: usize,
         message: &'a [u8],
-        compression: Compression,
+        config: &Config,
     ) -> Result<[&'a [u8]; 2]> {
+        let compression = config.compression;
         let shrinks = compression.codec()?.is_some_and(|codec| {
             (codec.compress)(message, &mut self.packed).is_some()
                 && self.packed.len() < message.len()
+                && footprint::fits(message, self.packed.len(), config)
         });
         let unescaped = if shrinks { &self.packed } else { message };
         let needs_escape = mark::find(unescaped).is_some();

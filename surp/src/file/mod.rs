@@ -47,6 +47,7 @@ mod config;
 mod damage;
 mod decoder;
 mod encoder;
+mod footprint;
 mod header;
 mod mark;
 

@@ -222,7 +222,11 @@ fn compression_cannot_raise_the_memory_that_a_block_may_take() {
 
     let error = reader(&file).decode::<surp::Value>().next().unwrap().unwrap_err();
     assert_eq!(error.limit(), Some(surp::Limit::Alloc));
-    assert_eq!(decode_whole::<Vec<bool>>(&file)[0].len(), 60_000_000);
+    let record = decode_whole::<Vec<bool>>(&file).remove(0);
+
+    let mut writer = SchemaWriter::new(Vec::new(), config).unwrap();
+    let plain = writer.write(record).and_then(|()| writer.finish()).unwrap();
+    assert!(plain.len() > 60_000_000 / 8, "a writer with the same limit leaves it plain");
 }
 
 #[test]

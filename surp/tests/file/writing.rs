@@ -56,6 +56,21 @@ fn only_a_block_that_shrinks_is_compressed() {
     }
 }
 
+#[cfg(feature = "zstd")]
+#[test]
+fn a_block_is_left_plain_if_a_reader_could_not_afford_it_compressed() {
+    fn compression_of(record: impl Serialize) -> Compression {
+        let config = Config::new().compression(Compression::Zstd);
+        let mut writer = Writer::new(Vec::new(), config).unwrap();
+        let file = writer.write(&record).and_then(|()| writer.finish()).unwrap();
+        reader(&file).next_block().unwrap().unwrap().compression()
+    }
+    let every_kind = (true, -1, u128::MAX, i128::MIN, 0.5f32, 'c', Some(None::<u8>), events([1]));
+    let zeros = serde_bytes::ByteBuf::from(vec![0; 40 << 20]);
+    assert_eq!(compression_of((every_kind, zeros)), Compression::Zstd);
+    assert_eq!(compression_of(vec![false; 40 << 20]), Compression::None);
+}
+
 /// Stops after it has written strings, keys and a list whose head has to grow.
 struct Faulty {
     panics: bool,

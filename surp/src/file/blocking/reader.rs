@@ -122,11 +122,8 @@ impl<R: Read> Reader<R> {
         let mut sink = Sink::new(writer)?;
         while let Some(block) = self.next_block()? {
             sink.use_schema(block.frame.header.schema, block.schema_text())?;
-            sink.write_records(
-                block.frame.header.count as usize,
-                block.message,
-                block.compression,
-            )?;
+            let config = Config::new().options(block.options).compression(block.compression);
+            sink.write_records(block.frame.header.count as usize, block.message, &config)?;
         }
         if let (0, Some(text)) = (sink.records(), self.schema_text()) {
             sink.use_schema(header::schema_id(text.as_bytes()), Some(text))?;

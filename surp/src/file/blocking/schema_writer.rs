@@ -141,7 +141,7 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
             match self.encode(block) {
                 Ok(size) if (size <= 2 * target_size && count <= readable(size)) || count == 1 => {
                     self.sink.use_schema(self.schema_id, Some(&self.schema))?;
-                    self.sink.write_records(count, &self.message, self.config.compression)?;
+                    self.sink.write_records(count, &self.message, &self.config)?;
                     done += count;
                     count = (count.saturating_mul(target_size) / size).min(4 * count);
                     count = count.min(readable(size).max(FEW_RECORDS));

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::lock::Lock;
-use crate::file::compression::Compression;
+use crate::file::config::Config;
 use crate::file::encoder::Chain;
 use crate::file::header::Header;
 use crate::{Error, ErrorKind, Result};
@@ -50,9 +50,9 @@ impl<W: Write> Sink<W> {
         &mut self,
         count: usize,
         message: &[u8],
-        compression: Compression,
+        config: &Config,
     ) -> Result<()> {
-        self.out.write(self.chain.records(count, message, compression)?)
+        self.out.write(self.chain.records(count, message, config)?)
     }
 
     /// Writes a block that was in another place.

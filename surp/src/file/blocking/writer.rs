@@ -78,7 +78,7 @@ impl<W: Write> Writer<W> {
     fn end_block(&mut self) -> Result<()> {
         let written = match self.batch.len() {
             0 => Ok(()),
-            count => self.sink.write_records(count, self.batch.seal()?, self.config.compression),
+            count => self.sink.write_records(count, self.batch.seal()?, &self.config),
         };
         self.batch.clear();
         written
