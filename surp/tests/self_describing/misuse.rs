@@ -37,7 +37,20 @@ fn an_ignored_error_still_fails_the_message() {
     list.serialize_element(&(1, 2, Refuses)).unwrap_err();
     list.serialize_element(&3).unwrap();
     SerializeSeq::end(list).unwrap();
-    assert_eq!(serializer.finish().unwrap_err().kind(), ErrorKind::Custom);
+    assert_eq!(serializer.finish().unwrap_err().message(), "refused");
+}
+
+/// As erased-serde does, in an option or a newtype.
+#[test]
+fn finish_repeats_an_error_that_was_dropped() {
+    fn unwind_safe<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe>(it: T) -> T {
+        it
+    }
+    let mut serializer = unwind_safe(surp::Options::new().max_depth(1).serializer());
+    _ = serializer.serialize_some(&Refuses);
+    assert_eq!(serializer.finish().unwrap_err().message(), "refused");
+    _ = serializer.serialize_newtype_struct("", &[[1]]);
+    assert_eq!(serializer.finish().unwrap_err().limit(), Some(surp::Limit::Depth));
 }
 
 #[test]

@@ -96,6 +96,23 @@ fn a_visitor_of_the_users_own_always_gets_a_map() {
 }
 
 #[test]
+fn a_skipped_field_still_gets_its_default_after_the_others() {
+    thread_local!(static LAST_ID: std::cell::Cell<u64> = const { std::cell::Cell::new(0) });
+    fn next_id() -> u64 {
+        LAST_ID.replace(LAST_ID.get() + 1)
+    }
+    #[derive(Deserialize)]
+    struct Numbered<T> {
+        #[serde(skip, default = "next_id")]
+        id: u64,
+        it: T,
+    }
+    let rows = vec![map([("it", map([("it", 0), ("other", 0)]))]); ROWS];
+    let read: Vec<Numbered<Numbered<u8>>> = read_as(&rows).unwrap();
+    assert!(read.iter().all(|outer| outer.id == outer.it.id + 1));
+}
+
+#[test]
 fn errors_name_the_field_and_limits_count_the_same() {
     for (last, path) in [(row(300, 2), "[40].a"), (row(1, "x"), "[40].b")] {
         let rows = [vec![row(1, 2); ROWS], vec![last]].concat();

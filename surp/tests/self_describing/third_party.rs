@@ -28,9 +28,9 @@ fn raw_json_keeps_its_spaces() {
 const TOKEN: &str = "$serde_json::private::Number";
 
 /// Writes what serde_json's numbers do under `arbitrary_precision`, then any more fields.
-struct JsonNumber(&'static str, &'static [&'static str]);
+struct JsonNumber<'a>(&'a str, &'static [&'static str]);
 
-impl Serialize for JsonNumber {
+impl Serialize for JsonNumber<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct(TOKEN, 1)?;
         fields.serialize_field(TOKEN, self.0)?;
@@ -50,8 +50,35 @@ fn exact_json_numbers_are_stored_as_numbers() {
 }
 
 #[test]
+fn every_float_that_serde_json_prints_is_stored_as_a_float() {
+    let powers = (-30..30).map(|power| format!("1e{power}").parse().unwrap());
+    let scattered = (0..20_000u32).map(|step| f32::from_bits(step.wrapping_mul(0x9E37_79B9)));
+    for narrow in scattered.chain(powers).chain([542.566_2, -0.0]).filter(|float| float.is_finite())
+    {
+        let wide = f64::from(narrow);
+        let texts = [
+            json!(wide).to_string(),
+            json!(wide / 3.0).to_string(),
+            serde_json::to_string(&narrow).unwrap(),
+        ];
+        for text in texts {
+            let read = read_as::<f64>(&JsonNumber(&text, &[])).expect(&text);
+            assert_eq!(read.to_bits(), text.parse::<f64>().unwrap().to_bits(), "{text}");
+        }
+    }
+}
+
+#[test]
 fn other_json_numbers_keep_their_text() {
-    for text in ["1e400", "1234567890123456789012345678901234567890", "1.50", "-0"] {
+    for text in [
+        "1e400",
+        "1234567890123456789012345678901234567890",
+        "1.50",
+        "-0",
+        "1e2",
+        "0.10000000000000001",
+        "542.5662231445311",
+    ] {
         assert_eq!(surp::to_value(&JsonNumber(text, &[])).unwrap(), map([(TOKEN, text)]));
     }
 }

@@ -1,7 +1,9 @@
 //! Hands a derived struct its fields by position, which saves matching each key.
 //!
 //! A visitor must first read a shape by name, with success. That rules out aliases, which serde
-//! lists among the fields although they have no position.
+//! lists among the fields although they have no position. Those fields must also fill the
+//! struct. That leaves out skipped ones, whose defaults `visit_seq` makes in another order, and an
+//! adjacently tagged enum, whose tag it reads in another way.
 
 use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
@@ -60,7 +62,8 @@ impl<'de> Decoder<'de> {
         };
         let result = visitor.visit_map(Lent(&mut entries));
         if size_of::<V>() == 0
-            && !entries.had_seed
+            && entries.bytes_read.checked_next_multiple_of(align_of::<V::Value>())
+                == Some(size_of::<V::Value>())
             && result.is_ok()
             && let Some(number) = number
         {

@@ -32,8 +32,8 @@ pub(super) struct Entries<'a, 'de> {
     /// Where the last pair's key starts, or zero before the first pair.
     pair_key_at: usize,
     awaits_value: bool,
-    /// Whether a key was read with a seed that has state, as for an adjacently tagged enum.
-    pub(super) had_seed: bool,
+    /// The size of the values read, or `usize::MAX` once a key was read with a seed that has state.
+    pub(super) bytes_read: usize,
 }
 
 const UNCOUNTED: usize = usize::MAX;
@@ -58,7 +58,7 @@ impl<'a, 'de> Entries<'a, 'de> {
             pairs,
             pair_key_at: 0,
             awaits_value: false,
-            had_seed: false,
+            bytes_read: 0,
         })
     }
 
@@ -132,7 +132,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.had_seed |= size_of::<S>() > 0;
+        self.bytes_read |= if size_of::<S>() > 0 { usize::MAX } else { 0 };
         if core::mem::take(&mut self.awaits_value) {
             self.decoder.skip_or_poison(1)?;
         }
@@ -163,6 +163,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.bytes_read = self.bytes_read.saturating_add(size_of::<S::Value>());
         self.value_with(
             #[inline(always)]
             |decoder| decoder.value(seed),

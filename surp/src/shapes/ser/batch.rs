@@ -73,7 +73,7 @@ impl Batch {
         check_size: impl FnOnce(usize) -> Result<()>,
     ) -> Result<()> {
         self.encoder.nesting = Nesting::new(&self.encoder.options);
-        (self.encoder.place, self.encoder.failed) = (NodeId::ROOT, false);
+        (self.encoder.place, self.encoder.failure) = (NodeId::ROOT, None);
         self.encoder.enter()?;
         item.serialize(&mut self.encoder)?;
         self.encoder.nesting.leave();
@@ -88,7 +88,7 @@ impl Batch {
     /// Ends the message, which holds every item that was pushed with success.
     pub(crate) fn seal(&mut self) -> Result<&[u8]> {
         self.take_back_unkept();
-        (self.encoder.nesting.depth, self.encoder.failed) = (0, false);
+        (self.encoder.nesting.depth, self.encoder.failure) = (0, None);
         varint::fill(&mut self.encoder.out[self.count_at..][..COUNT_ROOM], self.kept.items);
         Ok(self.encoder.seal()?)
     }

@@ -1,5 +1,7 @@
 //! The state of a message being written, and how it is sealed.
 
+use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::dedup::{self, Span};
@@ -11,7 +13,7 @@ use crate::shapes::heads::{self, Family};
 use crate::wire::limits::Nesting;
 use crate::wire::varint::{self, Prefix};
 use crate::wire::{header, raw};
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, ErrorKind, Limit, Options, Result};
 
 /// Room for the two lengths, which are known last. A large message pads them to fit rather than
 /// move its body.
@@ -33,8 +35,9 @@ pub(crate) struct Encoder {
     pub(super) insertions: Vec<(usize, Prefix)>,
     /// The body's strings, when `dedup` is on.
     strings: Vec<Span>,
-    /// Set by any error, in case a `Serialize` implementation ignores it and goes on.
-    pub(super) failed: bool,
+    /// The first error, in case a `Serialize` implementation ignores it and goes on. An `Error`
+    /// itself would cost the serializer its unwind safety.
+    pub(super) failure: Option<Box<(ErrorKind, Option<Limit>, String)>>,
     pub(super) options: Options,
 }
 
@@ -48,7 +51,7 @@ impl Encoder {
             place: NodeId::ROOT,
             insertions: Vec::new(),
             strings: Vec::new(),
-            failed: false,
+            failure: None,
             options,
         }
     }
@@ -60,7 +63,7 @@ impl Encoder {
         self.insertions.clear();
         self.strings.clear();
         self.nesting = Nesting::new(&self.options);
-        (self.place, self.failed) = (NodeId::ROOT, false);
+        (self.place, self.failure) = (NodeId::ROOT, None);
     }
 
     #[inline]
@@ -122,18 +125,19 @@ impl Encoder {
 
     /// Whether nothing has failed and every container has ended.
     pub(super) fn is_whole(&self) -> bool {
-        !self.failed && self.nesting.depth == 0
+        self.failure.is_none() && self.nesting.depth == 0
     }
 
     #[inline]
     pub(super) fn require_whole(&self) -> Result<()> {
-        if !self.is_whole() {
-            return Err(Error::new(
-                ErrorKind::Custom,
-                "the value failed or stopped before it was written whole",
-            ));
+        match self.failure.as_deref() {
+            None if self.nesting.depth == 0 => Ok(()),
+            None => {
+                Err(Error::new(ErrorKind::Custom, "the value stopped before it was written whole"))
+            }
+            Some((_, Some(limit), message)) => Err(Error::over_limit(*limit, message)),
+            Some((kind, None, message)) => Err(Error::new(*kind, message)),
         }
-        Ok(())
     }
 
     /// Appends the table, and returns where it starts.
@@ -236,7 +240,8 @@ impl Encoder {
 
     #[cold]
     pub(super) fn fail(&mut self, error: Error) -> Error {
-        self.failed = true;
+        self.failure
+            .get_or_insert_with(|| Box::new((error.kind(), error.limit(), error.message().into())));
         error
     }
 

@@ -4,6 +4,8 @@
 //! one-field structs that its numbers then travel as.
 
 use alloc::format;
+use core::fmt::{Display, LowerExp};
+use core::ops::Range;
 
 use super::encoder::Encoder;
 use super::keys::NodeId;
@@ -39,15 +41,38 @@ enum Number {
 
 /// The number that prints as `text`, so that nothing is lost, not even a trailing zero.
 fn exact(text: &str) -> Option<Number> {
-    let (number, printed) = if let Ok(value) = text.parse::<u64>() {
-        (Number::Unsigned(value), format!("{value}"))
+    if let Ok(value) = text.parse::<u64>() {
+        (format!("{value}") == text).then_some(Number::Unsigned(value))
     } else if let Ok(value) = text.parse::<i64>() {
-        (Number::Signed(value), format!("{value}"))
+        (format!("{value}") == text).then_some(Number::Signed(value))
     } else {
-        let value = text.parse::<f64>().ok().filter(|value| value.is_finite())?;
-        // serde_json turns to an exponent one power of ten later than Rust does.
-        let is_plain = (1e-5..1e-4).contains(&value.abs());
-        (Number::Float(value), if is_plain { format!("{value}") } else { format!("{value:?}") })
-    };
-    (printed == text.replace("e+", "e")).then_some(number)
+        let (text, value) = (text.replace("e+", "e"), text.parse::<f64>().ok()?);
+        let is_printed =
+            prints_as(&text, value, 1e-5..1e16) || prints_as(&text, value as f32, 1e-6..1e13);
+        is_printed.then_some(Number::Float(value))
+    }
+}
+
+/// Whether serde_json could print `value` as `text`. It uses no exponent for sizes in `plain`.
+fn prints_as<F: Copy + Display + LowerExp + Into<f64>>(
+    text: &str,
+    value: F,
+    plain: Range<F>,
+) -> bool {
+    let size = value.into().abs();
+    let is_plain = size == 0.0 || (plain.start.into()..plain.end.into()).contains(&size);
+    let mut shortest = if is_plain { format!("{value}") } else { format!("{value:e}") };
+    if is_plain && !shortest.contains('.') {
+        shortest += ".0";
+    }
+    // Halfway between two shortest forms, Rust rounds up. Given a precision it rounds to even, as
+    // serde_json does.
+    let places = shortest
+        .bytes()
+        .skip_while(|&byte| byte != b'.')
+        .skip(1)
+        .take_while(u8::is_ascii_digit)
+        .count();
+    let even = || if is_plain { format!("{value:.places$}") } else { format!("{value:.places$e}") };
+    size.is_finite() && (text == shortest || (text == even()))
 }

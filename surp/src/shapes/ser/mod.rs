@@ -54,7 +54,8 @@ impl Serializer {
     }
 
     /// Completes the message, and lends its bytes. Fails unless a whole value was written since
-    /// the last call, so a value that failed never yields the message before it.
+    /// the last call, so a value that failed never yields the message before it. An error that
+    /// was dropped on the way is repeated here.
     pub fn finish(&mut self) -> Result<&[u8]> {
         if !core::mem::take(&mut self.has_begun) {
             return Err(Error::new(ErrorKind::Custom, "no value has been serialized"));
