@@ -17,7 +17,7 @@ pub struct Limits {
     max_block_mib: u16,
 
     /// The most memory that a block or message may decode to [default: 64 plus 4,096 times its size,
-    /// which compression raises by at most 1,024]
+    /// and past 1,024 its compressed size]
     #[arg(long, global = true, value_name = "MIB")]
     max_alloc_mib: Option<usize>,
 }

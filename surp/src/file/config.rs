@@ -1,13 +1,13 @@
 //! Settings and limits for files.
 
 use super::compression::Compression;
-use crate::wire::limits::{BUDGET_PER_BYTE, default_budget};
+use crate::wire::limits::default_budget;
 use crate::{Error, Limit, Options, Result};
 
 /// Keeps every length in a block's header within 32 bits.
 const LARGEST_BLOCK: usize = (1 << 31) - 1;
 
-/// What a compressed block may decode to by default, beside what its stored bytes pay for.
+/// Compression cannot raise a block's default budget past this.
 const COMPRESSED_BUDGET: usize = 1 << 30;
 
 /// Settings and limits for writing and reading a file.
@@ -46,8 +46,8 @@ impl Config {
     /// The options for each block's message. Its list of records counts as one level of depth.
     ///
     /// Unless they set [`max_alloc`](Options::max_alloc), a block may decode to what its message
-    /// may, but to no more than 1 GiB plus 4,096 times its size in the file. So compression cannot
-    /// make a small file take all memory.
+    /// may, but past 1 GiB only its size in the file counts. So compression cannot make a small
+    /// file take all memory.
     pub const fn options(mut self, options: Options) -> Self {
         self.options = options;
         self
@@ -93,7 +93,7 @@ impl Config {
 
     /// The options for reading a block whose payload has `stored_len` bytes.
     pub(super) fn options_for(&self, stored_len: usize, message_len: usize) -> Options {
-        let ceiling = stored_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(COMPRESSED_BUDGET);
+        let ceiling = default_budget(stored_len).max(COMPRESSED_BUDGET);
         match self.options.max_alloc {
             None if ceiling < default_budget(message_len) => self.options.max_alloc(ceiling),
             _ => self.options,

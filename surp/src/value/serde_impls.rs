@@ -41,6 +41,21 @@ fn cautious(hint: Option<usize>) -> usize {
     hint.unwrap_or(0).min(4096)
 }
 
+/// A tree is many times its message's size, so the system may well refuse it.
+#[inline]
+fn push<T, E: Error>(items: &mut Vec<T>, item: T) -> Result<(), E> {
+    if items.len() == items.capacity() {
+        return grow_and_push(items, item);
+    }
+    items.push(item);
+    Ok(())
+}
+
+#[cold]
+fn grow_and_push<T, E: Error>(items: &mut Vec<T>, item: T) -> Result<(), E> {
+    items.try_reserve(1).map(|()| items.push(item)).map_err(E::custom)
+}
+
 macro_rules! impl_serde {
     ($tree:ident $(<$lifetime:lifetime>)?, $visitor:ident { $($strings:tt)* }) => {
         impl $(<$lifetime>)? Serialize for $tree $(<$lifetime>)? {
@@ -89,7 +104,7 @@ macro_rules! impl_serde {
             fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
                 let mut items = Vec::with_capacity(cautious(access.size_hint()));
                 while let Some(item) = access.next_element()? {
-                    items.push(item);
+                    push(&mut items, item)?;
                 }
                 Ok($tree::List(items.into()))
             }
@@ -98,7 +113,7 @@ macro_rules! impl_serde {
             fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
                 let mut entries = Vec::with_capacity(cautious(access.size_hint()));
                 while let Some(entry) = access.next_entry()? {
-                    entries.push(entry);
+                    push(&mut entries, entry)?;
                 }
                 Ok($tree::Map(entries.into()))
             }
