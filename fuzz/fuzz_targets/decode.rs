@@ -7,7 +7,7 @@
 use libfuzzer_sys::fuzz_target;
 use serde::de::IgnoredAny;
 use surp::{ErrorKind, Mode, Result, Value, ValueRef};
-use surp_bench::datasets::log::{Logs, LogsRef};
+use surp_bench::datasets::log::{self, Logs, LogsRef};
 use surp_fuzz::datasets::{DATASETS, read};
 use surp_fuzz::message::{ROOMY, TIGHT, frame};
 
@@ -21,6 +21,7 @@ fuzz_target!(|input: &[u8]| {
 
     check_trees(mode, &bytes);
     check_borrowing(mode, &bytes);
+    check_reuse(&bytes);
     (DATASETS[usize::from(dataset) % DATASETS.len()].check)(mode, &bytes);
 });
 
@@ -60,4 +61,14 @@ fn check_borrowing(mode: Mode, bytes: &[u8]) {
             assert!(data.is_empty() || message.contains(&data.as_ptr()));
         }
     }
+}
+
+/// The value is used again after any failure.
+fn check_reuse(bytes: &[u8]) {
+    let text = |error: surp::Error| error.to_string();
+    let (mut logs, sound) = (log::generate(5), log::generate(3));
+    let reused = TIGHT.decode_into(bytes, &mut logs).map(|()| logs.clone()).map_err(text);
+    assert_eq!(reused, TIGHT.decode::<Logs>(bytes).map_err(text));
+    surp::decode_into(&surp::encode(&sound).unwrap(), &mut logs).unwrap();
+    assert_eq!(logs, sound);
 }

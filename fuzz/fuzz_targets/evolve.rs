@@ -21,7 +21,10 @@ fuzz_target!(|input: &[u8]| {
     let (bytes, written) = (VERSIONS[from].write)(dice, options);
     for (to, reader) in VERSIONS.iter().enumerate() {
         let verdict = VERDICTS[from][to];
-        match (reader.read)(&bytes) {
+        let read = (reader.read)(&bytes);
+        let reused = (reader.read_into)(&bytes, dice).map_err(|error| error.to_string());
+        assert_eq!(reused.as_ref(), read.as_ref().map_err(ToString::to_string).as_ref().copied());
+        match read {
             Ok(read) => assert!(read.keeps(&written), "{from} as {to}: {written:?} as {read:?}"),
             Err(error) => {
                 assert_ne!(verdict, Verdict::Safe, "{from} as {to}: {error}");
@@ -35,6 +38,8 @@ struct Version {
     schema: fn() -> Schema,
     write: fn(&mut Dice<'_>, Options) -> (Vec<u8>, Meaning),
     read: fn(&[u8]) -> Result<Meaning>,
+    /// Reads over a value that is drawn.
+    read_into: fn(&[u8], &mut Dice<'_>) -> Result<Meaning>,
 }
 
 const fn version<T: Encode + DecodeOwned + Draw + Mean>() -> Version {
@@ -45,6 +50,10 @@ const fn version<T: Encode + DecodeOwned + Draw + Mean>() -> Version {
             (options.encode(&value).unwrap(), value.meaning())
         },
         read: |bytes| ROOMY.decode::<T>(bytes).map(|value| value.meaning()),
+        read_into: |bytes, dice| {
+            let mut value: T = dice.draw();
+            ROOMY.decode_into(bytes, &mut value).map(|()| value.meaning())
+        },
     }
 }
 

@@ -192,6 +192,12 @@ impl Field {
         }
     }
 
+    /// A guess from the type's name, on which nothing but speed depends.
+    pub(crate) fn may_allocate(&self) -> bool {
+        let text = quote::ToTokens::to_token_stream(&self.ty).to_string();
+        ["String", "Vec", "Box"].iter().any(|name| text.contains(name))
+    }
+
     /// The `X` of a field of type `Cow<'static, X>`, which cannot borrow from a message.
     pub(crate) fn static_cow(&self) -> Option<&Type> {
         let Type::Path(path) = &self.ty else { return None };

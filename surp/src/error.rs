@@ -191,7 +191,6 @@ impl Error {
         error
     }
 
-    #[cfg(feature = "std")]
     #[cold]
     pub(crate) fn out_of_memory(cause: alloc::collections::TryReserveError) -> Self {
         Self::new(ErrorKind::MemoryLimit, cause)

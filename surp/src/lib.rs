@@ -95,7 +95,7 @@ pub use surp_derive::{Decode, Encode, View};
 pub use crate::columns::traits::{Decode, DecodeOwned, Encode};
 #[doc(inline)]
 pub use crate::columns::view::{self, View, edit, view};
-pub use crate::columns::{decode, decode_take, encode, encode_into};
+pub use crate::columns::{decode, decode_into, decode_take, encode, encode_into};
 #[cfg(feature = "std")]
 pub use crate::columns::{decode_from_reader, encode_to_writer};
 pub use crate::error::{Error, ErrorKind, Limit, Result};

@@ -15,11 +15,13 @@ pub use crate::columns::embedded::{Message, MessageRef};
 pub use crate::columns::packed::{Pack, PackedReader, PackedWriter, Unpack};
 pub use crate::columns::record::{Entries, Fields, Record, in_field};
 pub use crate::columns::source::{Chunk, Source};
+pub use crate::columns::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
 pub use crate::columns::traits::{Column, ListForm};
 pub use crate::columns::variant::{
-    Cases, Payload, Payloads, Variants, begin_variant, other_variant,
+    Cases, Payload, Payloads, UNIT_VARIANTS, Variants, begin_variant, other_variant, reuse_variant,
 };
 pub use crate::columns::view::__private::{Cell, Steps};
 pub use crate::columns::writer::Writer;
 pub use crate::view::{FieldPath, Path, Serde};
+pub use crate::wire::raw::Arena;
 pub use crate::{Decode, Encode, Error, Result, View};

@@ -1,10 +1,11 @@
 //! Generates `Decode`.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Index};
 
 use super::field::{Reading, Stored};
+use super::reuse::{self, Reuse};
 use super::{Context, Form, match_position, packed};
 use crate::model::{Field, Record, Variant};
 
@@ -55,6 +56,7 @@ struct RecordCode {
     one: TokenStream,
     /// Builds a row, given `__fields`, `__row` and `__source`.
     row: TokenStream,
+    reuse: Reuse,
 }
 
 fn record_code(
@@ -89,6 +91,7 @@ fn record_code(
     helpers.extend(context.implement(quote!(#private::Fields<#input>), &fields, items));
 
     // A `match` moves the value once, where `map_err` and `?` would each move it again.
+    let reuse = Reuse::new(context, &path, record, &readings);
     let value = context.construct(path.clone(), record, |index, field| {
         let (id, name, one) = (field.id, field.name(), &readings[index].one);
         quote!({
@@ -105,16 +108,26 @@ fn record_code(
         __entries.end(__source)?;
         #private::Ok(__value)
     });
-    let row = context.construct(path, record, |index, _| {
+    let read = |index: usize| {
         let (row, index) = (&readings[index].row, Index::from(index));
         quote!({ let __reader = &mut __fields.#index; #row })
+    };
+    // Fields that allocate go first, so that the others need not be kept across those calls.
+    let early: Vec<usize> =
+        (0..readings.len()).filter(|&it| record.stored[it].may_allocate()).collect();
+    let early_name = |index: usize| format_ident!("__early{index}");
+    let (names, values) =
+        (early.iter().map(|&it| early_name(it)), early.iter().map(|&it| read(it)));
+    let row = context.construct(path, record, |index, _| {
+        if early.contains(&index) { early_name(index).into_token_stream() } else { read(index) }
     });
-    RecordCode { helpers, fields, one, row }
+    let row = quote!({ #(let #names = #values;)* #row });
+    RecordCode { helpers, fields, one, row, reuse }
 }
 
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     let Context { private, input, .. } = context;
-    let RecordCode { helpers, fields, one, row } =
+    let RecordCode { helpers, fields, one, row, reuse } =
         record_code(context, &format_ident!("__Fields"), quote!(Self), record);
     let reading = Reading {
         reader: quote!(#private::Record<#fields>),
@@ -122,14 +135,14 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
         one,
         row: quote!(let __fields = &mut __reader.0; #row),
     };
-    Parts { reading, other_items: quote!(), helpers }
+    Parts { reading, other_items: reuse::record(context, &reuse), helpers }
 }
 
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let Context { private, input, .. } = context;
     // `Self::ColumnReader` would be ambiguous for a variant of that name.
     let name = &context.container.ident;
-    let mut helpers = context.cases(variants);
+    let (mut helpers, mut reuses) = (context.cases(variants), Vec::new());
     let (mut ones, mut rows, mut payloads, mut positions) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
@@ -139,7 +152,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
             rows.push(value);
             continue;
         }
-        let RecordCode { helpers: more, fields, one, row } = record_code(
+        let RecordCode { helpers: more, fields, one, row, reuse } = record_code(
             context,
             &format_ident!("__Fields{position}"),
             quote!(#name::#ident),
@@ -154,6 +167,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         rows.push(quote!({ let (__fields, __row) = __reader.payloads.#index.next_row(); #row }));
         payloads.push(quote!(#private::Payload<#fields>));
         positions.push(position);
+        reuses.push((position, reuse));
     }
 
     let (definition, all) = context.helper(&format_ident!("__Payloads"), payloads.iter().cloned());
@@ -175,12 +189,12 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
 
     let one = match_position(quote!(__position), ones);
     let reading = Reading {
-        reader: quote!(#private::Variants<#all>),
+        reader: quote!(#private::Variants<#input, #all>),
         new: quote!(#private::Variants::new()),
         one: quote!(let (__position, __head) = #private::begin_variant(__CASES, __head, __source)?; #one),
         row: match_position(quote!(__reader.position(__row)), rows),
     };
-    Parts { reading, other_items: quote!(), helpers }
+    Parts { reading, other_items: reuse::variants(context, &reuses), helpers }
 }
 
 /// For a type that is the expression `wrap` around the `__value` that `inner` reads. The reader
@@ -221,5 +235,9 @@ fn forwarding_parts(
 
 fn transparent_parts(context: &Context<'_>, record: &Record, field: &Field) -> Parts {
     let wrap = context.construct(quote!(Self), record, |_, _| quote!(__value));
-    forwarding_parts(context, &context.read_field(field), context.field_reading(field), &wrap)
+    let reading = context.field_reading(field);
+    let reuse = reuse::transparent(context, record, &reading);
+    let mut parts = forwarding_parts(context, &context.read_field(field), reading, &wrap);
+    parts.other_items.extend(reuse);
+    parts
 }

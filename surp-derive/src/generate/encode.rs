@@ -1,9 +1,12 @@
 //! Generates `Encode`.
 
-use proc_macro2::{Literal, TokenStream};
+use std::ops::Range;
+
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::field::Stored;
+use super::stage::Columns;
 use super::{Context, Form, match_position, packed};
 use crate::model::{Field, Record, Variant};
 
@@ -13,7 +16,7 @@ const MOST_WEIGHED: usize = 32;
 /// The parts of the impl that differ between forms.
 pub(super) struct Parts {
     pub(super) one: TokenStream,
-    pub(super) column: TokenStream,
+    pub(super) columns: Columns,
     pub(super) other_items: TokenStream,
 }
 
@@ -29,7 +32,8 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             quote!(),
         ),
     };
-    let (Parts { one, column, other_items }, layout) = (parts, context.layout());
+    let (Parts { one, columns, other_items }, layout) = (parts, context.layout());
+    let Columns { items: columns, helpers: stage } = columns;
     let inline = context.inline_if_small();
     let items = quote! {
         #other_items
@@ -39,10 +43,10 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         #inline
         fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }
 
-        fn encode_column(__rows: &[&Self], __writer: &mut #private::Writer) -> #private::Result<()> { #column }
+        #columns
     };
     let implementation = context.implement(quote!(#private::Encode), own, items);
-    quote!(#helpers #implementation)
+    quote!(#helpers #stage #implementation)
 }
 
 fn weigh<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> TokenStream {
@@ -66,9 +70,29 @@ fn write_record(
     record: &Record,
     write: impl Fn(usize, &Field, &Stored) -> TokenStream,
 ) -> TokenStream {
+    write_part(context, record, 0..record.stored.len(), write)
+}
+
+/// Like [`write_record`], for some of the fields. The first part begins it and the last ends it.
+pub(super) fn write_part(
+    context: &Context<'_>,
+    record: &Record,
+    part: Range<usize>,
+    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
+) -> TokenStream {
     let private = &context.private;
     let entries: usize = record.with_gaps().map(|(gap, _)| 1 + usize::from(gap > 0)).sum();
-    let fields = record.with_gaps().enumerate().map(|(index, (gap, field))| {
+    let begin = (part.start == 0).then(|| {
+        quote! {
+            if let #private::Err(__error) = __writer.begin_record(#entries) {
+                break '__record #private::Err(__error);
+            }
+        }
+    });
+    let is_last = part.end == record.stored.len();
+    let end = if is_last { quote!(__writer.end_record()) } else { quote!(#private::Ok(())) };
+    let fields = record.with_gaps().enumerate().filter(|(index, _)| part.contains(index));
+    let fields = fields.map(|(index, (gap, field))| {
         let gap = (gap > 0).then(|| quote!(__writer.gap(#gap);));
         let (name, write) =
             (field.name(), write(index, field, &context.written(&field.ty, &field.attributes)));
@@ -79,15 +103,7 @@ fn write_record(
             }
         }
     });
-    quote! {
-        '__record: {
-            if let #private::Err(__error) = __writer.begin_record(#entries) {
-                break '__record #private::Err(__error);
-            }
-            #(#fields)*
-            __writer.end_record()
-        }
-    }
+    quote!('__record: { #begin #(#fields)* #end })
 }
 
 /// Like [`write_record`], in a closure, so that a debug build's frame holds only one variant.
@@ -105,9 +121,7 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
         one: write_record(context, record, |_, Field { member, .. }, stored| {
             context.write_one(stored, quote!(&self.#member))
         }),
-        column: write_record(context, record, |_, Field { member, .. }, stored| {
-            context.write_column(stored, quote!(&__row.#member))
-        }),
+        columns: context.staged_record(record),
         other_items: weigh(context, record.stored.iter()),
     }
 }
@@ -139,29 +153,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
 
     let idents = variants.iter().map(|variant| &variant.ident);
     if variants.iter().all(Variant::is_unit) {
-        let id_type = if variants.iter().all(|variant| variant.id <= u8::MAX.into()) {
-            quote!(#private::u8)
-        } else {
-            quote!(#private::u32)
-        };
-        let ids = variants.iter().map(|variant| Literal::u32_unsuffixed(variant.id));
-        let other_items = quote! {
-            #other_items
-
-            #[inline]
-            fn encode_field<'__r, __P: ::core::marker::Copy>(
-                __rows: &[__P],
-                __get: impl ::core::ops::Fn(__P) -> &'__r Self,
-                __writer: &mut #private::Writer,
-            ) -> #private::Result<()> where Self: '__r {
-                __writer.unit_variants::<__P, #id_type>(__rows, |__row| match *__get(__row) { #(Self::#idents { .. } => #ids,)* })
-            }
-        };
-        return Parts {
-            one,
-            column: quote!(<Self as #private::Encode>::encode_field(__rows, |__row| __row, __writer)),
-            other_items,
-        };
+        return Parts { one, columns: context.staged_ids(variants), other_items };
     }
 
     let payloads = variants.iter().map(|variant @ Variant { ident, record, .. }| {
@@ -185,7 +177,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
             |__position, __rows, __writer| #payload,
         )
     };
-    Parts { one, column, other_items }
+    Parts { one, columns: context.deferred(column), other_items }
 }
 
 /// For a type that is stored as `stored`. `reach` leads from a reference to it to that value.
@@ -197,7 +189,7 @@ fn forwarding_parts(
     let (private, ty) = (&context.private, &stored.ty);
     Parts {
         one: context.write_one(stored, reach(quote!(self))),
-        column: context.write_column(stored, reach(quote!(__row))),
+        columns: context.deferred(context.write_column(stored, reach(quote!(__row)))),
         other_items: quote! {
             const IS_OPTIONAL: #private::bool = <#ty as #private::Encode>::IS_OPTIONAL;
 
@@ -212,17 +204,9 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
     let stored = context.written(ty, &field.attributes);
     let mut parts = forwarding_parts(context, &stored, |row| quote!(&#row.#member));
     if stored.convert.is_none() {
+        parts.columns = context.staged_field(field);
         parts.other_items.extend(quote! {
             const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM;
-
-            #[inline]
-            fn encode_field<'__r, __P: ::core::marker::Copy>(
-                __rows: &[__P],
-                __get: impl ::core::ops::Fn(__P) -> &'__r Self,
-                __writer: &mut #private::Writer,
-            ) -> #private::Result<()> where Self: '__r {
-                <#ty as #private::Encode>::encode_field(__rows, |__row| &__get(__row).#member, __writer)
-            }
 
             fn encode_run<'__r>(
                 __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,

@@ -9,6 +9,8 @@ mod encode;
 mod field;
 mod packed;
 mod placeholder;
+mod reuse;
+mod stage;
 mod view;
 
 use proc_macro2::TokenStream;
@@ -31,7 +33,7 @@ pub(crate) fn implementation(container: &Container, derive: Derive) -> TokenStre
 /// Keeps helper types out of the user's module.
 fn scoped(items: TokenStream) -> TokenStream {
     quote! {
-        #[allow(dead_code, deprecated, unreachable_code, unused_mut, unused_qualifications, unused_variables)]
+        #[allow(dead_code, deprecated, unreachable_code, unreachable_patterns, unused_mut, unused_qualifications, unused_variables)]
         #[allow(clippy::all, clippy::pedantic)]
         const _: () = { #items };
     }

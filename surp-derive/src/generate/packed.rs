@@ -67,7 +67,7 @@ pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, 
     };
     let (one, column) =
         (quote!(#rows::column(&[self], __writer)), quote!(#rows::column(__rows, __writer)));
-    (encode::Parts { one, column, other_items }, helpers)
+    (encode::Parts { one, columns: context.deferred(column), other_items }, helpers)
 }
 
 pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
@@ -98,8 +98,9 @@ pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
         fn decode_run(
             __chunk: #private::Chunk,
             __source: &mut #private::Source<#input>,
-        ) -> #private::Option<#private::Result<#private::Vec<Self>>> {
-            #private::Some(#reader::run(__chunk, __source))
+            __out: &mut #private::Vec<Self>,
+        ) -> #private::Option<#private::Result<()>> {
+            #private::Some(#reader::run(__chunk, __source, __out))
         }
     };
     let reading = Reading {

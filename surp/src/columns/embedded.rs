@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::describe::Layout;
 use super::heads::{self, Kind};
 use super::source::{Chunk, Source};
+use super::stage::Deferred;
 use super::text::{Spans, write_spans};
 use super::traits::{Column, Decode, Encode};
 use super::writer::{Writer, gather_leaf};
@@ -28,6 +29,8 @@ impl Message {
 }
 
 impl Encode for Message {
+    type Stage<'a> = Deferred<'a, Self>;
+
     fn column_layout() -> Layout {
         Layout::Embedded
     }
@@ -132,6 +135,11 @@ impl<'de> Decode<'de> for MessageRef<'de> {
 pub struct Serde<T>(pub T);
 
 impl<T: Serialize> Encode for Serde<T> {
+    type Stage<'a>
+        = Deferred<'a, Self>
+    where
+        Self: 'a;
+
     fn column_layout() -> Layout {
         Layout::Embedded
     }

@@ -1,10 +1,9 @@
 //! Finds and unpacks columns of booleans and of floats.
 
-use alloc::vec::Vec;
-
 use super::heads;
 use super::ints::unpack_narrow;
 use crate::wire::input::{Input, load};
+use crate::wire::raw::Scratch;
 use crate::{Error, ErrorKind, Result};
 
 /// A column of booleans whose rows are known to be in the message.
@@ -47,9 +46,9 @@ impl<'de> Bools<'de> {
         }
     }
 
-    pub(crate) fn unpack(&self, first: usize, count: usize, out: &mut Vec<bool>) {
+    pub(crate) fn unpack(&self, first: usize, count: usize, out: &mut Scratch<'_, bool>) {
         match self {
-            Self::All(value) => out.resize(out.len() + count, *value),
+            Self::All(value) => out.extend(core::iter::repeat_n(*value, count)),
             Self::Bits(bits) => unpack_narrow(bits, (first, count), 1, |bit| bit & 1 == 1, out),
         }
     }

@@ -19,10 +19,12 @@ mod list;
 pub(crate) mod node;
 mod optional;
 pub(crate) mod packed;
+mod primitives;
 pub(crate) mod record;
 mod run;
 mod skip;
 pub(crate) mod source;
+pub(crate) mod stage;
 mod text;
 pub(crate) mod traits;
 pub(crate) mod variant;
@@ -85,6 +87,27 @@ pub fn decode<'de, T: Decode<'de>>(bytes: &'de [u8]) -> Result<T> {
     Options::new().decode(bytes)
 }
 
+/// Like [`decode`], over a value that exists, whose strings, lists and boxes are used again.
+///
+/// Allocating is most of a fresh decode, so this is several times faster in a loop over like
+/// messages. The result is always what [`decode`] gives. After an error `value` is a mix of old
+/// and new parts, which can be dropped or decoded into again.
+///
+/// ```
+/// let mut names: Vec<String> = Vec::new();
+///
+/// for message in [surp::encode(&["Ada", "Grace"])?, surp::encode(&["Alan"])?] {
+///     surp::decode_into(&message, &mut names)?;
+/// }
+///
+/// assert_eq!(names, ["Alan"]);
+/// # Ok::<(), surp::Error>(())
+/// ```
+#[inline]
+pub fn decode_into<'de, T: Decode<'de>>(bytes: &'de [u8], value: &mut T) -> Result<()> {
+    Options::new().decode_into(bytes, value)
+}
+
 /// Reads the first schema-mode message in `bytes`, and returns what follows it too.
 pub fn decode_take<'de, T: Decode<'de>>(bytes: &'de [u8]) -> Result<(T, &'de [u8])> {
     Options::new().decode_take(bytes)
@@ -136,6 +159,12 @@ impl Options {
     #[inline]
     pub fn decode<'de, T: Decode<'de>>(&self, bytes: &'de [u8]) -> Result<T> {
         self.read_message(header::open_whole(bytes, Mode::Schema)?, Source::one)
+    }
+
+    /// Like [`decode_into`], with these limits. What is used again counts as if it were new.
+    #[inline]
+    pub fn decode_into<'de, T: Decode<'de>>(&self, bytes: &'de [u8], value: &mut T) -> Result<()> {
+        self.read_message(header::open_whole(bytes, Mode::Schema)?, |source| source.one_into(value))
     }
 
     /// Like [`decode_take`], with these limits.

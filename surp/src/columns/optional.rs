@@ -5,6 +5,7 @@
 //! are never mistaken for each other.
 
 use alloc::vec::Vec;
+use core::mem::needs_drop;
 use core::ops::Deref;
 
 use super::describe::Layout;
@@ -12,10 +13,11 @@ use super::fixed::Bools;
 use super::heads;
 use super::run::Primitive;
 use super::source::{Chunk, Source};
+use super::stage::Stage;
 use super::traits::{Column, Decode, Encode};
-use super::writer::{Writer, gather_leaf};
+use super::writer::Writer;
 use crate::wire::input::Input;
-use crate::wire::raw::Scratch;
+use crate::wire::raw::{Arena, Rows, Scratch};
 use crate::{Error, Result};
 
 /// Which rows of an optional column are present.
@@ -62,18 +64,21 @@ impl<'de> Deref for Presence<'de> {
     }
 }
 
-pub(crate) fn write_presence(present: &[bool], is_outer: bool, out: &mut Vec<u8>) {
+/// Says whether any row is present.
+pub(crate) fn write_presence(present: &[bool], is_outer: bool, out: &mut Vec<u8>) -> bool {
     if is_outer {
         out.push(heads::OUTER_OPTIONAL);
-        return bool::write_column(present, out);
     }
     let at = out.len();
     bool::write_column(present, out);
-    match out[at] {
+    let head = out[at];
+    match head {
+        _ if is_outer => {}
         heads::TRUE => out.truncate(at),
         heads::FALSE => out[at] = heads::NONE,
         _ => out[at] = heads::OPTIONAL,
     }
+    head != heads::FALSE
 }
 
 /// Restates an error's row, which counts only the rows that are `selected`.
@@ -85,6 +90,11 @@ pub(crate) fn among(selected: impl Iterator<Item = bool>, error: Error) -> Error
 
 impl<T: Encode> Encode for Option<T> {
     const IS_OPTIONAL: bool = true;
+
+    type Stage<'a>
+        = OptionStage<'a, T>
+    where
+        T: 'a;
 
     fn column_layout() -> Layout {
         Layout::Optional(T::column_layout)
@@ -107,65 +117,82 @@ impl<T: Encode> Encode for Option<T> {
         }
         self.as_ref().map_or(Ok(()), |value| value.encode_one(writer))
     }
+}
 
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-        let is_present = || rows.iter().map(|row| row.is_some());
-        gather_leaf(
-            rows,
-            |row| row.is_some(),
-            |present| write_presence(present, T::IS_OPTIONAL, &mut writer.out),
-        );
-        writer.with_room(rows.len(), &mut |room, writer| {
-            let mut present = Scratch::new(room);
-            rows.iter().for_each(|row| present.push_some(row.as_ref()));
-            match present.as_slice() {
-                [] => Ok(()),
-                values => {
-                    T::encode_column(values, writer).map_err(|error| among(is_present(), error))
-                }
-            }
-        })
+/// Holds a block of options.
+pub struct OptionStage<'a, T: Encode + 'a> {
+    present: Scratch<'a, bool>,
+    values: T::Stage<'a>,
+}
+
+impl<'a, T: Encode> Stage<'a, Option<T>> for OptionStage<'a, T> {
+    const ROW_SIZE: usize = 1 + T::Stage::ROW_SIZE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(arena: &mut Arena<'a>) -> Self {
+        Self { present: arena.column(), values: Stage::new(arena) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, row: &'a Option<T>) {
+        self.present.push(row.is_some());
+        self.values.push_some(row.as_ref());
+    }
+
+    fn write(&self, writer: &mut Writer) -> Result<()> {
+        let present = self.present.as_slice();
+        if !write_presence(present, T::IS_OPTIONAL, &mut writer.out) {
+            return Ok(());
+        }
+        self.values.write(writer).map_err(|error| among(present.iter().copied(), error))
     }
 }
 
 /// Reads an optional column.
-pub struct Optional<R> {
-    level: Level,
+pub struct Optional<'de, R> {
+    level: Level<'de>,
     values: R,
 }
 
-struct Level {
+struct Level<'de> {
     is_outer: bool,
-    present: Vec<bool>,
+    present: Rows<'de, bool>,
     next: usize,
 }
 
-impl Level {
-    fn open<'de>(
+impl<'de> Level<'de> {
+    fn open(
         &mut self,
         values: &mut dyn Column<'de>,
         mut chunk: Chunk,
         source: &mut Source<'de>,
     ) -> Result<()> {
-        self.present.clear();
         self.next = 0;
-        let Some(presence) = Presence::of_level(&mut chunk, self.is_outer, source)? else {
-            self.present.resize(chunk.rows, true);
-            return values.open(chunk, source);
-        };
-        presence.unpack(0, chunk.rows, &mut self.present);
-        match presence.count(chunk.rows) {
+        let presence = Presence::of_level(&mut chunk, self.is_outer, source)?;
+        let rows = presence.map_or(Bools::All(true), |presence| presence.0);
+        self.present.fill(chunk.rows, |out| rows.unpack(0, chunk.rows, out));
+        match rows.count(chunk.rows) {
+            _ if presence.is_none() => values.open(chunk, source),
             0 => Ok(()),
             count => values.open(source.chunk(count)?, source).map_err(|error| self.restate(error)),
         }
     }
 
+    /// The place of `row` among those that are present.
+    #[inline(always)]
+    fn take(&mut self, row: usize) -> Option<usize> {
+        self.present.at(row).then(|| {
+            self.next += 1;
+            self.next - 1
+        })
+    }
+
     fn restate(&self, error: Error) -> Error {
-        among(self.present.iter().copied(), error)
+        among(self.present.iter(), error)
     }
 }
 
-impl<'de, R: Column<'de>> Column<'de> for Optional<R> {
+impl<'de, R: Column<'de>> Column<'de> for Optional<'de, R> {
     #[inline(always)]
     fn assert_rows(&self, rows: usize) {
         assert!(rows <= self.level.present.len());
@@ -181,6 +208,16 @@ impl<'de, R: Column<'de>> Column<'de> for Optional<R> {
 }
 
 /// The head of the value in an optional column of one row, if it is present.
+#[inline]
+fn value_head(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Option<u8>> {
+    match head {
+        heads::NONE if !is_outer => Ok(None),
+        heads::ABSENT => Ok(None),
+        heads::OPTIONAL | heads::OUTER_OPTIONAL => head_inside(head, is_outer, source),
+        _ => Ok(Some(head)),
+    }
+}
+
 #[inline(never)]
 fn head_inside(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Option<u8>> {
     let mut chunk = Chunk::new(head, 1);
@@ -194,24 +231,18 @@ fn head_inside(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Opti
 impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     const IS_OPTIONAL: bool = true;
 
-    type ColumnReader = Optional<T::ColumnReader>;
+    type ColumnReader = Optional<'de, T::ColumnReader>;
 
     fn column_reader() -> Self::ColumnReader {
         Optional {
-            level: Level { is_outer: T::IS_OPTIONAL, present: Vec::new(), next: 0 },
+            level: Level { is_outer: T::IS_OPTIONAL, present: Rows::default(), next: 0 },
             values: T::column_reader(),
         }
     }
 
     #[inline]
     fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
-        let head = match head {
-            heads::NONE if !T::IS_OPTIONAL => None,
-            heads::ABSENT => None,
-            heads::OPTIONAL | heads::OUTER_OPTIONAL => head_inside(head, T::IS_OPTIONAL, source)?,
-            _ => Some(head),
-        };
-        match head {
+        match value_head(head, T::IS_OPTIONAL, source)? {
             Some(head) => T::decode_one(head, source).map(Some),
             None => Ok(None),
         }
@@ -219,10 +250,33 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
 
     #[inline(always)]
     fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
-        if !reader.level.present[row] {
-            return None;
+        let row = reader.level.take(row)?;
+        Some(T::read_row(&mut reader.values, row, source))
+    }
+
+    #[inline]
+    fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+        match (value_head(head, T::IS_OPTIONAL, source)?, self) {
+            (Some(head), Some(value)) => value.decode_one_into(head, source)?,
+            (Some(head), option) => *option = Some(T::decode_one(head, source)?),
+            (None, option) => *option = None,
         }
-        reader.level.next += 1;
-        Some(T::read_row(&mut reader.values, reader.level.next - 1, source))
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_row_into(
+        &mut self,
+        reader: &mut Self::ColumnReader,
+        row: usize,
+        source: &mut Source<'de>,
+    ) {
+        match self {
+            Some(value) if needs_drop::<T>() => match reader.level.take(row) {
+                Some(row) => value.read_row_into(&mut reader.values, row, source),
+                None => *self = None,
+            },
+            _ => *self = Self::read_row(reader, row, source),
+        }
     }
 }

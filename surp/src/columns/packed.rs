@@ -254,12 +254,10 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
         reader.open(Chunk::new(head, 1), source).map(|()| reader.read(0))
     }
 
-    /// Reads part of a run.
-    pub fn run(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<T>> {
-        let (mut reader, mut items) = (Self::NEW, Vec::new());
-        reader.open(chunk, source)?;
-        reader.read_rows(0..chunk.rows, &mut items);
-        Ok(items)
+    /// Appends part of a run.
+    pub fn run(chunk: Chunk, source: &mut Source<'de>, out: &mut Vec<T>) -> Result<()> {
+        let mut reader = Self::NEW;
+        reader.open(chunk, source).map(|()| reader.read_rows(0..chunk.rows, out))
     }
 }
 

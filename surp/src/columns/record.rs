@@ -150,6 +150,18 @@ impl Entries {
             .map_err(|error| self.locate(error, label.name))
     }
 
+    /// Reads a field of a record of one row over `value`.
+    #[inline]
+    pub fn field_into<'de, T: Decode<'de>>(
+        &mut self,
+        label: Label,
+        value: &mut T,
+        source: &mut Source<'de>,
+    ) -> Result<()> {
+        (value.decode_one_into(self.head(label.id, source)?, source))
+            .map_err(|error| self.locate(error, label.name))
+    }
+
     /// Skips the fields that the type does not know.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end(self, source: &mut Source<'_>) -> Result<()> {

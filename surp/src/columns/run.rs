@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 use super::heads;
-use super::ints::{pack_bits, write_ints};
+use super::ints::{pack_bits, write_ints, write_signed, write_unsigned};
 use crate::wire::raw::{self, Number, Plain, Scratch};
 
 /// A multiple of eight, so that each chunk of narrow values ends on a byte.
@@ -16,7 +16,7 @@ const JOINED_BYTES: usize = 16 << 10;
 type Sink<'a, T> = dyn FnMut(&[T]) -> bool + 'a;
 
 /// Values that can be gone through more than once: first to choose a width, then to write.
-pub(crate) trait Values<T> {
+pub trait Values<T> {
     /// Every chunk but the last has a multiple of eight values.
     fn for_each_chunk(&self, sink: &mut Sink<'_, T>);
 }
@@ -83,11 +83,23 @@ impl<T: Copy, I: Iterator<Item = T> + Clone> Values<T> for Iterated<I> {
 }
 
 /// A type whose lists are runs. Its writers are not generic, so they are compiled only here.
-pub(crate) trait Primitive: Copy {
+pub trait Primitive: Copy + Default {
+    /// Writes a column of one row.
+    fn write_one(self, out: &mut Vec<u8>);
+
+    /// Appends `values` at their full width, with no head.
+    fn push_all(values: &[Self], out: &mut Vec<u8>);
+
+    /// Writes a block's column, or a whole run.
     fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>);
+
+    /// Writes a run of `count` values.
     fn write_run(values: &dyn Values<Self>, count: usize, out: &mut Vec<u8>);
+
+    /// Writes a run of the `count` values that lie in `lists`.
     fn write_joined(lists: &[&[Self]], count: usize, out: &mut Vec<u8>);
 
+    /// Writes a block's column.
     #[inline]
     fn write_column(values: &[Self], out: &mut Vec<u8>) {
         Self::write_slice(values, false, out);
@@ -111,8 +123,18 @@ fn join_and_write<T: Primitive + Plain, const N: usize>(
 }
 
 macro_rules! impl_primitive {
-    ($($type:ty),* => $write:expr) => {$(
+    ($($type:ty),* => $one:expr, $write:expr) => {$(
         impl Primitive for $type {
+            #[inline(always)]
+            fn write_one(self, out: &mut Vec<u8>) {
+                $one(out, self.into());
+            }
+
+            #[inline]
+            fn push_all(values: &[Self], out: &mut Vec<u8>) {
+                raw::push_numbers(out, values);
+            }
+
             #[inline(never)]
             fn write_slice(values: &[Self], is_run: bool, out: &mut Vec<u8>) {
                 raw::vectorised(
@@ -134,10 +156,26 @@ macro_rules! impl_primitive {
     )*};
 }
 
-impl_primitive!(u8, u16, u32, u64, i8, i16, i32, i64 => write_ints);
-impl_primitive!(bool => write_bools);
-impl_primitive!(f32 => |values, _, _, out| write_floats(values, heads::F32, out));
-impl_primitive!(f64 => |values, _, _, out| write_floats(values, heads::F64, out));
+impl_primitive!(u8, u16, u32, u64 => write_unsigned, write_ints);
+impl_primitive!(i8, i16, i32, i64 => write_signed, write_ints);
+impl_primitive!(bool => write_bool, write_bools);
+impl_primitive!(f32 => write_f32, |values, _, _, out| write_floats(values, heads::F32, out));
+impl_primitive!(f64 => write_f64, |values, _, _, out| write_floats(values, heads::F64, out));
+
+#[inline]
+fn write_bool(out: &mut Vec<u8>, value: bool) {
+    out.push(heads::FALSE + u8::from(value));
+}
+
+#[inline]
+fn write_f32(out: &mut Vec<u8>, value: f32) {
+    raw::push_word(out, heads::F32, value.to_bits().into(), 4);
+}
+
+#[inline]
+fn write_f64(out: &mut Vec<u8>, value: f64) {
+    raw::push_word(out, heads::F64, value.to_bits(), 8);
+}
 
 #[inline(always)]
 fn write_bools(

@@ -1,7 +1,6 @@
 //! The state of a schema-mode message being read.
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::fmt::Display;
 
 use super::heads::{self, Kind};
@@ -18,9 +17,6 @@ pub struct Source<'de> {
     pub(crate) budget: Budget,
     /// Raised by a list that failed while rows were being built.
     pub(crate) failed: bool,
-    /// Scratch for the lengths of a column of text or bytes.
-    pub(crate) lengths: Vec<usize>,
-    pub(crate) short_lengths: Vec<u8>,
 }
 
 /// The rows to read from a column whose head was just read.
@@ -43,14 +39,7 @@ impl<'de> Source<'de> {
     #[inline]
     pub(crate) fn new(input: Input<'de>, options: &Options) -> Self {
         let budget = Budget::new(options, input.data.len());
-        Self {
-            input,
-            nesting: Nesting::new(options),
-            budget,
-            failed: false,
-            lengths: Vec::new(),
-            short_lengths: Vec::new(),
-        }
+        Self { input, nesting: Nesting::new(options), budget, failed: false }
     }
 
     /// The head of a column that is not a record's entry, and so cannot be a gap.
@@ -72,6 +61,13 @@ impl<'de> Source<'de> {
     pub(crate) fn one<T: Decode<'de>>(&mut self) -> Result<T> {
         let start = self.input.pos;
         T::decode_one(self.head()?, self).map_err(|error| error.at(start))
+    }
+
+    /// Like [`one`](Self::one), over `value`.
+    #[inline]
+    pub(crate) fn one_into<T: Decode<'de>>(&mut self, value: &mut T) -> Result<()> {
+        let start = self.input.pos;
+        value.decode_one_into(self.head()?, self).map_err(|error| error.at(start))
     }
 
     /// Checks that `chunk` is of one of the `kinds` that the type `expected` reads. It may be

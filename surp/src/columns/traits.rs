@@ -1,10 +1,12 @@
 //! `Encode` and `Decode`. They are public as bounds only, so their items may change in any release.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::describe::Layout;
 use super::source::{Chunk, Source};
+use super::stage::Stage;
 use super::writer::Writer;
 use crate::wire::raw;
 use crate::{Error, Result};
@@ -25,6 +27,12 @@ pub trait Encode {
     #[doc(hidden)]
     const IS_OPTIONAL: bool = false;
 
+    /// Where the rows of a block wait, when this type is a field of a record.
+    #[doc(hidden)]
+    type Stage<'a>: Stage<'a, Self>
+    where
+        Self: 'a;
+
     #[doc(hidden)]
     fn column_layout() -> Layout;
 
@@ -40,12 +48,14 @@ pub trait Encode {
     #[doc(hidden)]
     fn encode_one(&self, writer: &mut Writer) -> Result<()>;
 
-    /// Writes a column of 1 to 256 rows. Every container comes through here, so a type's code is
-    /// compiled once, however it is nested.
+    /// Writes a column of 1 to 256 rows. A type whose stage can defer to this has its own.
     #[doc(hidden)]
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()>;
+    #[inline]
+    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+        Self::encode_field(rows, |row| row, writer)
+    }
 
-    /// Writes the column that `get` picks from `rows`. Leaves gather their values directly.
+    /// Writes the column of what `get` picks from each row, in a pass of its own.
     #[doc(hidden)]
     #[inline]
     fn encode_field<'r, P: Copy>(
@@ -56,7 +66,9 @@ pub trait Encode {
     where
         Self: 'r,
     {
-        writer.gather(rows, get, Self::encode_column)
+        writer.with_arena(rows.len(), Self::Stage::ROW_SIZE, &|arena, writer| {
+            Self::Stage::write_rows(rows, |row| get(row), arena, writer)
+        })
     }
 
     /// Writes `count` items as a run. Called only where `LIST_FORM` is not `Blocks`.
@@ -126,17 +138,16 @@ pub trait Decode<'de>: Sized {
     #[doc(hidden)]
     fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self;
 
-    /// Not inlined: as an argument, `reader` is known not to change when a row is stored.
+    /// Appends several rows.
     #[doc(hidden)]
-    #[inline(never)]
+    #[inline]
     fn read_rows(
         reader: &mut Self::ColumnReader,
         rows: Range<usize>,
         source: &mut Source<'de>,
         out: &mut Vec<Self>,
     ) {
-        reader.assert_rows(rows.end);
-        raw::extend_rows(out, rows, |row| Self::read_row(reader, row, source));
+        raw::extend_rows(out, rows, (reader, source), Column::assert_rows, Self::read_row);
     }
 
     /// Like `read_rows`, for a whole short list.
@@ -152,10 +163,52 @@ pub trait Decode<'de>: Sized {
         items
     }
 
-    /// Reads part of a run with no reader, for the types that can.
+    /// Like `decode_one`, over a value whose memory can be used again.
     #[doc(hidden)]
     #[inline]
-    fn decode_run(_chunk: Chunk, _source: &mut Source<'de>) -> Option<Result<Vec<Self>>> {
+    fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+        *self = Self::decode_one(head, source)?;
+        Ok(())
+    }
+
+    /// Like `read_row`, over a value whose memory can be used again.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn read_row_into(
+        &mut self,
+        reader: &mut Self::ColumnReader,
+        row: usize,
+        source: &mut Source<'de>,
+    ) {
+        *self = Self::read_row(reader, row, source);
+    }
+
+    /// Like `decode_one`. An array overrides this, so that it is never on the stack.
+    #[doc(hidden)]
+    #[inline]
+    fn decode_boxed(head: u8, source: &mut Source<'de>) -> Result<Box<Self>> {
+        Self::decode_one(head, source).map(Box::new)
+    }
+
+    /// Like `read_row`, as `decode_boxed` is like `decode_one`.
+    #[doc(hidden)]
+    #[inline(never)]
+    fn read_boxed(
+        reader: &mut Self::ColumnReader,
+        row: usize,
+        source: &mut Source<'de>,
+    ) -> Box<Self> {
+        Box::new(Self::read_row(reader, row, source))
+    }
+
+    /// Appends part of a run with no reader, for the types that can.
+    #[doc(hidden)]
+    #[inline]
+    fn decode_run(
+        _chunk: Chunk,
+        _source: &mut Source<'de>,
+        _out: &mut Vec<Self>,
+    ) -> Option<Result<()>> {
         None
     }
 

@@ -10,9 +10,6 @@ use crate::wire::raw::Scratch;
 use crate::wire::varint;
 use crate::{Options, Result};
 
-/// Below this depth scratch is on the stack. Beyond it, the heap keeps each level's frame small.
-const SHALLOW: usize = 24;
-
 /// Room for a length that is known only after its content. Content up to 256 MiB pads its length
 /// to fit, so that it need not move.
 pub(crate) const LENGTH_ROOM: usize = 4;
@@ -27,12 +24,14 @@ pub struct Writer {
     pub(crate) out: Vec<u8>,
     pub(crate) nesting: Nesting,
     pub(crate) options: Options,
+    /// The capacity of the last arena, for the next block.
+    pub(super) spare_room: Vec<u64>,
 }
 
 impl Writer {
     #[inline]
     pub(crate) fn new(out: Vec<u8>, options: &Options) -> Self {
-        Self { out, nesting: Nesting::new(options), options: *options }
+        Self { out, nesting: Nesting::new(options), options: *options, spare_room: Vec::new() }
     }
 
     /// Starts a record of `entries` fields and gaps.
@@ -110,22 +109,14 @@ impl Writer {
     }
 
     fn put_length(&mut self, at: usize, room: usize, len: usize) {
+        let (low, high) = (len as u8 | 0x80, (len >> 7) as u8);
+        if room == LENGTH_ROOM && len >= SMALL_CONTENT && len < 1 << 28 {
+            let padded = [low, high | 0x80, (len >> 14) as u8 | 0x80, (len >> 21) as u8];
+            return self.out[at..at + LENGTH_ROOM].copy_from_slice(&padded);
+        }
         let width = varint::len(len).max(if len < SMALL_CONTENT { 0 } else { room });
         varint::resize(&mut self.out, at, room, width);
         varint::fill(&mut self.out[at..at + width], len);
-    }
-
-    /// Calls `write` with what `get` picks from each row.
-    #[inline]
-    pub(crate) fn gather<P: Copy, T: Copy>(
-        &mut self,
-        rows: &[P],
-        get: impl Fn(P) -> T,
-        write: fn(&[T], &mut Self) -> Result<()>,
-    ) -> Result<()> {
-        self.with_room(rows.len(), &mut |room, writer| {
-            write(Scratch::mapped(room, rows, |&row| get(row)).as_slice(), writer)
-        })
     }
 
     /// Lends room for at least `len` items, up to a block's worth, to code that may recurse.
@@ -134,7 +125,7 @@ impl Writer {
         fn on_stack<T>(writer: &mut Writer, work: &mut UseRoom<'_, T>) -> Result<()> {
             work(&mut [const { MaybeUninit::uninit() }; BLOCK], writer)
         }
-        if self.nesting.depth < SHALLOW {
+        if self.nesting.is_shallow() {
             on_stack(self, work)
         } else {
             work(&mut Box::new_uninit_slice(len), self)

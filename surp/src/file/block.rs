@@ -55,6 +55,13 @@ impl<'a> Block<'a> {
         self.read(Mode::Schema, NOT_SCHEMA_MODE, Options::decode)
     }
 
+    /// Like [`decode`](Self::decode), over `records`, as [`decode_into`](crate::decode_into) does.
+    pub fn decode_into<T: Decode<'a>>(&self, records: &mut Vec<T>) -> Result<()> {
+        self.read_counted(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
+            options.decode_into(message, records).map(|()| (records.len(), ()))
+        })
+    }
+
     /// The records of a schema-mode block as trees, named as [`Schema::decode`] names them.
     /// `schema` describes one record, as [`schema_text`](Self::schema_text) does.
     pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
@@ -107,11 +114,23 @@ impl<'a> Block<'a> {
         advice: &str,
         read_list: impl FnOnce(&Options, &'a [u8]) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
+        self.read_counted(mode, advice, |options, message| {
+            read_list(options, message).map(|records| (records.len(), records))
+        })
+    }
+
+    /// `read` gives the number of records, and them.
+    fn read_counted<R>(
+        &self,
+        mode: Mode,
+        advice: &str,
+        read: impl FnOnce(&Options, &'a [u8]) -> Result<(usize, R)>,
+    ) -> Result<R> {
         if self.mode() != mode {
             return Err(error_at(self.frame.start, ErrorKind::WrongMode, advice));
         }
-        let records = read_list(&self.options, self.message).map_err(|it| self.locate(it))?;
-        if records.len() != self.frame.header.count as usize {
+        let (count, records) = read(&self.options, self.message).map_err(|it| self.locate(it))?;
+        if count != self.frame.header.count as usize {
             let message = "a block holds more or fewer records than its header says";
             return Err(error_at(self.frame.start, ErrorKind::Malformed, message));
         }

@@ -1,5 +1,7 @@
 //! The guards on depth, stack and memory.
 
+use alloc::vec::Vec;
+
 use super::raw::stack_address;
 use crate::{Error, Limit, Options, Result};
 
@@ -12,7 +14,7 @@ const WRAPPERS_PER_LEVEL: usize = 16;
 pub(crate) struct Nesting {
     pub(crate) depth: usize,
     max_depth: usize,
-    wrappers_left: usize,
+    wrappers: usize,
     stack_floor: usize,
     max_stack: usize,
 }
@@ -24,7 +26,7 @@ impl Nesting {
         Self {
             depth: 0,
             max_depth: options.max_depth,
-            wrappers_left: options.max_depth.saturating_add(16).saturating_mul(WRAPPERS_PER_LEVEL),
+            wrappers: 0,
             stack_floor: stack_address().saturating_sub(options.max_stack),
             max_stack: options.max_stack,
         }
@@ -54,13 +56,22 @@ impl Nesting {
     #[inline]
     pub(crate) fn enter_wrapper(&mut self) -> Result<()> {
         self.check_stack()?;
-        self.wrappers_left = self.wrappers_left.checked_sub(1).ok_or_else(too_many_wrappers)?;
+        if self.wrappers / WRAPPERS_PER_LEVEL >= self.max_depth.saturating_add(16) {
+            return Err(too_many_wrappers());
+        }
+        self.wrappers += 1;
         Ok(())
     }
 
     #[inline]
     pub(crate) fn leave_wrapper(&mut self) {
-        self.wrappers_left += 1;
+        self.wrappers -= 1;
+    }
+
+    /// Whether so few frames are open that each may be large. Deeper ones use the heap.
+    #[inline]
+    pub(crate) fn is_shallow(&self) -> bool {
+        self.depth + self.wrappers < 10
     }
 
     /// Stacks grow downwards on every target that Rust supports.
@@ -133,4 +144,28 @@ pub(crate) fn over_budget() -> Error {
     let message =
         "the message decodes to more memory than allowed; `Options::max_alloc` raises the limit";
     Error::over_limit(Limit::Alloc, message)
+}
+
+/// An allocation of this size may well fail, and is worth the slower call that says so.
+const LARGE: usize = 1 << 16;
+
+/// Like `Vec::with_capacity`, with an error where a large allocation fails.
+#[inline(always)]
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    if len < LARGE / size_of::<T>().max(1) {
+        return Ok(Vec::with_capacity(len));
+    }
+    let mut items = Vec::new();
+    reserve(&mut items, len).map(|()| items)
+}
+
+/// Like `Vec::reserve_exact`, with an error where the allocation fails.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve_exact(more).map_err(Error::out_of_memory)
+}
+
+/// Whether a few values of this type on the stack are no concern.
+pub(crate) const fn is_small<T>() -> bool {
+    size_of::<T>() <= 1024
 }

@@ -17,5 +17,6 @@ mod failure;
 mod functions;
 mod limits;
 mod properties;
+mod reuse;
 mod types;
 mod wire;

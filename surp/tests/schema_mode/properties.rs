@@ -133,6 +133,31 @@ proptest! {
     }
 
     #[test]
+    fn decoding_into_any_value_ends_as_a_fresh_decode(
+        messages in vec((list(order()), proptest::option::of(any::<(Index, u8)>())), 1..5),
+    ) {
+        let (mut all, mut first) = (Vec::<Order>::new(), orders(1).remove(0));
+        for (orders, damage) in messages {
+            let mut message = DEDUP.encode(&orders).unwrap();
+            if let Some((at, byte)) = damage {
+                *at.get_mut(&mut message) = byte;
+            }
+            assert_reused(&mut all, &message);
+            orders.iter().take(3).for_each(|order| assert_reused(&mut first, &bytes(order)));
+        }
+    }
+
+    #[test]
+    fn decoding_into_an_evolved_type_ends_as_a_fresh_decode(olds in list(old()), news in list(new())) {
+        assert_reused(&mut news.clone(), &bytes(&olds));
+        assert_reused(&mut olds.clone(), &bytes(&news));
+        if let (Some(old), Some(new)) = (olds.first(), news.first()) {
+            assert_reused(&mut new.clone(), &bytes(old));
+            assert_reused(&mut old.clone(), &bytes(new));
+        }
+    }
+
+    #[test]
     fn damage_to_any_message_is_seen_alike_by_all_readers(
         orders in list(order()),
         changes in vec((any::<Index>(), any::<u8>()), 12),

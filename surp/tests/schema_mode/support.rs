@@ -40,6 +40,20 @@ pub fn round_trip<T: Encode + DecodeOwned + PartialEq + Debug>(value: &T) {
     assert_eq!(surp::decode::<Value>(&plain).unwrap(), surp::decode::<Value>(&deduped).unwrap());
 }
 
+/// Checks that decoding over `value` ends as a fresh decode does.
+#[track_caller]
+pub fn assert_reused<T: DecodeOwned + PartialEq + Debug>(value: &mut T, message: &[u8]) {
+    let text = |error: Error| error.to_string();
+    let reused = surp::decode_into(message, value).map(|()| &*value).map_err(text);
+    let fresh = surp::decode::<T>(message).map_err(text);
+    // Damage can make a float that is unequal to itself.
+    assert!(
+        reused == fresh.as_ref().map_err(String::clone)
+            || format!("{reused:?}") == format!("{fresh:?}"),
+        "{reused:?}\n{fresh:?}"
+    );
+}
+
 /// A value with a neighbour after it, which shows a column that ends in the wrong place.
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 pub struct Row<T> {
@@ -61,6 +75,15 @@ pub fn everywhere<T: Encode + DecodeOwned + PartialEq + Debug + Clone>(samples: 
     for sample in samples {
         round_trip(sample);
         round_trip(&vec![sample.clone(); 40]);
+    }
+    for (old, new) in
+        samples.iter().zip(samples.iter().cycle().skip(1)).chain(samples.iter().zip(samples))
+    {
+        assert_reused(&mut old.clone(), &bytes(new));
+    }
+    let mut reused = Vec::<Row<T>>::new();
+    for (turn, len) in LENGTHS.into_iter().chain([300, 9, 1, 0]).enumerate() {
+        assert_reused(&mut reused, &bytes(&rows(&samples[turn % 2 % samples.len()..], len)));
     }
     for len in LENGTHS {
         round_trip(&cycle(samples, len));

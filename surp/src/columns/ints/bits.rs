@@ -30,7 +30,7 @@ pub(super) fn pack_narrow<T: Copy>(
     bits: usize,
     out: &mut Vec<u8>,
 ) {
-    if values.len() <= 8 {
+    if values.len() <= 16 && values.len() * bits <= 64 {
         return pack_few(values, narrow, bits, out);
     }
     let mut room = [const { MaybeUninit::uninit() }; PIECE];
@@ -62,11 +62,17 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
     let (groups, rest) = values.as_chunks();
     let mut room = [const { MaybeUninit::uninit() }; PIECE / 8];
     let mut words = Scratch::new(&mut room);
-    raw::vectorised(
-        #[inline(always)]
-        || words.extend(groups.iter().map(|&group| squeeze(u64::from_le_bytes(group)))),
-    );
-    raw::push_prefixes(out, words.as_slice(), bits);
+    if groups.len() < 4 {
+        for &group in groups {
+            raw::push_prefix(out, squeeze(u64::from_le_bytes(group)), bits);
+        }
+    } else {
+        raw::vectorised(
+            #[inline(always)]
+            || words.extend(groups.iter().map(|&group| squeeze(u64::from_le_bytes(group)))),
+        );
+        raw::push_prefixes(out, words.as_slice(), bits);
+    }
     if !rest.is_empty() {
         pack_few(rest, identity, bits, out);
     }
@@ -74,20 +80,18 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
 
 /// Appends `count` values of `bits` bits each, from row `first` of `data` on.
 #[inline(always)]
-pub(crate) fn unpack_narrow<T>(
+pub(crate) fn unpack_narrow<T: Copy>(
     data: &[u8],
     (first, count): (usize, usize),
     bits: usize,
     convert: impl Fn(u8) -> T,
-    out: &mut Vec<T>,
+    out: &mut Scratch<'_, T>,
 ) {
     let mut room = [const { MaybeUninit::uninit() }; PIECE / 8];
     for done in (0..count).step_by(PIECE) {
         let (mut groups, count) = (Scratch::new(&mut room), PIECE.min(count - done));
         spread(data, first + done, count.div_ceil(8), bits, &mut groups);
-        raw::extend_mapped(out, &groups.as_slice().as_flattened()[..count], |&value| {
-            convert(value)
-        });
+        out.extend_mapped(&groups.as_slice().as_flattened()[..count], |&value| convert(value));
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
-use super::{Ints, Wide, write_unsigned};
+use super::{Counts, Ints, Wide, write_unsigned};
 use crate::columns::heads;
 use crate::columns::run::Primitive;
 use crate::columns::writer::gather_leaf;
@@ -39,6 +39,20 @@ fn write_many<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut Vec<u8>) -> us
     }
     write_total(total, start, out);
     total
+}
+
+/// The least, the greatest and the sum of up to a block of lengths.
+#[inline]
+pub(crate) fn measure(lengths: &[u8]) -> (u8, u8, usize) {
+    let (least, greatest) = super::write::widen_bounds((u8::MAX, 0), lengths);
+    (least, greatest, lengths.iter().fold(0u16, |sum, &len| sum.wrapping_add(len.into())).into())
+}
+
+/// Writes lengths that were gathered as bytes.
+pub(crate) fn write_short_lengths(lengths: &[u8], total: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    u8::write_column(lengths, out);
+    write_total(total, start, out);
 }
 
 /// The total follows the column at `start`, unless all its rows are equal.
@@ -103,23 +117,27 @@ impl<'de> Lengths<'de> {
         Self { ints: Ints::constant(len), rows, total: usize::from(len) * rows, start }
     }
 
-    /// Replaces `out` with the lengths, once they are known to add up to the total.
-    pub(crate) fn unpack(&self, out: &mut Vec<usize>) -> Result<()> {
-        out.clear();
-        self.ints.unpack(0, self.rows, out).map_err(|_| mismatch(self.start))?;
-        // A block of lengths of up to 16 bits each cannot overflow, and so can be added as vectors.
-        let sum = if self.ints.bits <= 16 && self.ints.bounds().1 <= u16::MAX.into() {
-            Some(out.iter().sum())
-        } else {
-            out.iter().try_fold(0usize, |sum, &len| sum.checked_add(len))
-        };
-        if sum == Some(self.total) { Ok(()) } else { Err(mismatch(self.start)) }
+    /// Whether the head alone says that every row has the length `len`.
+    #[inline]
+    pub(crate) fn are_all(&self, len: usize) -> bool {
+        self.ints.bits == 0 && len.checked_mul(self.rows) == Some(self.total)
     }
 
-    /// Replaces `out` with the lengths if each fits a byte. Their total is not checked.
-    pub(crate) fn unpack_short(&self, out: &mut Vec<u8>) -> bool {
-        out.clear();
-        self.ints.bits <= 8 && self.ints.unpack(0, self.rows, out).is_ok()
+    /// Replaces `out` with the lengths, and checks that they add up to the total.
+    pub(crate) fn unpack(&self, out: &mut Counts<'de>) -> Result<()> {
+        let is_sound = out.unpack(&self.ints, self.rows).is_ok() && out.sum() == Some(self.total);
+        if is_sound { Ok(()) } else { Err(mismatch(self.start)) }
+    }
+
+    /// What `work` says of the lengths if each fits a byte, and else false. Their total is not
+    /// checked.
+    #[inline]
+    pub(crate) fn with_short(&self, work: impl FnOnce(&[u8]) -> bool) -> bool {
+        let mut room = [const { MaybeUninit::uninit() }; heads::BLOCK];
+        let mut lengths = Scratch::new(&mut room);
+        self.ints.bits <= 8
+            && self.ints.unpack(0, self.rows, &mut lengths).is_ok()
+            && work(lengths.as_slice())
     }
 
     /// Where `row` starts among the items, and its length. Later rows are not checked.

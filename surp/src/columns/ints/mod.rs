@@ -1,14 +1,16 @@
 //! Columns of integers: one width for all rows, less a base where that is narrower.
 
 mod bits;
+mod counts;
 mod lengths;
 mod read;
 mod wide;
 mod write;
 
 pub(crate) use self::bits::{pack_bits, unpack_narrow};
-pub(crate) use self::lengths::{Lengths, write_lengths};
-pub(crate) use self::read::{Ints, read_one};
+pub(crate) use self::counts::Counts;
+pub(crate) use self::lengths::{Lengths, measure, write_lengths, write_short_lengths};
+pub(crate) use self::read::{Ints, read_short};
 pub(crate) use self::wide::Wide;
 pub(crate) use self::write::{write_ints, write_signed, write_unsigned};
 
@@ -16,7 +18,7 @@ use crate::wire::raw::Number;
 
 /// An integer type of up to 64 bits.
 pub(crate) trait Int:
-    Number + Ord + TryFrom<i128> + TryFrom<u128> + TryFrom<i64> + TryFrom<u64>
+    Number + Default + Ord + TryFrom<i128> + TryFrom<u128> + TryFrom<i64> + TryFrom<u64>
 {
     const MIN: Self;
     const MAX: Self;

@@ -4,10 +4,9 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::{Int, Wide, unpack_narrow};
-use crate::columns::heads::{self, Kind};
-use crate::columns::source::{Chunk, Source};
+use crate::columns::heads;
 use crate::wire::input::{Input, load};
-use crate::wire::raw;
+use crate::wire::raw::{self, Rows, Scratch};
 use crate::{Error, Result};
 
 /// A column of integers whose rows are known to be in the message.
@@ -111,13 +110,38 @@ impl<'de> Ints<'de> {
         (least..=greatest).contains(&value).then(|| (from_end, bits()))
     }
 
+    /// The bytes of `count` rows from `first` on, if each is a `T` as it stands.
+    #[inline]
+    pub(crate) fn as_is<T: Int>(&self, first: usize, count: usize) -> Option<&'de [u8]> {
+        let size = size_of::<T>();
+        let is_same = self.bits == 8 * size && self.is_signed == (T::MIN.widen() < 0);
+        (is_same && self.base == 0).then(|| &self.data[first * size..][..count * size])
+    }
+
+    /// Replaces `out` with the first `count` rows if each fits a byte, and else empties it.
+    pub(crate) fn unpack_bytes_to(&self, count: usize, out: &mut Rows<'de, u8>) -> bool {
+        let (least, greatest) = if self.bits <= 8 { self.bounds() } else { (-1, 0) };
+        match self.as_is::<u8>(0, count) {
+            Some(bytes) => out.borrow(bytes),
+            None if least < 0 || greatest > u8::MAX.into() => out.clear(),
+            None => _ = out.fill(count, |out| self.unpack(0, count, out)),
+        }
+        out.len() == count
+    }
+
+    /// Replaces `out` with the first `count` rows.
+    pub(crate) fn unpack_all<T: Int>(&self, count: usize, out: &mut Vec<T>) -> Result<()> {
+        out.clear();
+        raw::appending(out, count, |out| self.unpack(0, count, out))
+    }
+
     /// Appends `count` rows from `first` on. Fails on the first that does not fit `T`.
     #[inline]
     pub(crate) fn unpack<T: Int>(
         &self,
         first: usize,
         count: usize,
-        out: &mut Vec<T>,
+        out: &mut Scratch<'_, T>,
     ) -> Result<()> {
         let fits = |(least, greatest)| T::MIN.widen() <= least && greatest <= T::MAX.widen();
         if self.bits > 64 || !fits(self.bounds()) {
@@ -125,7 +149,7 @@ impl<'de> Ints<'de> {
         }
         let least = T::truncate(self.bounds().0 as u64);
         match self.bits {
-            0 => out.resize(out.len() + count, least),
+            0 => out.extend(core::iter::repeat_n(least, count)),
             1..8 => {
                 let convert = |offset: u8| least.wrapping_add(T::truncate(offset.into()));
                 unpack_narrow(self.data, (first, count), self.bits, convert, out);
@@ -149,7 +173,7 @@ impl<'de> Ints<'de> {
         first: usize,
         count: usize,
         least: T,
-        out: &mut Vec<T>,
+        out: &mut Scratch<'_, T>,
     ) {
         let word = |row: &[u8; N]| {
             let mut bytes = [0; 8];
@@ -160,17 +184,26 @@ impl<'de> Ints<'de> {
         let sign_bit = self.sign_bit();
         // Widths beyond the type's do not fit it, and this keeps them from being compiled.
         if N == size_of::<T>() && least.wrapping_add(T::truncate(sign_bit)) == T::truncate(0) {
-            raw::extend_numbers(out, rows.as_flattened());
+            out.extend_numbers(rows.as_flattened());
         } else if N <= size_of::<T>() {
-            raw::extend_mapped(out, rows, |row| {
-                least.wrapping_add(T::truncate(word(row) ^ sign_bit))
-            });
+            raw::vectorised(
+                #[inline(always)]
+                || {
+                    out.extend_mapped(rows, |row| {
+                        least.wrapping_add(T::truncate(word(row) ^ sign_bit))
+                    })
+                },
+            );
         }
     }
 
     #[inline(never)]
-    fn unpack_checked<T: Int>(&self, first: usize, count: usize, out: &mut Vec<T>) -> Result<()> {
-        out.reserve(count);
+    fn unpack_checked<T: Int>(
+        &self,
+        first: usize,
+        count: usize,
+        out: &mut Scratch<'_, T>,
+    ) -> Result<()> {
         for row in 0..count {
             out.push(self.get(first + row).narrow(T::NAME).map_err(|error| error.in_row(row))?);
         }
@@ -196,23 +229,16 @@ fn parse_base(input: &mut Input<'_>) -> Result<(usize, i128)> {
     Ok((bits.into(), base))
 }
 
-/// Reads a column of one row.
+/// Reads a column of one row, if it has one of the heads that a value from zero up is given.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn read_one<T: Int>(head: u8, source: &mut Source<'_>) -> Result<T> {
+pub(crate) fn read_short<T: Int>(head: u8, input: &mut Input<'_>) -> Option<T> {
     let is_constant = head <= heads::CONSTANT_LAST;
     let width = select_unpredictable(is_constant, 0, usize::from(head & 7) + 1);
-    if (is_constant | (head & !7 == heads::UNSIGNED)) && width <= source.input.remaining() {
-        let word = load(source.input.data, source.input.pos) & u64::MAX >> (56 - 8 * (head & 7));
-        if let Ok(value) = T::try_from(select_unpredictable(is_constant, head.into(), word)) {
-            source.input.pos += width;
-            return Ok(value);
-        }
+    if !(is_constant | (head & !7 == heads::UNSIGNED)) || width > input.remaining() {
+        return None;
     }
-    read_one_of_any_width(head, source)
-}
-
-#[inline(never)]
-fn read_one_of_any_width<T: Int>(head: u8, source: &mut Source<'_>) -> Result<T> {
-    let head = source.expect(Chunk::new(head, 1), &[Kind::Int], T::NAME)?.head;
-    Ints::parse(&mut source.input, head, 1)?.get(0).narrow(T::NAME)
+    let word = load(input.data, input.pos) & u64::MAX >> (56 - 8 * (head & 7));
+    let value = T::try_from(select_unpredictable(is_constant, head.into(), word)).ok()?;
+    input.pos += width;
+    Some(value)
 }

@@ -49,6 +49,30 @@ fn width_for(max: u64) -> usize {
     if bits <= 8 { bits } else { bits.next_multiple_of(8) }
 }
 
+/// Widens `bounds` to hold `values`. Some are seen twice, so that no vector is left half full.
+#[inline(always)]
+pub(super) fn widen_bounds<T: Int>(bounds: (T, T), values: &[T]) -> (T, T) {
+    #[inline(always)]
+    fn of_all<T: Int>(mut bounds: (T, T), values: &[T]) -> (T, T) {
+        for &value in values {
+            bounds = (bounds.0.min(value), bounds.1.max(value));
+        }
+        bounds
+    }
+    #[inline(always)]
+    fn in_groups<T: Int, const N: usize>(mut bounds: (T, T), values: &[T]) -> (T, T) {
+        let (groups, _) = values.as_chunks::<N>();
+        bounds = of_all(bounds, if N < 32 { &groups[0] } else { groups.as_flattened() });
+        values.last_chunk::<N>().map_or(bounds, |last| of_all(bounds, last))
+    }
+    match (size_of::<T>(), values.len()) {
+        (1 | 2, 8..16) => in_groups::<T, 8>(bounds, values),
+        (1 | 2, 16..32) => in_groups::<T, 16>(bounds, values),
+        (1 | 2, 32..heads::BLOCK) => in_groups::<T, 32>(bounds, values),
+        _ => of_all(bounds, values),
+    }
+}
+
 /// Writes a column of `count` rows. A run gets at least a bit a row, so that no item is free.
 #[inline(always)]
 pub(crate) fn write_ints<T: Int>(
@@ -63,17 +87,20 @@ pub(crate) fn write_ints<T: Int>(
         values,
         #[inline(always)]
         |chunk| {
-            for piece in chunk.chunks(heads::BLOCK) {
-                let (mut least, mut greatest) = (min, max);
-                for &value in piece {
-                    (least, greatest) = (least.min(value), greatest.max(value));
-                }
-                (min, max) = (least, greatest);
+            // Two values are often enough to show that hashes and the like need their full width.
+            if let ([first, .., last], 2..) = (chunk, size_of::<T>()) {
+                (min, max) = (min.min(*first).min(*last), max.max(*first).max(*last));
                 if width_for(max.above(min)) == full {
                     return false;
                 }
             }
-            true
+            chunk.chunks(heads::BLOCK).all(
+                #[inline(always)]
+                |piece| {
+                    (min, max) = widen_bounds((min, max), piece);
+                    width_for(max.above(min)) < full
+                },
+            )
         },
     );
 
@@ -88,9 +115,11 @@ pub(crate) fn write_ints<T: Int>(
     };
     let based = width_for(max.above(min)).max(least);
     // A base as low as this lets readers see from the head alone that every row fits the type.
-    let base = low.min(T::MAX.widen() - ((1 << based) - 1));
+    let base = || low.min(T::MAX.widen() - ((1 << based) - 1));
 
-    let (bits, base) = if count.saturating_mul(plain - based) / 8 > 2 + signed_width(base) {
+    let saved = count.saturating_mul(plain - based) / 8;
+    let (bits, base) = if saved > 3 && saved > 2 + signed_width(base()) {
+        let base = base();
         out.extend_from_slice(&[heads::BASED, based as u8]);
         write_base(out, base);
         (based, T::truncate(base as u64))

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{Fields, Node};
 use crate::columns::fixed::{Bools, Floats};
 use crate::columns::heads::{self, Kind};
-use crate::columns::ints::Ints;
+use crate::columns::ints::{Counts, Ints};
 use crate::columns::list::{Items, ListHead, in_list};
 use crate::columns::optional::{Presence, among};
 use crate::columns::packed::PackedRows;
@@ -123,22 +123,19 @@ fn spread<'de>(
 }
 
 fn read_variants<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {
-    let (mut rows, mut payloads) = (Vec::new(), Vec::new());
+    let (mut rows, mut payloads) = (Counts::default(), Vec::new());
     let Some(groups) = unpack_tags(&mut source.input, chunk, &mut rows)? else {
-        return Ok(rows.iter().map(|&id| Node::Variant(id, Fields::new())).collect());
+        return Ok(rows.iter().map(|id| Node::Variant(id as u32, Fields::new())).collect());
     };
     for (id, count) in groups {
         let restate = |error: Error| {
-            among(
-                rows.iter().map(|&row| row as usize == payloads.len()),
-                error.in_item(id as usize),
-            )
+            among(rows.iter().map(|row| row == payloads.len()), error.in_item(id as usize))
         };
         let records = read_records(payload_chunk(count, source)?, source).map_err(restate)?;
         payloads.push((id, records.into_iter()));
     }
-    let node = |&group: &u32| {
-        let (id, records) = &mut payloads[group as usize];
+    let node = |group: usize| {
+        let (id, records) = &mut payloads[group];
         Node::Variant(*id, records.next().unwrap_or_default())
     };
     Ok(rows.iter().map(node).collect())
@@ -147,7 +144,7 @@ fn read_variants<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node
 fn read_lists<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'de>>> {
     source.nesting.enter()?;
     let head = ListHead::parse(chunk, source)?;
-    let (mut lengths, mut items) = (Vec::new(), Vec::new());
+    let (mut lengths, mut items) = (Counts::default(), Vec::new());
     head.lengths.unpack(&mut lengths)?;
     match head.items {
         Items::Run { head: run, at } => {
@@ -158,9 +155,7 @@ fn read_lists<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'d
         Items::Blocks(mut blocks) => {
             while blocks.rows_left > 0 {
                 let block = blocks.read(source, read_column);
-                items.extend(
-                    block.map_err(|error| in_list(lengths.iter().copied(), items.len(), error))?,
-                );
+                items.extend(block.map_err(|error| in_list(lengths.iter(), items.len(), error))?);
             }
         }
     }
@@ -169,5 +164,5 @@ fn read_lists<'de>(chunk: Chunk, source: &mut Source<'de>) -> Result<Vec<Node<'d
         return Ok(alloc::vec![Node::List(items)]);
     }
     let mut items = items.into_iter();
-    Ok(lengths.into_iter().map(|len| Node::List(items.by_ref().take(len).collect())).collect())
+    Ok(lengths.iter().map(|len| Node::List(items.by_ref().take(len).collect())).collect())
 }

@@ -34,7 +34,7 @@ pub(crate) fn write_column(rows: &[&Node<'_>], writer: &mut Writer) -> Result<()
     } else if let Some(variants) = all!(rows, Node::Variant(id, fields) => (*id, fields)) {
         write_variants(&variants, writer)
     } else if let Some(texts) = all!(rows, Node::Text(text) => text.as_bytes()) {
-        text::write_column(&texts, writer);
+        text::write_column(&texts, writer.options.dedup, &mut writer.out);
         Ok(())
     } else if let Some(spans) = all!(rows, Node::Bytes(bytes) => &bytes[..]) {
         text::write_spans(heads::BYTES, &spans, &mut writer.out);
@@ -106,7 +106,9 @@ fn write_records(rows: &[&Fields<'_>], writer: &mut Writer) -> Result<()> {
 
 fn write_variants(rows: &[(u32, &Fields<'_>)], writer: &mut Writer) -> Result<()> {
     if rows.iter().all(|row| row.1.is_empty()) {
-        return writer.unit_variants(rows, |row| row.0);
+        writer.out.push(heads::UNIT_VARIANTS);
+        u32::write_column(&Vec::from_iter(rows.iter().map(|row| row.0)), &mut writer.out);
+        return Ok(());
     }
     let mut sorted = rows.to_vec();
     sorted.sort_by_key(|row| row.0);

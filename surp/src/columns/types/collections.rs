@@ -1,10 +1,12 @@
 //! Slices, arrays, vectors, sets and maps, which are all lists.
 
 use alloc::borrow::Cow;
+use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 #[cfg(any(feature = "std", feature = "indexmap"))]
 use core::hash::{BuildHasher, Hash};
+use core::mem::needs_drop;
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
 
@@ -12,8 +14,10 @@ use crate::columns::describe::Layout;
 use crate::columns::heads;
 use crate::columns::list::{self, Arrays, Lists, Slices};
 use crate::columns::source::{Chunk, Source};
+use crate::columns::stage;
 use crate::columns::traits::{Column, Decode, Encode, ListForm};
 use crate::columns::writer::Writer;
+use crate::wire::limits::is_small;
 use crate::{Error, ErrorKind, Result};
 
 /// A run takes two heads and no scratch. Other lists need blocks.
@@ -22,13 +26,11 @@ fn weigh_list<T: Encode>(room: usize) -> Option<usize> {
     room.checked_sub(2).filter(|_| T::LIST_FORM != ListForm::Blocks)
 }
 
-fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
-    list::write_slices(lists, writer)
-}
-
 macro_rules! encode_slice {
     ($([$($generics:tt)*] $type:ty => $layout:expr;)*) => {$(
         impl<T: Encode, $($generics)*> Encode for $type {
+            type Stage<'a> = stage::Slices<'a, T> where T: 'a;
+
             fn column_layout() -> Layout {
                 $layout
             }
@@ -42,18 +44,6 @@ macro_rules! encode_slice {
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 list::write_slices(&[&self[..]], writer)
             }
-
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-                Self::encode_field(rows, |row| row, writer)
-            }
-
-            #[inline]
-            fn encode_field<'r, P: Copy>(rows: &[P], get: impl Fn(P) -> &'r Self, writer: &mut Writer) -> Result<()>
-            where
-                Self: 'r,
-            {
-                writer.gather(rows, |row| &get(row)[..], write_slices)
-            }
         }
     )*};
 }
@@ -64,22 +54,55 @@ encode_slice! {
     [const N: usize] [T; N] => Layout::Array(T::column_layout, N);
 }
 
-impl<'de, T: Decode<'de>> Decode<'de> for Vec<T> {
-    type ColumnReader = Lists<'de, T>;
+/// Reads a type that is a `Vec` in all but name. `$lend` lends its items to a closure as one.
+macro_rules! decode_as_vec {
+    ($($type:ty, $lend:expr;)*) => {$(
+        impl<'de, T: Decode<'de>> Decode<'de> for $type {
+            type ColumnReader = Lists<'de, T>;
 
-    fn column_reader() -> Self::ColumnReader {
-        Lists::EMPTY
-    }
+            #[inline]
+            fn column_reader() -> Self::ColumnReader {
+                Lists::new()
+            }
 
-    #[inline]
-    fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
-        list::decode_list(head, source)
-    }
+            #[inline]
+            fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+                list::decode_list(head, source).map(Self::from)
+            }
 
-    #[inline(always)]
-    fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
-        reader.read(row, source)
-    }
+            #[inline(always)]
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
+                Self::from(reader.read(row, source))
+            }
+
+            #[inline]
+            fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+                $lend(self, |items| list::decode_list_into(items, head, source))
+            }
+
+            #[inline]
+            fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) {
+                $lend(self, |items| reader.read_into(items, row, source));
+            }
+        }
+    )*};
+}
+
+decode_as_vec! { Vec<T>, lend; VecDeque<T>, lend_as_vec; Box<[T]>, lend_as_vec; }
+
+#[inline(always)]
+fn lend<T, R>(items: &mut Vec<T>, work: impl FnOnce(&mut Vec<T>) -> R) -> R {
+    work(items)
+}
+
+fn lend_as_vec<T, L, R>(list: &mut L, work: impl FnOnce(&mut Vec<T>) -> R) -> R
+where
+    L: Default + Into<Vec<T>> + From<Vec<T>>,
+{
+    let mut items = core::mem::take(list).into();
+    let result = work(&mut items);
+    *list = items.into();
+    result
 }
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
@@ -95,9 +118,34 @@ impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     }
 
     #[inline(always)]
-    fn read_row(reader: &mut Self::ColumnReader, _: usize, _: &mut Source<'de>) -> Self {
-        reader.read()
+    fn read_row(reader: &mut Self::ColumnReader, _: usize, source: &mut Source<'de>) -> Self {
+        reader.read(source)
     }
+
+    fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+        if const { needs_drop::<T>() || !is_small::<Self>() } {
+            return list::decode_array_into(self, head, source);
+        }
+        replace_with(self, || Self::decode_one(head, source))
+    }
+
+    fn decode_boxed(head: u8, source: &mut Source<'de>) -> Result<Box<Self>> {
+        list::decode_boxed_array(head, source)
+    }
+
+    fn read_boxed(
+        reader: &mut Self::ColumnReader,
+        _: usize,
+        source: &mut Source<'de>,
+    ) -> Box<Self> {
+        reader.read_boxed(source)
+    }
+}
+
+/// In a function of its own, the new value takes no stack unless this is called.
+#[inline]
+fn replace_with<T>(place: &mut T, make: impl FnOnce() -> Result<T>) -> Result<()> {
+    make().map(|value| *place = value)
 }
 
 impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
@@ -147,7 +195,7 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
     type ColumnReader = CowSlices<'de, T>;
 
     fn column_reader() -> Self::ColumnReader {
-        CowSlices { borrowed: Slices::default(), owned: Lists::EMPTY }
+        CowSlices { borrowed: Slices::default(), owned: Lists::new() }
     }
 
     fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
@@ -169,6 +217,8 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
 macro_rules! encode_iterable {
     ([$($generics:tt)*] $type:ty, $layout:expr, $weigh:expr, $write:path) => {
         impl<$($generics)*> Encode for $type {
+            type Stage<'a> = stage::Deferred<'a, Self> where Self: 'a;
+
             fn column_layout() -> Layout {
                 $layout
             }
@@ -190,7 +240,6 @@ macro_rules! encode_iterable {
 }
 
 encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::column_layout), weigh_list::<T>, list::write_iterators);
-decode_from!([T: Decode<'de>] VecDeque<T>, Vec<T>, |items, _| Ok(items.into()));
 
 /// Collects `items`, and refuses them if any were merged as equal.
 fn without_repeats<T, C: FromIterator<T>>(items: Vec<T>, len: fn(&C) -> usize) -> Result<C> {

@@ -1,21 +1,21 @@
 //! `Encode` and `Decode` for the standard library's types, and for other crates' behind features.
 
-/// Calls `$macro` with the length, positions and type names of each tuple that is supported.
+/// Calls `$macro` with each supported tuple's length, and a position and two type names per item.
 macro_rules! for_each_tuple {
     ($macro:ident) => {
         $macro!(0:);
-        $macro!(1: 0 A);
-        $macro!(2: 0 A 1 B);
-        $macro!(3: 0 A 1 B 2 C);
-        $macro!(4: 0 A 1 B 2 C 3 D);
-        $macro!(5: 0 A 1 B 2 C 3 D 4 E);
-        $macro!(6: 0 A 1 B 2 C 3 D 4 E 5 F);
-        $macro!(7: 0 A 1 B 2 C 3 D 4 E 5 F 6 G);
-        $macro!(8: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H);
-        $macro!(9: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I);
-        $macro!(10: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J);
-        $macro!(11: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K);
-        $macro!(12: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L);
+        $macro!(1: 0 A SA);
+        $macro!(2: 0 A SA 1 B SB);
+        $macro!(3: 0 A SA 1 B SB 2 C SC);
+        $macro!(4: 0 A SA 1 B SB 2 C SC 3 D SD);
+        $macro!(5: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE);
+        $macro!(6: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF);
+        $macro!(7: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG);
+        $macro!(8: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH);
+        $macro!(9: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI);
+        $macro!(10: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ);
+        $macro!(11: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK);
+        $macro!(12: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL);
     };
 }
 
@@ -48,6 +48,8 @@ macro_rules! decode_from {
 macro_rules! encode_as {
     ([$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, |$value:ident| $store:expr) => {
         impl<$($generics)*> $crate::Encode for $type {
+            type Stage<'a> = $crate::columns::stage::Deferred<'a, Self> where Self: 'a;
+
             fn column_layout() -> $crate::columns::describe::Layout {
                 $layout
             }

@@ -6,10 +6,13 @@ use crate::Result;
 use crate::columns::describe::{
     Body, Definition, Describe, Field, Label, Layout, Members, Variant,
 };
-use crate::columns::record::in_field;
+use crate::columns::record::{Entries, in_field};
 use crate::columns::source::Source;
+use crate::columns::stage::Deferred;
 use crate::columns::traits::{Column, Decode, Encode};
-use crate::columns::variant::{Cases, Payload, Payloads, Variants, begin_variant, other_variant};
+use crate::columns::variant::{
+    Cases, Payload, Payloads, Variants, begin_variant, other_variant, reuse_variant,
+};
 use crate::columns::writer::Writer;
 
 use super::tuples::TupleFields;
@@ -43,6 +46,11 @@ pub(super) const fn definition(name: &'static str, variants: &'static [Variant])
 }
 
 impl<T: Encode, E: Encode> Encode for Either<T, E> {
+    type Stage<'a>
+        = Deferred<'a, Self>
+    where
+        Self: 'a;
+
     fn column_layout() -> Layout {
         let definition = &const {
             definition(
@@ -120,8 +128,17 @@ fn read_payload<'de, T: Decode<'de>>(payload: &mut Newtype<'de, T>, source: &mut
     T::read_row(&mut fields.0.0, row, source)
 }
 
+fn read_payload_into<'de, T: Decode<'de>>(
+    value: &mut T,
+    payload: &mut Newtype<'de, T>,
+    source: &mut Source<'de>,
+) {
+    let (fields, row) = payload.next_row();
+    value.read_row_into(&mut fields.0.0, row, source);
+}
+
 impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
-    type ColumnReader = Variants<Outcomes<'de, T, E>>;
+    type ColumnReader = Variants<'de, Outcomes<'de, T, E>>;
 
     fn column_reader() -> Self::ColumnReader {
         Variants::new()
@@ -140,6 +157,34 @@ impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
         match reader.position(row) {
             0 => Ok(read_payload(&mut reader.payloads.0, source)),
             _ => Err(read_payload(&mut reader.payloads.1, source)),
+        }
+    }
+
+    fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+        let position = self.is_err().into();
+        let Some(head) = reuse_variant(CASES, position, head, source)? else {
+            return Self::decode_one(head, source).map(|result| *self = result);
+        };
+        let in_variant = |error| CASES.in_variant(position, error);
+        let mut entries = Entries::begin(head, source).map_err(in_variant)?;
+        let label = Label { id: 0, name: "0" };
+        let field = match self {
+            Ok(value) => entries.field_into(label, value, source),
+            Err(error) => entries.field_into(label, error, source),
+        };
+        field.and_then(|()| entries.end(source)).map_err(in_variant)
+    }
+
+    fn read_row_into(
+        &mut self,
+        reader: &mut Self::ColumnReader,
+        row: usize,
+        source: &mut Source<'de>,
+    ) {
+        match (reader.position(row), self) {
+            (0, Ok(value)) => read_payload_into(value, &mut reader.payloads.0, source),
+            (1, Err(error)) => read_payload_into(error, &mut reader.payloads.1, source),
+            (_, result) => *result = Self::read_row(reader, row, source),
         }
     }
 }

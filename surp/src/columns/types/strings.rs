@@ -8,14 +8,16 @@ use alloc::string::String;
 use crate::Result;
 use crate::columns::describe::Layout;
 use crate::columns::source::Source;
-use crate::columns::text::{self, Texts};
+use crate::columns::text::{self, TextStage, Texts};
 use crate::columns::traits::{Decode, Encode};
-use crate::columns::writer::{Writer, gather_leaf};
+use crate::columns::writer::Writer;
 use crate::wire::raw;
 
 macro_rules! encode_text {
     ($($type:ty),*) => {$(
         impl Encode for $type {
+            type Stage<'a> = TextStage<'a>;
+
             fn column_layout() -> Layout {
                 Layout::Text
             }
@@ -26,15 +28,6 @@ macro_rules! encode_text {
                 Ok(())
             }
 
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-                Self::encode_field(rows, |row| row, writer)
-            }
-
-            #[inline]
-            fn encode_field<'r, P: Copy>(rows: &[P], get: impl Fn(P) -> &'r Self, writer: &mut Writer) -> Result<()> {
-                gather_leaf(rows, |&row| get(row).as_bytes(), |rows| text::write_column(rows, writer));
-                Ok(())
-            }
         }
     )*};
 }
@@ -42,7 +35,7 @@ macro_rules! encode_text {
 encode_text!(str, String);
 
 macro_rules! decode_text {
-    ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr;)*) => {$(
+    ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr $(, $overwrite:expr)?;)*) => {$(
         $(#[$attribute])*
         impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
             const IS_LEAF: bool = true;
@@ -63,6 +56,18 @@ macro_rules! decode_text {
             fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
                 $from(reader.rows[row])
             }
+
+            $(
+                #[inline]
+                fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+                    text::read_one(head, source).map(|text| $overwrite(self, text))
+                }
+
+                #[inline(always)]
+                fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) {
+                    $overwrite(self, reader.rows[row]);
+                }
+            )?
         }
     )*};
 }
@@ -70,9 +75,18 @@ macro_rules! decode_text {
 decode_text! {
     <'a> for &'a str => core::convert::identity;
     <'a> for Cow<'a, str> => Cow::Borrowed;
-    for String => raw::to_string;
-    for Box<str> => Box::from;
+    for String => raw::to_string, raw::overwrite;
+    for Box<str> => Box::from, overwrite_boxed;
     for Rc<str> => Rc::from;
     #[cfg(target_has_atomic = "ptr")]
     for alloc::sync::Arc<str> => alloc::sync::Arc::from;
+}
+
+fn overwrite_boxed(boxed: &mut Box<str>, text: &str) {
+    if boxed.len() != text.len() {
+        return *boxed = text.into();
+    }
+    let mut string = core::mem::take(boxed).into_string();
+    raw::overwrite(&mut string, text);
+    *boxed = string.into();
 }

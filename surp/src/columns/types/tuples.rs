@@ -6,17 +6,21 @@ use crate::Result;
 use crate::columns::describe::{Label, Layout};
 use crate::columns::record::{Entries, Fields, Record, in_field};
 use crate::columns::source::Source;
+use crate::columns::stage::{Deferred, Nested, Stage};
 use crate::columns::traits::{Column, Decode, Encode};
 use crate::columns::view::{Cell, Path, View};
 use crate::columns::writer::Writer;
+use crate::wire::raw::Arena;
 
 /// The readers of the tuple `T`.
 pub struct TupleFields<T, Readers>(pub(super) Readers, PhantomData<fn() -> T>);
 
 macro_rules! impl_tuple {
-    ($len:literal: $($position:tt $name:ident)*) => {
+    ($len:literal: $($position:tt $name:ident $stage:ident)*) => {
         #[allow(unused_variables, reason = "unit has no fields")]
         impl<$($name: Encode),*> Encode for ($($name,)*) {
+            type Stage<'a> = Nested<'a, Self, ($($name::Stage<'a>,)*)> where Self: 'a;
+
             fn column_layout() -> Layout {
                 Layout::Tuple(const { &[$($name::column_layout),*] })
             }
@@ -34,9 +38,29 @@ macro_rules! impl_tuple {
             }
 
             fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+                writer.with_arena(rows.len(), 0 $(+ $name::Stage::ROW_SIZE)*, &|arena, writer| {
+                    <($($name::Stage<'_>,)*)>::write_rows(rows, |row| row, arena, writer)
+                })
+            }
+        }
+
+        #[allow(unused_variables, clippy::unused_unit, reason = "unit has no fields")]
+        impl<'a, $($name, $stage: Stage<'a, $name>),*> Stage<'a, ($($name,)*)> for ($($stage,)*) {
+            const ROW_SIZE: usize = 0 $(+ $stage::ROW_SIZE)*;
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn new(arena: &mut Arena<'a>) -> Self {
+                ($($stage::new(arena),)*)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn push(&mut self, row: &'a ($($name,)*)) {
+                $(self.$position.push(&row.$position);)*
+            }
+
+            fn write(&self, writer: &mut Writer) -> Result<()> {
                 writer.begin_record($len)?;
-                $($name::encode_field(rows, |row| &row.$position, writer)
-                    .map_err(|error| in_field(error, stringify!($position)))?;)*
+                $(self.$position.write(writer).map_err(|error| in_field(error, stringify!($position)))?;)*
                 writer.end_record()
             }
         }
@@ -78,6 +102,18 @@ macro_rules! impl_tuple {
             fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
                 ($($name::read_row(&mut reader.0.0.$position, row, source),)*)
             }
+
+            #[inline]
+            fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+                let mut entries = Entries::begin(head, source)?;
+                $(entries.field_into(Label { id: $position, name: stringify!($position) }, &mut self.$position, source)?;)*
+                entries.end(source)
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) {
+                $(self.$position.read_row_into(&mut reader.0.0.$position, row, source);)*
+            }
         }
 
         #[allow(unused_variables, reason = "unit has no fields")]
@@ -99,6 +135,11 @@ for_each_tuple!(impl_tuple);
 view_whole!([T: ?Sized] PhantomData<T>);
 
 impl<T: ?Sized> Encode for PhantomData<T> {
+    type Stage<'a>
+        = Deferred<'a, Self>
+    where
+        Self: 'a;
+
     fn column_layout() -> Layout {
         <()>::column_layout()
     }

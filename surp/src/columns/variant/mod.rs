@@ -4,10 +4,10 @@ mod read;
 mod tags;
 mod write;
 
-pub use self::read::{Payload, Payloads, Variants, begin_variant};
+pub use self::read::{Payload, Payloads, Variants, begin_variant, reuse_variant};
 pub(crate) use self::tags::{Tags, payload_chunk, unpack_tags};
-pub use self::write::other_variant;
 pub(crate) use self::write::write_head;
+pub use self::write::{UNIT_VARIANTS, other_variant};
 use super::describe::Label;
 use crate::{Error, ErrorKind, Result};
 

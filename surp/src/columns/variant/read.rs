@@ -2,14 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
+use super::tags::Groups;
 use super::{Cases, Tags, payload_chunk, unpack_tags};
-use crate::columns::heads::{self, Kind};
+use crate::columns::heads::{self, BLOCK, Kind};
+use crate::columns::ints::Counts;
 use crate::columns::optional::among;
 use crate::columns::record::{Fields, Record};
 use crate::columns::skip::skip_column;
 use crate::columns::source::{Chunk, Source};
 use crate::columns::traits::Column;
+use crate::wire::raw::Scratch;
 use crate::{Error, Result};
 
 /// Starts reading one row of an enum. Gives the variant's position and the head of its record,
@@ -28,6 +32,22 @@ pub fn begin_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result
         _ => return begin_any_variant(cases, head, source),
     };
     enter_payload(cases, id.into(), payload, source)
+}
+
+/// Like [`begin_variant`] if the row is the variant at `position`, and else reads nothing.
+#[inline]
+pub fn reuse_variant(
+    cases: &Cases,
+    position: usize,
+    head: u8,
+    source: &mut Source<'_>,
+) -> Result<Option<u8>> {
+    let start = source.input.pos;
+    let (found, head) = begin_variant(cases, head, source)?;
+    if found != position {
+        source.input.pos = start;
+    }
+    Ok((found == position).then_some(head))
 }
 
 #[inline(never)]
@@ -94,34 +114,27 @@ impl<'de, F: Fields<'de>> Column<'de> for Payload<F> {
 }
 
 /// Reads a column of variants.
-pub struct Variants<P> {
-    positions: Vec<u32>,
+pub struct Variants<'de, P> {
+    positions: Counts<'de>,
     /// The readers of the payloads.
     pub payloads: P,
 }
 
-impl<P> Variants<P> {
+impl<'de, P: Payloads<'de>> Variants<'de, P> {
     /// A reader with no column open.
-    pub fn new<'de>() -> Self
-    where
-        P: Payloads<'de>,
-    {
-        Self { positions: Vec::new(), payloads: P::new() }
+    #[inline]
+    pub fn new() -> Self {
+        Self { positions: Counts::default(), payloads: P::new() }
     }
 
     /// Which variant `row` is.
     #[inline(always)]
     pub fn position(&self, row: usize) -> usize {
-        self.positions[row] as usize
+        self.positions.at(row)
     }
 }
 
-impl<'de, P: Payloads<'de>> Column<'de> for Variants<P> {
-    #[inline(always)]
-    fn assert_rows(&self, rows: usize) {
-        assert!(rows <= self.positions.len());
-    }
-
+impl<'de, P: Payloads<'de>> Column<'de> for Variants<'de, P> {
     fn open(&mut self, chunk: Chunk, source: &mut Source<'de>) -> Result<()> {
         open_variants(
             &mut self.positions,
@@ -143,14 +156,14 @@ impl<'de, P: Payloads<'de>> Column<'de> for Variants<P> {
     }
 }
 
-fn among_equal(rows: &[u32], wanted: usize, error: Error) -> Error {
-    among(rows.iter().map(|&row| row as usize == wanted), error)
+fn among_equal(rows: &Counts<'_>, wanted: usize, error: Error) -> Error {
+    among(rows.iter().map(|row| row == wanted), error)
 }
 
 type OpenPayload<'a, 'de> = dyn FnMut(usize, Chunk, &mut Source<'de>) -> Result<()> + 'a;
 
 fn open_variants<'de>(
-    rows: &mut Vec<u32>,
+    rows: &mut Counts<'de>,
     cases: &Cases,
     chunk: Chunk,
     source: &mut Source<'de>,
@@ -160,42 +173,51 @@ fn open_variants<'de>(
     let Some(groups) = unpack_tags(&mut source.input, chunk, rows)? else {
         return open_units(rows, cases, source, open);
     };
-    let mut positions = Vec::with_capacity(groups.left);
     for (group, (id, count)) in groups.enumerate() {
         let position = cases.position(id).map_err(|error| among_equal(rows, group, error))?;
         let payload = payload_chunk(count, source)?;
         open(position, payload, source)
             .map_err(|error| cases.in_variant(position, among_equal(rows, group, error)))?;
-        positions.push(position as u32);
     }
-    rows.iter_mut().for_each(|row| *row = positions[*row as usize]);
-    Ok(())
+    groups_to_positions(rows, groups, cases)
+}
+
+/// Not inlined, so that its table is not part of the frame that recurses.
+#[inline(never)]
+fn groups_to_positions(rows: &mut Counts<'_>, groups: Groups<'_>, cases: &Cases) -> Result<()> {
+    let mut room = [const { MaybeUninit::uninit() }; BLOCK];
+    let mut positions = Scratch::new(&mut room);
+    for (id, _) in groups {
+        positions.push(cases.position(id)?);
+    }
+    let positions = positions.as_slice();
+    if positions.last() == Some(&(positions.len() - 1)) && positions.is_sorted_by(|a, b| a < b) {
+        return Ok(());
+    }
+    rows.try_map(|group| Ok(positions[group]))
 }
 
 /// Turns `rows` from ids into positions.
 fn open_units<'de>(
-    rows: &mut [u32],
+    rows: &mut Counts<'de>,
     cases: &Cases,
     source: &mut Source<'de>,
     open: &mut OpenPayload<'_, 'de>,
 ) -> Result<()> {
-    let known = cases.labels.len() as u32;
-    let ids_are_positions = cases.labels.last().is_some_and(|last| last.id == known - 1);
-    if !ids_are_positions || rows.iter().fold(false, |any, &id| any | (id >= known)) {
-        for (row, id) in rows.iter_mut().enumerate() {
-            *id = cases.position(*id).map_err(|error| error.in_row(row))? as u32;
-        }
+    let last = cases.labels.len().wrapping_sub(1);
+    let ids_are_positions = cases.labels.last().is_some_and(|label| label.id as usize == last);
+    if !ids_are_positions || rows.position_above(last).is_some() {
+        rows.try_map(|id| cases.position(id as u32))?;
     }
 
     // A variant may have gained fields since these rows were written.
     if !cases.is_unit.contains(&false) {
         return Ok(());
     }
-    let mut grown: Vec<u32> =
-        rows.iter().copied().filter(|&position| !cases.is_unit[position as usize]).collect();
+    let mut grown: Vec<usize> = rows.iter().filter(|&position| !cases.is_unit[position]).collect();
     grown.sort_unstable();
-    grown.chunk_by(u32::eq).try_for_each(|same| {
-        let position = same[0] as usize;
+    grown.chunk_by(usize::eq).try_for_each(|same| {
+        let position = same[0];
         open(position, Chunk::new(heads::RECORD, same.len()), source)
             .map_err(|error| cases.in_variant(position, among_equal(rows, position, error)))
     })

@@ -1,9 +1,7 @@
 //! Finds which variant each row is.
 
-use alloc::vec::Vec;
-
 use crate::columns::heads::{self, BLOCK};
-use crate::columns::ints::Ints;
+use crate::columns::ints::{Counts, Ints};
 use crate::columns::skip::skip_column;
 use crate::columns::source::{Chunk, Source};
 use crate::wire::input::Input;
@@ -119,13 +117,15 @@ pub(crate) fn payload_chunk(rows: usize, source: &mut Source<'_>) -> Result<Chun
 pub(crate) fn unpack_tags<'de>(
     input: &mut Input<'de>,
     chunk: Chunk,
-    out: &mut Vec<u32>,
+    out: &mut Counts<'de>,
 ) -> Result<Option<Groups<'de>>> {
     let at = input.pos;
-    out.clear();
     match Tags::parse(input, chunk)? {
-        Tags::Units(ids) => match ids.unpack(0, chunk.rows, out) {
-            Ok(()) => Ok(None),
+        Tags::Units(ids) => match out.unpack(&ids, chunk.rows) {
+            Ok(()) => match out.position_above(u32::MAX as usize) {
+                Some(row) => Err(bad_tags(at).in_row(row)),
+                None => Ok(None),
+            },
             Err(error) => Err(bad_tags(at).in_row(error.row())),
         },
         Tags::Groups(groups, indexes) => {
@@ -134,20 +134,18 @@ pub(crate) fn unpack_tags<'de>(
     }
 }
 
-/// Appends each row's group, and checks that those agree with the counts.
-fn unpack_indexes(
+/// Unpacks each row's group, and checks that those agree with the counts.
+fn unpack_indexes<'de>(
     groups: Groups<'_>,
-    indexes: Ints<'_>,
+    indexes: Ints<'de>,
     rows: usize,
-    out: &mut Vec<u32>,
+    out: &mut Counts<'de>,
 ) -> Result<()> {
     let fault = || bad_tags(groups.input.pos);
-    indexes.unpack(0, rows, out).map_err(|_| fault())?;
+    out.unpack(&indexes, rows).map_err(|_| fault())?;
     let mut counts = [0u16; BLOCK];
-    for &index in out.iter() {
-        *counts.get_mut(index as usize).ok_or_else(fault)? += 1;
-    }
-    if groups.zip(counts).all(|((_, count), found)| count == found.into()) {
+    out.iter().try_for_each(|index| counts.get_mut(index).map(|it| *it += 1).ok_or_else(fault))?;
+    if groups.zip(counts).all(|((_, count), found)| count == usize::from(found)) {
         Ok(())
     } else {
         Err(fault())

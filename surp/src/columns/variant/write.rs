@@ -28,14 +28,6 @@ impl Writer {
         varint::push(&mut self.out, id as usize);
     }
 
-    /// Writes rows of an enum that has no fields at all. `I` is the least type that holds its ids.
-    #[inline]
-    pub fn unit_variants<P: Copy, I: Id>(&mut self, rows: &[P], id: impl Fn(P) -> I) -> Result<()> {
-        self.out.push(heads::UNIT_VARIANTS);
-        gather_leaf(rows, |&row| id(row), |ids| I::write(ids, &mut self.out));
-        Ok(())
-    }
-
     /// Writes rows of any enum. `payload` writes the record for rows of the variant at a position.
     pub fn variants<T: Encode>(
         &mut self,
@@ -74,18 +66,8 @@ impl Writer {
     }
 }
 
-/// The type in which an enum's ids are gathered.
-pub trait Id: Copy {
-    /// Writes a column of ids.
-    fn write(ids: &[Self], out: &mut Vec<u8>);
-}
-
-impl<T: Primitive> Id for T {
-    #[inline]
-    fn write(ids: &[Self], out: &mut Vec<u8>) {
-        T::write_column(ids, out);
-    }
-}
+/// The [`Scalar::HEAD`](crate::columns::stage::Scalar::HEAD) of an enum with no fields at all.
+pub const UNIT_VARIANTS: Option<u8> = Some(heads::UNIT_VARIANTS);
 
 /// Writes all but the payloads. Returns the position and count of each variant that needs one, and
 /// leaves the rows in `order` sorted by variant.

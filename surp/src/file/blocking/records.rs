@@ -53,6 +53,29 @@ impl<R: Read> Reader<R> {
     pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
         Records::new(self, |block| block.decode())
     }
+
+    /// Replaces `records` with those of the next block of a schema-mode file, and says whether
+    /// there was one. Their memory is used again, as by [`decode_into`](crate::decode_into).
+    ///
+    /// ```
+    /// # use surp::file::{Config, Reader, SchemaWriter};
+    /// # let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+    /// # let file = writer.write_slice(&["one", "three"]).and_then(|()| writer.finish())?;
+    /// let mut reader = Reader::new(&file[..], Config::new());
+    /// let (mut words, mut letters) = (Vec::<String>::new(), 0);
+    /// while reader.decode_next_into(&mut words)? {
+    ///     letters += words.iter().map(String::len).sum::<usize>();
+    /// }
+    /// assert_eq!(letters, 8);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn decode_next_into<T: DecodeOwned>(&mut self, records: &mut Vec<T>) -> Result<bool> {
+        let Some(block) = self.next_block()? else {
+            records.clear();
+            return Ok(false);
+        };
+        block.decode_into(records).map(|()| true)
+    }
 }
 
 impl<R, T> Records<R, T> {

@@ -119,7 +119,7 @@ items! {
 #[inline]
 fn copied<T: raw::Number>(bytes: &[u8]) -> Vec<T> {
     let mut items = Vec::with_capacity(bytes.len() / size_of::<T>());
-    raw::extend_numbers(&mut items, bytes);
+    raw::appending(&mut items, bytes.len() / size_of::<T>(), |out| out.extend_numbers(bytes));
     items
 }
 
@@ -158,10 +158,10 @@ fn integers<T: raw::Number>(
     let mut items = Vec::with_capacity(count);
     let done = raw::resize_most(&mut items, bytes, (width, size_of::<T>()), has_signs);
     let spare = 64 - 8 * width;
-    raw::extend_rows(&mut items, done..count, |index| {
+    items.extend((done..count).map(|index| {
         let word = load(bytes, index * width) << spare;
         cut(if has_signs { (word.cast_signed() >> spare).cast_unsigned() } else { word >> spare })
-    });
+    }));
     Some(items)
 }
 

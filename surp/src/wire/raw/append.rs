@@ -92,32 +92,59 @@ pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T
     unsafe { out.set_len(out.len() + items.len()) };
 }
 
-/// Appends what `make` gives for each of `rows`. If it panics, the earlier items are kept.
+/// Appends what `make` gives for each of `rows`, after a `check` of their end. If it panics, the earlier items are kept.
 #[inline(always)]
-pub(crate) fn extend_rows<T>(
+pub(crate) fn extend_rows<T, A, B>(
     out: &mut Vec<T>,
     rows: Range<usize>,
-    mut make: impl FnMut(usize) -> T,
+    state: (&mut A, &mut B),
+    check: impl FnOnce(&A, usize),
+    make: impl FnMut(&mut A, usize, &mut B) -> T,
 ) {
     /// Counts in a register, where a store to the vector's length would cost one for each row.
-    struct Filled<'a, T>(&'a mut Vec<T>, usize);
+    struct Filled<'a>(&'a mut usize, usize);
 
-    impl<T> Drop for Filled<'_, T> {
+    impl Drop for Filled<'_> {
         #[inline(always)]
         fn drop(&mut self) {
-            // SAFETY: the count grows only over slots that were just written.
-            unsafe { self.0.set_len(self.1) };
+            *self.0 = self.1;
+        }
+    }
+
+    struct Grown<'a, T>(&'a mut Vec<T>, usize);
+
+    impl<T> Drop for Grown<'_, T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            // SAFETY: the count grows only over spare slots that were just written.
+            unsafe { self.0.set_len(self.0.len() + self.1) };
+        }
+    }
+
+    /// Not inlined: as arguments, the state is known not to change when a slot is written.
+    #[inline(never)]
+    fn fill_rows<T, A, B>(
+        room: &mut [MaybeUninit<T>],
+        first: usize,
+        a: &mut A,
+        b: &mut B,
+        count: &mut usize,
+        check: impl FnOnce(&A, usize),
+        mut make: impl FnMut(&mut A, usize, &mut B) -> T,
+    ) {
+        let (mut filled, end) = (Filled(count, 0), first + room.len());
+        check(a, end);
+        for row in first..end {
+            // SAFETY: there are as many slots as rows.
+            unsafe { room.get_unchecked_mut(filled.1) }.write(make(a, row, b));
+            filled.1 += 1;
         }
     }
 
     out.reserve(rows.len());
-    let (len, items) = (out.len(), out.as_mut_ptr());
-    let mut filled = Filled(out, len);
-    for row in rows {
-        // SAFETY: `reserve` left a slot for each row, and `make` cannot reach the borrowed vector.
-        unsafe { items.add(filled.1).write(make(row)) };
-        filled.1 += 1;
-    }
+    let Grown(out, count) = &mut Grown(out, 0);
+    let room = &mut out.spare_capacity_mut()[..rows.len()];
+    fill_rows(room, rows.start, state.0, state.1, count, check, make);
 }
 
 /// Writes a slot for each item, and panics if there are too few.

@@ -3,10 +3,12 @@
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
+use super::Number;
+
 /// Carries padding and pointers as faithfully as `memcpy` does.
 type Byte = MaybeUninit<u8>;
 
-/// Copies `len` bytes with two or four moves of `WIDTH` bytes, which meet in the middle.
+/// Copies `len` bytes with two to four moves of `WIDTH` bytes, which meet in the middle.
 ///
 /// # Safety
 ///
@@ -17,10 +19,14 @@ pub(super) unsafe fn overlapping_moves<const WIDTH: usize, const MOVES: usize>(
     to: *mut Byte,
     len: usize,
 ) {
-    const { assert!(MOVES == 2 || MOVES == 4) };
+    const { assert!(matches!(MOVES, 2..=4)) };
     let last = len - WIDTH;
     let step = WIDTH.min(last);
-    let starts = if MOVES == 2 { &[0, last][..] } else { &[0, step, last - step, last] };
+    let starts = match MOVES {
+        2 => &[0, last][..],
+        3 => &[0, last / 2, last],
+        _ => &[0, step, last - step, last],
+    };
     for &at in starts {
         // SAFETY: `at + WIDTH <= len`, and byte arrays need no alignment.
         unsafe {
@@ -29,19 +35,29 @@ pub(super) unsafe fn overlapping_moves<const WIDTH: usize, const MOVES: usize>(
     }
 }
 
-/// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
-/// branches on the length only coarsely. Nothing outside `from` is read.
-///
 /// # Safety
 ///
 /// `to` must be valid for writes of `from.len()` items that do not overlap `from`.
 #[inline(always)]
 pub(super) unsafe fn copy_short<T: Copy>(from: &[T], to: *mut T) {
-    let (len, from, to) = (size_of_val(from), from.as_ptr().cast::<Byte>(), to.cast::<Byte>());
+    // SAFETY: the caller's promise, in bytes.
+    unsafe { copy_bytes(from.as_ptr().cast(), to.cast(), size_of_val(from)) }
+}
+
+/// Copies with a few overlapping moves, which beats a call to `memcpy` on short input and
+/// branches on the length only coarsely. Nothing outside the `len` bytes is read.
+///
+/// # Safety
+///
+/// As for [`core::ptr::copy_nonoverlapping`].
+#[inline(always)]
+pub(super) unsafe fn copy_bytes(from: *const Byte, to: *mut Byte, len: usize) {
     // SAFETY: each arm meets the bounds of `overlapping_moves`, or touches only bytes below `len`.
     unsafe {
         if len >= 16 {
-            if len <= 64 {
+            if len <= 48 {
+                overlapping_moves::<16, 3>(from, to, len);
+            } else if len <= 64 {
                 overlapping_moves::<16, 4>(from, to, len);
             } else {
                 to.copy_from_nonoverlapping(from, len);
@@ -52,6 +68,20 @@ pub(super) unsafe fn copy_short<T: Copy>(from: &[T], to: *mut T) {
             for at in [0, len / 2, len - 1] {
                 to.add(at).write(from.add(at).read());
             }
+        }
+    }
+}
+
+/// Fills all of `room` with the little-endian numbers at the start of `bytes`, or panics.
+#[inline]
+pub(super) fn copy_numbers<T: Number>(bytes: &[u8], room: &mut [MaybeUninit<T>]) {
+    let (bytes, to) = (&bytes[..size_of_val(room)], room.as_mut_ptr().cast::<u8>());
+    // SAFETY: `room` is as long as `bytes`, and cannot overlap them, being borrowed mutably.
+    unsafe {
+        copy_short(bytes, to);
+        if cfg!(target_endian = "big") {
+            let copied = core::slice::from_raw_parts_mut(to, bytes.len());
+            copied.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
         }
     }
 }

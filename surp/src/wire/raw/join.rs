@@ -35,6 +35,8 @@ pub(super) fn join<'s, 't, T: Plain>(
     slices: &'s [&'t [T]],
     room: &mut [MaybeUninit<T>],
 ) -> (&'s [&'t [T]], usize) {
+    // Offsets are divided by the size, and the masked copy's tail is made of whole items.
+    const { assert!(matches!(size_of::<T>(), 1 | 2 | 4 | 8)) };
     let mut joiner = Joiner { slices, room, written: 0 };
     let (mut shortest, mut longest) = (usize::MAX, 0);
     while joiner.slices.len() >= MANY && joiner.spare_bytes() >= SLACK {
@@ -117,6 +119,8 @@ mod masked {
 
     use super::{Joiner, Plain};
 
+    /// The smallest page on x86-64.
+    const PAGE: usize = 4096;
     /// The window that starts at `64 - 4 * n` selects the first `n` words.
     static MASKS: [[u8; 64]; 2] = [[0xFF; 64], [0; 64]];
 
@@ -139,6 +143,15 @@ mod masked {
 
     /// # Safety
     ///
+    /// `to` must have room for `from`.
+    #[cold]
+    unsafe fn copy_plainly(from: &[u8], to: *mut u8) {
+        // SAFETY: the caller's promise. `to` comes from a mutable borrow, so they do not overlap.
+        unsafe { to.copy_from_nonoverlapping(from.as_ptr(), from.len()) }
+    }
+
+    /// # Safety
+    ///
     /// `from` must have from `LEAST` to `32 * VECTORS + 3` bytes, which are whole items of `T`.
     /// `VECTORS` must be 1 or 2, and `to` must have room for `SLACK` bytes.
     #[inline]
@@ -146,7 +159,13 @@ mod masked {
     unsafe fn copy<T, const VECTORS: usize, const LEAST: usize>(from: &[u8], to: *mut u8) {
         let (len, masks) = (from.len(), MASKS.as_ptr().cast::<u8>());
         // An empty slice may dangle, so other bytes stand in. What they write is not kept.
-        let from = select_unpredictable(LEAST == 0 && len == 0, masks, from.as_ptr());
+        let (all, from) = (from, from.as_ptr());
+        let from = select_unpredictable(LEAST == 0 && len == 0, masks, from);
+        // Masked words in the next page fault under some emulators, and are very slow on AMD.
+        if from.addr() % PAGE > PAGE - 32 * VECTORS {
+            // SAFETY: `to` has room for all of the slice.
+            return unsafe { copy_plainly(all, to) };
+        }
         // SAFETY: each window lies inside `MASKS`, and selects only words that lie inside `from`.
         // Masked words are not accessed. Up to three bytes are left over, and the moves for those
         // stay within the last `len` bytes, or the first item of the stand-in.

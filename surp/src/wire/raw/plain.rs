@@ -39,28 +39,10 @@ pub(crate) fn as_bytes<T: Plain>(items: &[T]) -> &[u8] {
 
 /// Appends `numbers` in little-endian order.
 #[inline(always)]
-pub(crate) fn push_numbers<T: Number>(out: &mut Vec<u8>, numbers: &[T]) {
+pub(crate) fn push_numbers<T: Plain>(out: &mut Vec<u8>, numbers: &[T]) {
     let start = out.len();
     super::extend_short(out, as_bytes(numbers));
     if cfg!(target_endian = "big") {
         out[start..].chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-    }
-}
-
-/// Appends the little-endian numbers that lie whole in `bytes`.
-#[inline(always)]
-pub(crate) fn extend_numbers<T: Number>(out: &mut Vec<T>, bytes: &[u8]) {
-    let count = bytes.len() / size_of::<T>();
-    out.reserve(count);
-    // SAFETY: `reserve` left room for `count` numbers, which cannot overlap the borrowed `bytes`.
-    // All their bytes are written, and any bytes are a number.
-    unsafe {
-        let (to, len) = (out.as_mut_ptr().add(out.len()).cast::<u8>(), count * size_of::<T>());
-        to.copy_from_nonoverlapping(bytes.as_ptr(), len);
-        if cfg!(target_endian = "big") {
-            let copied = core::slice::from_raw_parts_mut(to, len);
-            copied.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
-        }
-        out.set_len(out.len() + count);
     }
 }

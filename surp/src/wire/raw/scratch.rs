@@ -1,26 +1,28 @@
-//! Scratch space on the stack.
+//! Vectors in borrowed, uninitialised room, which cost nothing to make.
 
-use core::mem::MaybeUninit;
+use alloc::vec::Vec;
+use core::mem::{MaybeUninit, take};
 
-use super::Plain;
 use super::append::fill;
+use super::copy::copy_numbers;
 use super::join::join;
+use super::{Number, Plain};
 
-/// A vector in borrowed, uninitialised room, so that scratch on the stack costs nothing to make.
-pub(crate) struct Scratch<'a, T> {
+/// A vector that cannot grow. Its methods panic when it is full, unless they say otherwise.
+pub struct Scratch<'a, T> {
     room: &'a mut [MaybeUninit<T>],
     /// The first `len` slots are initialised.
     len: usize,
 }
 
 impl<'a, T: Copy> Scratch<'a, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(room: &'a mut [MaybeUninit<T>]) -> Self {
         Self { room, len: 0 }
     }
 
-    /// Starts with what `map` gives for each of `items`. Panics if they do not fit.
-    #[inline(always)]
+    /// Starts with what `map` gives for each of `items`.
+    #[inline]
     pub(crate) fn mapped<P>(
         room: &'a mut [MaybeUninit<T>],
         items: &[P],
@@ -30,48 +32,151 @@ impl<'a, T: Copy> Scratch<'a, T> {
         Self { room, len: items.len() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn spare(&self) -> usize {
         self.room.len() - self.len
     }
 
-    #[inline(always)]
+    #[inline]
+    fn spare_room(&mut self) -> &mut [MaybeUninit<T>] {
+        // SAFETY: `len` is within `room`.
+        unsafe { self.room.get_unchecked_mut(self.len..) }
+    }
+
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.len = 0;
+    }
+
+    /// Appends `item`.
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        let len = self.len;
+        self.room[len].write(item);
+        self.len = len + 1;
+    }
+
+    /// Appends `item` if it is wanted, without a branch on that.
+    #[inline]
+    pub(crate) fn push_if(&mut self, is_wanted: bool, item: T) {
+        let len = self.len;
+        self.room[len].write(item);
+        self.len = len + usize::from(is_wanted);
+    }
+
+    /// Appends `item` if it is `Some`, without a branch on that.
+    #[inline]
+    pub(crate) fn push_some(&mut self, item: Option<T>) {
+        let len = self.len;
+        self.room[len] = item.map_or(MaybeUninit::uninit(), MaybeUninit::new);
+        self.len = len + usize::from(item.is_some());
     }
 
     /// Appends as many items as there is room for.
     #[inline(always)]
     pub(crate) fn extend(&mut self, items: impl Iterator<Item = T>) {
         let mut len = self.len;
-        for (slot, item) in self.room[len..].iter_mut().zip(items) {
+        for (slot, item) in self.spare_room().iter_mut().zip(items) {
             slot.write(item);
             len += 1;
         }
         self.len = len;
     }
 
-    /// Appends `item` if it is `Some`, without a branch on that. Panics when full.
     #[inline(always)]
-    pub(crate) fn push_some(&mut self, item: Option<T>) {
-        self.room[self.len] = item.map_or(MaybeUninit::uninit(), MaybeUninit::new);
-        self.len += usize::from(item.is_some());
+    pub(crate) fn extend_mapped<P>(&mut self, items: &[P], map: impl FnMut(&P) -> T) {
+        fill(self.spare_room(), items, map);
+        self.len += items.len();
     }
 
-    #[inline(always)]
-    pub(crate) fn as_slice(&self) -> &[T] {
+    /// The items so far.
+    #[inline]
+    pub fn as_slice(&self) -> &[T] {
         // SAFETY: `len` only ever grows over slots that were just written, so it is also within
         // `room`. `MaybeUninit<T>` has the layout of `T`.
         unsafe { core::slice::from_raw_parts(self.room.as_ptr().cast(), self.len) }
     }
 }
 
-impl<T: Plain> Scratch<'_, T> {
+impl<T: Copy> Scratch<'_, T> {
     /// Appends slices for as long as they fit whole, and returns the rest.
     #[inline]
-    pub(crate) fn join<'s, 't>(&mut self, slices: &'s [&'t [T]]) -> &'s [&'t [T]] {
-        let (rest, written) = join(slices, &mut self.room[self.len..]);
+    pub(crate) fn join<'s, 't>(&mut self, slices: &'s [&'t [T]]) -> &'s [&'t [T]]
+    where
+        T: Plain,
+    {
+        let (rest, written) = join(slices, self.spare_room());
         self.len += written;
         rest
+    }
+
+    /// Appends the little-endian numbers that lie whole in `bytes`.
+    #[inline]
+    pub(crate) fn extend_numbers(&mut self, bytes: &[u8])
+    where
+        T: Number,
+    {
+        let count = bytes.len() / size_of::<T>();
+        copy_numbers(bytes, &mut self.spare_room()[..count]);
+        self.len += count;
+    }
+}
+
+/// Lends `room` to `write`, and also gives how many slots at its start that has initialised.
+#[inline(always)]
+pub(super) fn lend<T: Copy, R>(
+    room: &mut [MaybeUninit<T>],
+    write: impl FnOnce(&mut Scratch<'_, T>) -> R,
+) -> (R, usize) {
+    let (start, mut scratch) = (room.as_ptr(), Scratch::new(room));
+    let result = write(&mut scratch);
+    // `write` could have put another scratch in its place.
+    (result, if scratch.room.as_ptr() == start { scratch.len } else { 0 })
+}
+
+/// Lets `write` append up to `count` items to `out`.
+#[inline]
+pub(crate) fn appending<T: Copy, R>(
+    out: &mut Vec<T>,
+    count: usize,
+    write: impl FnOnce(&mut Scratch<'_, T>) -> R,
+) -> R {
+    out.reserve(count);
+    let (result, written) = lend(&mut out.spare_capacity_mut()[..count], write);
+    // SAFETY: that many slots of the spare capacity are initialised.
+    unsafe { out.set_len(out.len() + written) };
+    result
+}
+
+/// Room from which scratch of any types is cut.
+pub struct Arena<'a> {
+    words: &'a mut [MaybeUninit<u64>],
+    /// The rows, in eights: that makes every column whole words, aligned for any number.
+    eighths: u8,
+}
+
+impl<'a> Arena<'a> {
+    /// An arena for columns of up to a block of `rows`.
+    #[inline]
+    pub(crate) fn new(words: &'a mut [MaybeUninit<u64>], rows: usize) -> Self {
+        Self { words, eighths: rows.div_ceil(8) as u8 }
+    }
+
+    /// How many words hold `rows` rows of `row_size` bytes, however those are cut into columns.
+    #[inline]
+    pub(crate) fn words_for(rows: usize, row_size: usize) -> usize {
+        rows.div_ceil(8) * row_size
+    }
+
+    /// Scratch with an item for each row. Panics if the arena is used up.
+    #[inline]
+    pub fn column<T: Copy>(&mut self) -> Scratch<'a, T> {
+        const { assert!(size_of::<T>() <= 64 && align_of::<T>() <= align_of::<u64>()) };
+        let len = usize::from(self.eighths) * 8;
+        let words;
+        (words, self.words) = take(&mut self.words).split_at_mut(len / 8 * size_of::<T>());
+        // SAFETY: the words are aligned for `T`, cover `len` of them, and are borrowed by nothing
+        // else. `MaybeUninit` asks nothing of their content.
+        Scratch::new(unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), len) })
     }
 }

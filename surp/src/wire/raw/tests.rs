@@ -70,8 +70,14 @@ fn only_ascii_of_the_right_length_is_split_unchecked() {
     assert!(!split_ascii("aé".as_bytes(), &[2, 1], &mut rows));
     assert!(!split_ascii(b"abc", &[2, 2], &mut rows));
     assert!(!split_ascii(b"abc", &[2], &mut rows));
+    assert!(!split_ascii(b"", &[128; 512], &mut rows));
     assert!(split_ascii(b"abc", &[2, 0, 1], &mut rows));
     assert_eq!(rows, ["ab", "", "c"]);
+    for bad in 0..100 {
+        let mut bytes = letters(100);
+        bytes[bad] = 0x80;
+        assert!(!split_ascii(&bytes, &[100], &mut Vec::new()));
+    }
 }
 
 #[test]
@@ -170,7 +176,7 @@ fn numbers_are_little_endian_and_whole() {
     assert_eq!(bytes, [9, 1, 2, 3, 4]);
 
     let mut numbers = vec![7u16];
-    extend_numbers(&mut numbers, &bytes);
+    appending(&mut numbers, 2, |out| out.extend_numbers(&bytes));
     assert_eq!(rebuilt(numbers), [7, 0x0109, 0x0302]);
 }
 
@@ -178,7 +184,93 @@ fn numbers_are_little_endian_and_whole() {
 #[test]
 fn rows_made_before_a_panic_are_kept() {
     let mut out = vec![Box::new(9)];
-    let extend = || extend_rows(&mut out, 0..5, |row| Box::new([1, 2][row]));
+    let extend = || {
+        extend_rows(
+            &mut out,
+            0..5,
+            (&mut [1, 2], &mut ()),
+            |_, _| (),
+            |all, row, ()| Box::new(all[row]),
+        )
+    };
     assert!(std::panic::catch_unwind(core::panic::AssertUnwindSafe(extend)).is_err());
     assert_eq!(out, [9, 1, 2].map(Box::new));
+}
+
+#[test]
+fn an_arena_gives_each_column_room_of_its_own() {
+    let mut words = Box::new_uninit_slice(Arena::words_for(9, 1 + 8 + 2));
+    let mut arena = Arena::new(&mut words, 9);
+    let (mut bytes, mut wide, mut halves) = (arena.column(), arena.column(), arena.column());
+    for row in 0..16u8 {
+        bytes.push(row);
+        wide.push(u64::MAX - u64::from(row));
+        halves.push(u16::from(row) << 8);
+    }
+    assert_eq!((bytes.spare(), wide.spare(), halves.spare()), (0, 0, 0));
+    assert!(bytes.as_slice().iter().copied().eq(0..16));
+    assert_eq!((wide.as_slice()[15], halves.as_slice()[0]), (u64::MAX - 15, 0));
+}
+
+#[test]
+fn rows_are_read_at_any_alignment_and_survive_a_move() {
+    let bytes = letters(9);
+    let mut rows = Rows::<u32>::default();
+    rows.borrow(&bytes[1..]);
+    assert_eq!(rows.to_vec(0..2), [*b"\"#$%", *b"&'()"].map(u32::from_le_bytes));
+    rows.fill(3, |out| out.extend(7..9));
+    let (moved, mut out) = (Box::new(rows), vec![1]);
+    moved.copy_to(0..2, &mut out);
+    assert_eq!((out, moved.get(2)), (vec![1, 7, 8], None));
+}
+
+#[cfg(feature = "std")]
+#[test]
+fn vector_and_portable_code_write_and_read_the_same() {
+    let lengths: &[u64] = if cfg!(miri) { &[17] } else { &[2, 9, 17, 33, 100, 300] };
+    for (&len, shift) in lengths.iter().flat_map(|len| [0, 20, 45, 59].map(|shift| (len, shift))) {
+        let row = |row: u64| {
+            let n = row.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> shift;
+            let text = "x".repeat(n as usize % 70);
+            (n, n as i16, n as u8, text, vec![n % 3 == 0; n as usize % 9], vec![n as u16; 3])
+        };
+        let rows: Vec<_> = (0..len).map(row).collect();
+        let [vector, portable] = [false, true].map(|is_portable| {
+            super::vector::IS_PORTABLE.set(is_portable);
+            let message = crate::encode(&rows).unwrap();
+            let mut read = rows[..0].to_vec();
+            crate::decode_into(&message, &mut read).unwrap();
+            assert_eq!(read, rows);
+            message
+        });
+        assert_eq!(vector, portable);
+    }
+}
+
+#[cfg(all(target_os = "linux", not(miri)))]
+#[test]
+fn slices_that_end_at_a_guard_page_are_joined() {
+    use core::ffi::c_int;
+
+    unsafe extern "C" {
+        fn mprotect(start: *mut u8, len: usize, protection: c_int) -> c_int;
+    }
+    /// No system has larger pages.
+    const PAGE: usize = 1 << 16;
+    const READ_AND_WRITE: c_int = 3;
+
+    let mut memory = letters(3 * PAGE);
+    let boundary = 2 * PAGE - memory.as_ptr().addr() % PAGE;
+    let (before, guard) = memory.split_at_mut(boundary);
+    // SAFETY: `guard` starts with whole pages, which nothing touches until they are given back.
+    assert_eq!(unsafe { mprotect(guard.as_mut_ptr(), PAGE, 0) }, 0);
+    for (shortest, longest) in [(0, 35), (0, 67), (4, 35), (4, 67), (1, 2), (4, 16), (0, 200)] {
+        let lengths = (shortest..=longest).cycle().take(300);
+        let slices: Vec<&[u8]> = lengths.map(|len| &before[before.len() - len..]).collect();
+        let mut out = Vec::new();
+        push_slices(&mut out, &slices, 1 << 16);
+        assert!(out == slices.concat());
+    }
+    // SAFETY: this is how the allocator gave the pages out.
+    assert_eq!(unsafe { mprotect(guard.as_mut_ptr(), PAGE, READ_AND_WRITE) }, 0);
 }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{extend_mapped, to_vec, vectorised};
+use super::{extend_short, to_vec, vectorised};
 use crate::wire::input::window;
 
 /// Like `to_owned`, for text that is expected to be short.
@@ -11,6 +11,14 @@ use crate::wire::input::window;
 pub(crate) fn to_string(text: &str) -> String {
     // SAFETY: these are the bytes of a `str`.
     unsafe { String::from_utf8_unchecked(to_vec(text.as_bytes())) }
+}
+
+/// Like `clone_into`, for text that is expected to be short.
+#[inline(always)]
+pub(crate) fn overwrite(string: &mut String, text: &str) {
+    string.clear();
+    // SAFETY: the string is empty, or else holds all of a `str`.
+    extend_short(unsafe { string.as_mut_vec() }, text.as_bytes());
 }
 
 pub(super) const SHORT_TEXT: usize = 48;
@@ -47,24 +55,34 @@ pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
     simdutf8::basic::from_utf8(bytes).ok()
 }
 
-/// Appends the rows of `bytes` that have these `lengths`, if all of it is ASCII and they add up to
-/// it. Otherwise it returns false and leaves `out` as it was.
+/// Appends the strings of `lengths` that make up `bytes`. Returns false, and appends nothing,
+/// unless the lengths add up and every byte is ASCII.
 #[inline]
 pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a str>) -> bool {
     let is_sound = vectorised(
         #[inline(always)]
         || {
-            let total: u64 = lengths.iter().map(|&len| u64::from(len)).sum();
-            total == bytes.len() as u64 && bytes.iter().fold(0, |all, byte| all | byte).is_ascii()
+            let total = lengths.iter().fold(0u16, |sum, &len| sum.wrapping_add(len.into()));
+            let union = |bytes: &[u8]| bytes.iter().fold(0, |all, byte| all | byte);
+            let is_ascii = match bytes.last_chunk::<32>() {
+                Some(last) => (union(&bytes[..bytes.len() & !31]) | union(last)).is_ascii(),
+                None => bytes.is_ascii(),
+            };
+            lengths.len() <= 256 && usize::from(total) == bytes.len() && is_ascii
         },
     );
     if is_sound {
-        let next = core::cell::Cell::new(0);
-        extend_mapped(out, lengths, |&len| {
-            let start = next.replace(next.get() + usize::from(len));
-            // SAFETY: the lengths add up to `bytes`, so each row is inside it. All of it is ASCII,
-            // so any part is UTF-8.
-            unsafe { core::str::from_utf8_unchecked(bytes.get_unchecked(start..next.get())) }
+        let mut start = 0;
+        super::appending(out, lengths.len(), |out| {
+            out.extend_mapped(lengths, |&len| {
+                start += usize::from(len);
+                // SAFETY: so few lengths cannot overflow their sum, which is that of `bytes`. ASCII
+                // is UTF-8 wherever it is cut.
+                unsafe {
+                    let text = bytes.as_ptr().add(start - usize::from(len));
+                    core::str::from_utf8_unchecked(core::slice::from_raw_parts(text, len.into()))
+                }
+            });
         });
     }
     is_sound

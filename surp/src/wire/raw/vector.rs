@@ -24,7 +24,20 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub(super) fn has_avx2() -> bool {
     use std::is_x86_feature_detected as has;
-    !cfg!(surp_portable) && has!("avx2") && has!("bmi2") && has!("lzcnt")
+    // Short columns would feel three separate tests.
+    static FOUND: std::sync::LazyLock<bool> =
+        std::sync::LazyLock::new(|| has!("avx2") && has!("bmi2") && has!("lzcnt"));
+    #[cfg(test)]
+    if IS_PORTABLE.get() {
+        return false;
+    }
+    !cfg!(surp_portable) && *FOUND
+}
+
+#[cfg(all(test, feature = "std"))]
+std::thread_local! {
+    /// Lets one test compare the paths.
+    pub(super) static IS_PORTABLE: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
 }
 
 /// The low bit of each of `bytes`, first byte lowest.
@@ -43,4 +56,16 @@ pub(crate) fn low_bits(bytes: &[u8; 16]) -> u16 {
         let all = u128::from_le_bytes(*bytes);
         (gather(all as u64) >> 56 | gather((all >> 64) as u64) >> 56 << 8) as u16
     }
+}
+
+/// Asks for the cache line at `address`, which may be any.
+#[inline(always)]
+pub(super) fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse", not(miri)))]
+    // SAFETY: the target has SSE, and a prefetch is a hint that cannot fault.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    _ = address;
 }

@@ -1,0 +1,134 @@
+//! The rows of an open column: where they lie in the message if they can be, else unpacked.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::ptr;
+
+use super::copy::copy_bytes;
+use super::scratch::lend;
+use super::vector::prefetch;
+use super::{Number, Scratch};
+
+/// Items that are borrowed at any alignment, or owned. Reading does not branch on which.
+pub(crate) struct Rows<'de, T> {
+    /// Points to `len` items in `heap`, or in bytes that live for `'de`.
+    start: *const T,
+    len: usize,
+    heap: Vec<T>,
+    message: PhantomData<&'de [T]>,
+}
+
+// SAFETY: `start` is either a shared borrow of `T`s or part of the `Vec<T>` beside it.
+unsafe impl<T: Send + Sync> Send for Rows<'_, T> {}
+// SAFETY: as above, and nothing changes through a shared reference.
+unsafe impl<T: Sync> Sync for Rows<'_, T> {}
+
+impl<T> Default for Rows<'_, T> {
+    #[inline]
+    fn default() -> Self {
+        Self { start: ptr::dangling(), len: 0, heap: Vec::new(), message: PhantomData }
+    }
+}
+
+impl<'de, T: Copy> Rows<'de, T> {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Replaces the items with up to `count` that `write` gives.
+    #[inline(always)]
+    pub(crate) fn fill<R>(
+        &mut self,
+        count: usize,
+        write: impl FnOnce(&mut Scratch<'_, T>) -> R,
+    ) -> R {
+        self.len = 0;
+        if self.heap.capacity() < count {
+            self.heap = Vec::with_capacity(count);
+        }
+        let (result, len) = lend(&mut self.heap.spare_capacity_mut()[..count], write);
+        (self.start, self.len) = (self.heap.as_ptr(), len);
+        result
+    }
+
+    /// Replaces the items with the little-endian numbers that lie whole in `bytes`.
+    #[inline]
+    pub(crate) fn borrow(&mut self, bytes: &'de [u8])
+    where
+        T: Number,
+    {
+        let count = bytes.len() / size_of::<T>();
+        if cfg!(target_endian = "big") {
+            return self.fill(count, |out| out.extend_numbers(bytes));
+        }
+        // A row reads from many columns at once, which the processor does not foresee.
+        bytes.as_chunks::<64>().0.iter().take(32).for_each(|line| prefetch(line));
+        (self.start, self.len) = (bytes.as_ptr().cast(), count);
+    }
+
+    #[inline(always)]
+    fn items(&self) -> &[Unaligned<T>] {
+        // SAFETY: `fill` or `borrow` left `len` valid items there, and they need no alignment.
+        unsafe { core::slice::from_raw_parts(self.start.cast(), self.len) }
+    }
+
+    /// Panics past the end.
+    #[inline(always)]
+    pub(crate) fn at(&self, row: usize) -> T {
+        self.items()[row].0
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize) -> Option<T> {
+        self.items().get(row).map(|item| item.0)
+    }
+
+    #[inline]
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = T> + Clone {
+        self.items().iter().map(|item| item.0)
+    }
+
+    /// Like [`copy_to`](Self::copy_to), to a new vector.
+    #[inline(always)]
+    pub(crate) fn to_vec(&self, rows: Range<usize>) -> Vec<T> {
+        let items = &self.items()[rows];
+        let mut out = Vec::<T>::with_capacity(items.len());
+        // SAFETY: the new buffer has room for the items, which are laid out as `T`s are.
+        unsafe {
+            copy_bytes(items.as_ptr().cast(), out.as_mut_ptr().cast(), size_of_val(items));
+            out.set_len(items.len());
+        }
+        out
+    }
+
+    /// Appends `rows`, which are expected to be few, to `out`.
+    #[inline(always)]
+    pub(crate) fn copy_to(&self, rows: Range<usize>, out: &mut Vec<T>) {
+        let (items, len) = (&self.items()[rows], out.len());
+        out.reserve(items.len());
+        // SAFETY: `reserve` left room for the items, which are laid out as `T`s are and cannot
+        // overlap the mutably borrowed `out`.
+        unsafe {
+            copy_bytes(items.as_ptr().cast(), out.as_mut_ptr().add(len).cast(), size_of_val(items));
+            out.set_len(len + items.len());
+        }
+    }
+}
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
+
+impl Rows<'_, u8> {
+    /// The sum of up to a block of rows, which sixteen bits hold.
+    #[inline]
+    pub(crate) fn sum(&self) -> usize {
+        self.iter().fold(0u16, |sum, row| sum.wrapping_add(row.into())).into()
+    }
+}
