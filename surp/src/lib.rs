@@ -98,9 +98,9 @@ pub use crate::columns::view::{self, View, edit, view};
 pub use crate::columns::{decode, decode_into, decode_take, encode, encode_into};
 #[cfg(feature = "std")]
 pub use crate::columns::{decode_from_reader, encode_to_writer};
+pub use crate::error::segment::Segment as PathSegment;
 pub use crate::error::{Error, ErrorKind, Limit, Result};
 pub use crate::options::Options;
-pub use crate::path::Segment as PathSegment;
 #[doc(inline)]
 pub use crate::schema::Schema;
 pub use crate::shapes::access::{get, set};

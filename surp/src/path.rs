@@ -1,53 +1,11 @@
-//! Paths such as `orders[3]["a key.with dots"]`: errors print them, `get` and `set` parse them.
+//! Parses paths such as `orders[3]["a key.with dots"]`, for `get` and `set`.
 
-use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::{self, Display};
 
+pub(crate) use crate::error::segment::Segment;
+use crate::error::segment::is_bare;
 use crate::{Error, ErrorKind, Result};
-
-/// One step of a path, as [`Error::segments`] gives it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Segment<'a> {
-    /// A field, a variant or a map's string key.
-    Key(Cow<'a, str>),
-    /// A list's item, or a map's integer key.
-    Index(i128),
-    /// A map key that a path cannot spell, or one of more than 256 bytes.
-    Opaque,
-}
-
-/// A longer key is printed as `[?]`. One key can recur at every level, so a small message could
-/// otherwise make an error's path huge.
-const MAX_PRINTED_KEY: usize = 256;
-
-/// `segment` as an error keeps it.
-pub(crate) fn keep(segment: &Segment<'_>) -> Segment<'static> {
-    match segment {
-        Segment::Key(key) if key.len() <= MAX_PRINTED_KEY => {
-            Segment::Key(Cow::Owned((**key).into()))
-        }
-        Segment::Index(index) => Segment::Index(*index),
-        _ => Segment::Opaque,
-    }
-}
-
-fn is_bare(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '-' | '$' | '@')
-}
-
-impl Display for Segment<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Key(key) if !key.is_empty() && key.chars().all(is_bare) => f.write_str(key),
-            Self::Key(key) => write!(f, "[{key:?}]"),
-            Self::Index(index) => write!(f, "[{index}]"),
-            Self::Opaque => f.write_str("[?]"),
-        }
-    }
-}
 
 /// Splits a path into its steps. The empty path has none.
 pub(crate) fn parse(path: &str) -> Result<Vec<Segment<'_>>> {

@@ -1,5 +1,7 @@
 //! The one error type: what went wrong, in which field and at which byte.
 
+pub(crate) mod segment;
+
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -7,7 +9,7 @@ use core::fmt::{self, Display};
 
 use serde::de::{Expected, Unexpected};
 
-use crate::path::{self, Segment};
+use self::segment::Segment;
 
 /// A result whose error is Surp's [`Error`].
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -271,7 +273,7 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn within(mut self, segment: &Segment<'_>) -> Self {
-        let (segment, inner) = (path::keep(segment), &self.0.path);
+        let (segment, inner) = (segment::keep(segment), &self.0.path);
         let dot = if inner.is_empty() || inner.starts_with('[') { "" } else { "." };
         self.0.path = alloc::format!("{segment}{dot}{inner}");
         self.0.segments.insert(0, segment);
