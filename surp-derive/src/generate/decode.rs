@@ -30,10 +30,13 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             }
         };
     let inline = context.inline_if_small();
+    let layout = context.layout();
     let items = quote! {
         #other_items
 
         type ColumnReader = #reader;
+
+        fn member_layout() -> #private::Layout { #layout }
 
         fn column_reader() -> #reader { #new }
 

@@ -5,18 +5,22 @@ use quote::quote;
 
 use super::field::default_value;
 use super::{Context, Form};
+use crate::Derive;
 use crate::attributes::Given;
 use crate::model::{Field, Record, Variant};
 
 impl Context<'_> {
-    /// The body of `Encode::column_layout`.
+    /// The body of `Encode::column_layout`, or of `Decode::member_layout`.
     pub(super) fn layout(&self) -> TokenStream {
         let Self { private, container, own, .. } = self;
         let (name, reserved) = (container.name(), &container.attributes.reserved);
         let (kind, content) = match self.form() {
             Form::Converted => {
-                let stored = self.written(own, &container.attributes).ty;
-                (quote!(Converted), quote!(<#stored as #private::Encode>::column_layout))
+                let stored = match self.derive {
+                    Derive::Decode => self.read(own, &container.attributes),
+                    _ => self.written(own, &container.attributes),
+                };
+                (quote!(Converted), self.layout_of(&stored.ty))
             }
             Form::Record(record) => (quote!(Struct), self.fields(record, reserved)),
             Form::Packed(record) => (quote!(Packed), self.fields(record, reserved)),
@@ -78,21 +82,33 @@ impl Context<'_> {
     }
 
     fn field_layout(&self, field: &Field) -> TokenStream {
-        let (private, stored) = (&self.private, self.written(&field.ty, &field.attributes).ty);
-        quote!(<#stored as #private::Encode>::column_layout)
+        let stored = match self.derive {
+            Derive::Decode => self.read_field(field),
+            _ => self.written(&field.ty, &field.attributes),
+        };
+        self.layout_of(&stored.ty)
+    }
+
+    fn layout_of(&self, stored: &TokenStream) -> TokenStream {
+        let Self { private, input, .. } = self;
+        match self.derive {
+            Derive::Decode => quote!(<#stored as #private::Decode<#input>>::member_layout),
+            _ => quote!(<#stored as #private::Encode>::column_layout),
+        }
     }
 
     pub(super) fn field_description(&self, field: &Field) -> TokenStream {
         let private = &self.private;
         let (label, layout) = (self.label(field.id, &field.name()), self.field_layout(field));
-        let default = if field.attributes.default.is_some() {
-            let value = default_value(field);
-            let write =
-                self.write_one(&self.written(&field.ty, &field.attributes), quote!(&#value));
-            quote!(#private::Some(|__writer| #write))
-        } else {
-            quote!(#private::None)
-        };
+        let default =
+            if field.attributes.default.is_some() && !matches!(self.derive, Derive::Decode) {
+                let value = default_value(field);
+                let write =
+                    self.write_one(&self.written(&field.ty, &field.attributes), quote!(&#value));
+                quote!(#private::Some(|__writer| #write))
+            } else {
+                quote!(#private::None)
+            };
         quote!(#private::Field { label: #label, layout: #layout, default: #default })
     }
 }

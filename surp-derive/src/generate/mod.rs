@@ -50,6 +50,7 @@ enum Form<'a> {
 
 struct Context<'a> {
     container: &'a Container,
+    derive: Derive,
     /// The path of `surp::__private`.
     private: TokenStream,
     /// The impl's generics, with bounds.
@@ -69,6 +70,7 @@ impl<'a> Context<'a> {
         let generics = bounds::with_bounds(container, derive, &private);
         Self {
             container,
+            derive,
             private,
             generics,
             own: quote!(#ident #arguments),

@@ -233,6 +233,10 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
 
     type ColumnReader = Optional<'de, T::ColumnReader>;
 
+    fn member_layout() -> Layout {
+        Layout::Optional(T::member_layout)
+    }
+
     fn column_reader() -> Self::ColumnReader {
         Optional {
             level: Level { is_outer: T::IS_OPTIONAL, present: Rows::default(), next: 0 },

@@ -126,6 +126,13 @@ pub trait Decode<'de>: Sized {
     #[doc(hidden)]
     type ColumnReader: Column<'de>;
 
+    /// The names and ids that this type reads by, for a file to check. It need not be exact in
+    /// anything else, so a type with no named members inside keeps the default.
+    #[doc(hidden)]
+    fn member_layout() -> Layout {
+        Layout::Tuple(&[])
+    }
+
     /// A reader with no column open. It allocates nothing.
     #[doc(hidden)]
     fn column_reader() -> Self::ColumnReader;

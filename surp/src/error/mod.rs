@@ -100,6 +100,8 @@ pub enum ErrorKind {
     Io,
     /// A `Serialize` or `Deserialize` implementation gave its own error or broke serde's rules.
     Custom,
+    /// A type has a field or a variant under another id than the file's own schema gives that name.
+    MovedId,
 }
 
 /// The setting that an [`Error`] ran into, and that can be raised.

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::compression::Compression;
 use super::header::{Frame, HEADER_LEN, error_at};
+use super::stored_schema::StoredSchema;
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result, Schema, Value};
 
 const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deserialize`";
@@ -39,7 +40,8 @@ pub struct Block<'a> {
     pub(super) frame: Frame,
     pub(super) compression: Compression,
     pub(super) message: &'a [u8],
-    pub(super) schema: Option<&'a str>,
+    pub(super) schema: Option<&'a StoredSchema>,
+    pub(super) check_ids: bool,
     pub(super) options: Options,
 }
 
@@ -51,7 +53,12 @@ impl<'a> Block<'a> {
     }
 
     /// The records of a schema-mode block, which may borrow from it.
+    ///
+    /// `T` must [agree](super::Config::check_ids) with the block's schema on the ids of names.
     pub fn decode<T: Decode<'a>>(&self) -> Result<Vec<T>> {
+        if let Some(schema) = self.schema.filter(|_| self.check_ids) {
+            schema.check_reader(T::member_layout).map_err(|it| it.in_file_at(self.frame.start))?;
+        }
         self.read(Mode::Schema, NOT_SCHEMA_MODE, Options::decode)
     }
 
@@ -100,7 +107,7 @@ impl<'a> Block<'a> {
     ///
     /// `None` in a self-describing file, and if the schema was lost to damage.
     pub fn schema_text(&self) -> Option<&'a str> {
-        self.schema
+        self.schema.map(|schema| schema.text.as_str())
     }
 
     /// The limits that the block is read with. Use them to read its [`message`](Self::message).

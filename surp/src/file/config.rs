@@ -29,6 +29,7 @@ pub struct Config {
     block_size: usize,
     max_block_size: usize,
     pub(super) repair: bool,
+    pub(super) check_ids: bool,
 }
 
 impl Config {
@@ -40,6 +41,7 @@ impl Config {
             block_size: 128 << 10,
             max_block_size: 256 << 20,
             repair: false,
+            check_ids: true,
         }
     }
 
@@ -88,6 +90,33 @@ impl Config {
     /// Their records get new numbers, and the file no longer shows that any were lost.
     pub const fn repair(mut self, enabled: bool) -> Self {
         self.repair = enabled;
+        self
+    }
+
+    /// Whether to refuse a type in which a named field or variant has another id than in the
+    /// file's own schema, when decoding or appending. On by default.
+    ///
+    /// Turn it off if you swapped names on purpose, and the ids are right.
+    ///
+    /// ```
+    /// use surp::file::{Config, Reader, SchemaWriter};
+    ///
+    /// #[derive(surp::Encode)]
+    /// struct Before { payer: u32, payee: u32 }
+    /// #[derive(surp::Decode, Debug)]
+    /// struct After { payee: u32, payer: u32 }
+    ///
+    /// let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+    /// writer.write(Before { payer: 1, payee: 2 })?;
+    /// let file = writer.finish()?;
+    ///
+    /// let read = |config| Reader::new(&file[..], config).decode::<After>().next().unwrap();
+    /// assert_eq!(read(Config::new()).unwrap_err().kind(), surp::ErrorKind::MovedId);
+    /// assert_eq!(read(Config::new().check_ids(false))?.payee, 1);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub const fn check_ids(mut self, enabled: bool) -> Self {
+        self.check_ids = enabled;
         self
     }
 

@@ -50,6 +50,7 @@ mod encoder;
 mod footprint;
 mod header;
 mod mark;
+mod stored_schema;
 
 pub use self::block::Block;
 pub use self::blocking::reader::Reader;

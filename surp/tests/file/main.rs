@@ -7,6 +7,8 @@ mod crashes;
 mod damage;
 mod format;
 mod live;
+#[cfg(feature = "derive")]
+mod moved_ids;
 mod ranges;
 #[cfg(feature = "derive")]
 mod schema_mode;

@@ -60,6 +60,10 @@ macro_rules! decode_as_vec {
         impl<'de, T: Decode<'de>> Decode<'de> for $type {
             type ColumnReader = Lists<'de, T>;
 
+            fn member_layout() -> Layout {
+                Layout::List(T::member_layout)
+            }
+
             #[inline]
             fn column_reader() -> Self::ColumnReader {
                 Lists::new()
@@ -107,6 +111,10 @@ where
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
     type ColumnReader = Arrays<'de, T, N>;
+
+    fn member_layout() -> Layout {
+        Layout::List(T::member_layout)
+    }
 
     fn column_reader() -> Self::ColumnReader {
         Arrays::new()
@@ -193,6 +201,10 @@ impl<'de, T: Decode<'de>> Column<'de> for CowSlices<'de, T> {
 
 impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
     type ColumnReader = CowSlices<'de, T>;
+
+    fn member_layout() -> Layout {
+        Layout::List(T::member_layout)
+    }
 
     fn column_reader() -> Self::ColumnReader {
         CowSlices { borrowed: Slices::default(), owned: Lists::new() }

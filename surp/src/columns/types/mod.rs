@@ -27,6 +27,10 @@ macro_rules! decode_from {
 
             type ColumnReader = $crate::columns::convert::Converted<'de, $stored, Self>;
 
+            fn member_layout() -> $crate::columns::describe::Layout {
+                <$stored as $crate::Decode<'de>>::member_layout()
+            }
+
             fn column_reader() -> Self::ColumnReader {
                 Self::ColumnReader::new($convert)
             }

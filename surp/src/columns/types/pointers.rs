@@ -113,6 +113,10 @@ macro_rules! decode_pointer {
 
             type ColumnReader = Pointers<'de, T, Self>;
 
+            fn member_layout() -> Layout {
+                T::member_layout()
+            }
+
             fn column_reader() -> Self::ColumnReader {
                 Pointers { reader: None, built: Default::default() }
             }

@@ -45,6 +45,23 @@ pub(super) const fn definition(name: &'static str, variants: &'static [Variant])
     }
 }
 
+macro_rules! layout {
+    ($describe:ident) => {{
+        let definition = &const {
+            definition(
+                "Result",
+                &const {
+                    [
+                        variant(0, "Ok", &const { only_field(T::$describe) }),
+                        variant(1, "Err", &const { only_field(E::$describe) }),
+                    ]
+                },
+            )
+        };
+        Layout::Named(definition, core::any::type_name::<Self>())
+    }};
+}
+
 impl<T: Encode, E: Encode> Encode for Either<T, E> {
     type Stage<'a>
         = Deferred<'a, Self>
@@ -52,18 +69,7 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
         Self: 'a;
 
     fn column_layout() -> Layout {
-        let definition = &const {
-            definition(
-                "Result",
-                &const {
-                    [
-                        variant(0, "Ok", &const { only_field(T::column_layout) }),
-                        variant(1, "Err", &const { only_field(E::column_layout) }),
-                    ]
-                },
-            )
-        };
-        Layout::Named(definition, core::any::type_name::<Self>())
+        layout!(column_layout)
     }
 
     #[inline]
@@ -139,6 +145,10 @@ fn read_payload_into<'de, T: Decode<'de>>(
 
 impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
     type ColumnReader = Variants<'de, Outcomes<'de, T, E>>;
+
+    fn member_layout() -> Layout {
+        layout!(member_layout)
+    }
 
     fn column_reader() -> Self::ColumnReader {
         Variants::new()

@@ -87,6 +87,10 @@ macro_rules! impl_tuple {
         impl<'de, $($name: Decode<'de>),*> Decode<'de> for ($($name,)*) {
             type ColumnReader = Record<TupleFields<Self, ($($name::ColumnReader,)*)>>;
 
+            fn member_layout() -> Layout {
+                Layout::Tuple(const { &[$($name::member_layout),*] })
+            }
+
             fn column_reader() -> Self::ColumnReader {
                 Record(TupleFields::<Self, _>::new())
             }

@@ -174,8 +174,9 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
 impl<T: Encode> SchemaWriter<File, T> {
     /// As [`Writer::append`](crate::file::Writer::append).
     ///
-    /// `T` may differ from the type of the earlier records, and its schema is then added. Nothing
-    /// checks here that one type can read both; [`Schema::compare`] can.
+    /// `T` may differ from the type of the earlier records, and its schema is then added. It is
+    /// refused if a name has [moved to another id](Config::check_ids). [`Schema::compare`] finds
+    /// the other changes that keep one type from reading both.
     ///
     /// ```
     /// # use surp::file::{Config, SchemaWriter};

@@ -7,7 +7,6 @@ mod window;
 
 use core::fmt;
 use core::ops::Range;
-use std::string::String;
 
 use self::frames::Frames;
 use self::unpacker::Unpacker;
@@ -17,6 +16,7 @@ use super::compression::Compression;
 use super::config::Config;
 use super::damage::Damage;
 use super::header::{self, FILE_HEADER_LEN, Frame, RECORDS, SCHEMA};
+use super::stored_schema::StoredSchema;
 use crate::{Error, ErrorKind, Result};
 
 /// Turns a file's bytes into checked blocks, and leaves the reading to you.
@@ -47,8 +47,8 @@ use crate::{Error, ErrorKind, Result};
 pub struct Decoder {
     frames: Frames,
     config: Config,
-    /// The id and text of the last schema block.
-    schema: Option<(u64, String)>,
+    /// That of the last schema block.
+    schema: Option<StoredSchema>,
     unpacker: Unpacker,
     /// A block that was found, and not yet taken.
     ready: Option<(Frame, Compression)>,
@@ -127,9 +127,16 @@ impl Decoder {
     pub fn take_block(&mut self) -> Option<Block<'_>> {
         let (frame, compression) = self.ready.take()?;
         let message = self.unpacker.content(frame, self.frames.payload(frame));
-        let schema = self.schema.as_ref().filter(|(id, _)| *id == frame.header.schema);
+        let schema = self.schema.as_ref().filter(|schema| schema.id == frame.header.schema);
         let options = self.config.options_for(frame.header.stored_len as usize, message.len());
-        Some(Block { frame, compression, message, schema: schema.map(|it| &*it.1), options })
+        Some(Block {
+            frame,
+            compression,
+            message,
+            schema,
+            check_ids: self.config.check_ids,
+            options,
+        })
     }
 
     /// As [`Reader::damage`](super::Reader::damage).
@@ -139,7 +146,7 @@ impl Decoder {
 
     /// As [`Reader::schema_text`](super::Reader::schema_text).
     pub fn schema_text(&self) -> Option<&str> {
-        self.schema.as_ref().map(|(_, text)| text.as_str())
+        self.schema.as_ref().map(|schema| schema.text.as_str())
     }
 
     pub(super) fn stop(&mut self) {
@@ -168,7 +175,7 @@ impl Decoder {
             .ok()
             .filter(|text| header::schema_id(text.as_bytes()) == frame.header.schema)
             .ok_or_else(|| Error::new(ErrorKind::Malformed, "a schema block is not valid"))?;
-        self.schema = Some((frame.header.schema, text.into()));
+        self.schema.get_or_insert_default().set(frame.header.schema, text);
         Ok(())
     }
 }

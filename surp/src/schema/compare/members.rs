@@ -23,7 +23,8 @@ impl<'a> Walk<'a> {
         Fields(old_schema, old): Fields<'a>,
         Fields(new_schema, new): Fields<'a>,
     ) {
-        self.match_up(path, ".", old, new, |walk, path, id, fate| {
+        let can_add = |field: &_| when_missing(Field(old_schema, field), role) != Breaking;
+        self.match_up(path, ".", old, new, can_add, |walk, path, id, fate| {
             let role = match (role, id) {
                 (Role::Entry, 0) => Role::Key,
                 (Role::Entry, _) => Role::Plain,
@@ -76,40 +77,49 @@ impl<'a> Walk<'a> {
         Variants(old_schema, old): Variants<'a>,
         Variants(new_schema, new): Variants<'a>,
     ) {
-        self.match_up(path, "::", old, new, |walk, path, id, fate| match fate {
-            Fate::Added(_) => walk.report(path, "variant added", (Safe, Lossy)),
-            Fate::Removed(_) => {
-                walk.report(
-                    path,
-                    format_args!("variant removed{}", reservation_note(new, id)),
-                    (Lossy, Safe),
-                );
-            }
-            Fate::Kept(Member { content: old, .. }, Member { content: new, .. }) => {
-                match (old.is_other, new.is_other) {
-                    (false, true) => walk.report(path, "now stands for unknown variants", SAFE),
-                    (true, false) => {
-                        walk.report(path, "no longer stands for unknown variants", SAFE)
-                    }
-                    _ => {}
+        self.match_up(
+            path,
+            "::",
+            old,
+            new,
+            |_| true,
+            |walk, path, id, fate| match fate {
+                Fate::Added(_) => walk.report(path, "variant added", (Safe, Lossy)),
+                Fate::Removed(_) => {
+                    walk.report(
+                        path,
+                        format_args!("variant removed{}", reservation_note(new, id)),
+                        (Lossy, Safe),
+                    );
                 }
-                walk.compare_fields(
-                    path,
-                    role,
-                    Fields(old_schema, &old.fields),
-                    Fields(new_schema, &new.fields),
-                );
-            }
-        });
+                Fate::Kept(Member { content: old, .. }, Member { content: new, .. }) => {
+                    match (old.is_other, new.is_other) {
+                        (false, true) => walk.report(path, "now stands for unknown variants", SAFE),
+                        (true, false) => {
+                            walk.report(path, "no longer stands for unknown variants", SAFE)
+                        }
+                        _ => {}
+                    }
+                    walk.compare_fields(
+                        path,
+                        role,
+                        Fields(old_schema, &old.fields),
+                        Fields(new_schema, &new.fields),
+                    );
+                }
+            },
+        );
     }
 
     /// Reports what fields and variants have in common, and leaves the rest of each id to `judge`.
+    /// `can_add` says whether a member of `old` could have been added without a break.
     fn match_up<'m, T>(
         &mut self,
         owner: &str,
         separator: &str,
         old: &'m Members<T>,
         new: &'m Members<T>,
+        can_add: impl Fn(&Member<T>) -> bool,
         mut judge: impl FnMut(&mut Self, &str, u32, Fate<'m, T>),
     ) {
         let work = |member: &Member<T>| STEP + owner.len() + member.name.len();
@@ -126,8 +136,13 @@ impl<'a> Walk<'a> {
         let (old_ids, new_ids) = (ids_by_name(old), ids_by_name(new));
         // With ids written out, a name may pass to a new member, but not to one that is stored.
         let has_ids = old.has_ids && new.has_ids;
+        let is_either_order = self.is_either_order;
+        let was_passed_on = |from, to| {
+            old.get(to).is_none()
+                || is_either_order && new.get(from).is_none() && old.get(from).is_some_and(&can_add)
+        };
         let has_moved = |name: &str| match (old_ids.get(name), new_ids.get(name)) {
-            (Some(from), Some(to)) => from != to && (!has_ids || old.get(*to).is_some()),
+            (Some(&from), Some(&to)) => from != to && !(has_ids && was_passed_on(from, to)),
             _ => false,
         };
         let path_to = |member: &Member<T>| format!("{owner}{separator}{}", member.name);
@@ -138,9 +153,9 @@ impl<'a> Walk<'a> {
                 _ if has_moved(name) => {
                     let hint =
                         if has_ids { "" } else { "; a type without ids can only grow at its end" };
-                    let description =
-                        format_args!("moved from id {} to id {id}{hint}", old_ids[&**name]);
-                    self.report(&path, description, BREAKING);
+                    let moved = format!("moved from id {} to id {id}", old_ids[&**name]);
+                    self.report(&path, format_args!("{moved}{hint}"), BREAKING);
+                    self.first_move.get_or_insert_with(|| format!("`{path}` has {moved}"));
                 }
                 None if old.reserves(*id) => {
                     self.report(&path, format_args!("uses id {id}, which was reserved"), BREAKING);

@@ -31,6 +31,19 @@ impl Schema {
             changes: if self == new { Vec::new() } else { Walk::new(self, new).run().changes },
         }
     }
+
+    /// Refuses a type that would take one of this stored schema's members for another.
+    #[cfg(feature = "std")]
+    pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
+        let mut walk = Walk::new(self, used);
+        walk.is_either_order = true;
+        let Some(moved) = walk.run().first_move else { return Ok(()) };
+        let message = format_args!(
+            "{moved} since the file was written; give it its old id with `#[surp(id = ...)]`, \
+             or go by ids alone with `Config::check_ids(false)`"
+        );
+        Err(crate::Error::new(crate::ErrorKind::MovedId, message))
+    }
 }
 
 impl Walk<'_> {

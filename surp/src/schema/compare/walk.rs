@@ -47,6 +47,10 @@ pub(super) struct Walk<'a> {
     visited: BTreeSet<(Identity, Identity, Role)>,
     pub(super) changes: Vec<Change>,
     work_left: usize,
+    /// Whether `new` may be the older of the two, as when a program reads a file.
+    pub(super) is_either_order: bool,
+    /// The first member that has another id.
+    pub(super) first_move: Option<String>,
 }
 
 /// A definition is the same wherever it is mentioned. Any other type is known by its place.
@@ -65,6 +69,8 @@ impl<'a> Walk<'a> {
             pending: [root].into(),
             visited: BTreeSet::new(),
             changes: Vec::new(),
+            is_either_order: false,
+            first_move: None,
             work_left: text_len.saturating_mul(WORK_PER_BYTE).saturating_add(BASE_WORK),
         }
     }
