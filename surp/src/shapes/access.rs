@@ -7,12 +7,14 @@ use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::de::{Decoder, MapHead, Run, Token};
-use super::run_edit;
 use super::ser::Encoder;
+use super::{run_edit, unused_shapes};
 use crate::path::{self, Segment};
-use crate::wire::header::{self, Mode};
 use crate::wire::varint::{self, Prefix};
 use crate::{Error, ErrorKind, Options, Result};
+
+/// A table of up to this many bytes keeps its unused shapes.
+const SMALL_TABLE: usize = 255;
 
 /// Reads the value at `path` in a self-describing message, and skips what comes before it.
 ///
@@ -37,7 +39,7 @@ pub fn get<'de, T: Deserialize<'de>>(bytes: &'de [u8], path: &str) -> Result<T> 
 /// Replaces the value at `path` in a self-describing message with one of any size or shape.
 ///
 /// The path is as for [`get`], and must exist. On any error `bytes` are unchanged. Keys and
-/// deduplicated strings that only the old value used stay in the message's table, so decode and
+/// deduplicated strings that only the old value used may stay in the message's table, so decode and
 /// encode anew to erase them.
 ///
 /// ```
@@ -53,10 +55,14 @@ pub fn set<T: Serialize + ?Sized>(bytes: &mut Vec<u8>, path: &str, value: &T) ->
 
 impl Options {
     /// Like [`get`], with these limits.
+    ///
+    /// ```
+    /// assert!(surp::Options::new().max_depth(1).get::<u8>(&surp::to_vec(&[[7]])?, "[0][0]").is_err());
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn get<'de, T: Deserialize<'de>>(&self, bytes: &'de [u8], path: &str) -> Result<T> {
         let segments = path::parse(path)?;
-        let mut decoder = Decoder::new(header::open_whole(bytes, Mode::SelfDescribing)?, self);
-        decoder.read_table()?;
+        let mut decoder = self.decoder(bytes)?;
         let value = match seek(&mut decoder, &segments)? {
             Found::Headed => decoder.value(PhantomData),
             Found::InRun { run, index, .. } => {
@@ -69,6 +75,11 @@ impl Options {
     }
 
     /// Like [`set`], with these limits. The message's own `compact_types` setting is used.
+    ///
+    /// ```
+    /// assert!(surp::Options::new().max_depth(1).set(&mut surp::to_vec(&[7])?, "[0]", &[7]).is_err());
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn set<T: Serialize + ?Sized>(
         &self,
         bytes: &mut Vec<u8>,
@@ -76,15 +87,8 @@ impl Options {
         value: &T,
     ) -> Result<()> {
         let segments = path::parse(path)?;
-        let input = header::open_whole(bytes, Mode::SelfDescribing)?;
-        let mut decoder = Decoder::new(input, self);
-        decoder.read_table()?;
-        let lengths = Lengths {
-            table_len_at: input.pos,
-            body_at: decoder.input.pos,
-            table_len: bytes.len() - decoder.body_end,
-        };
-
+        let mut decoder = self.decoder(bytes)?;
+        let (body_at, table_len) = (decoder.input.pos, bytes.len() - decoder.body_end);
         let found = seek(&mut decoder, &segments)?;
         // The encoder copies the table's keys, to reuse its shapes.
         decoder
@@ -99,9 +103,18 @@ impl Options {
         })()
         .map_err(|error| under(&segments, error))?;
 
+        drop(decoder);
         bytes.extend_from_slice(&entries);
         varint::replace(bytes, old.start, old.len(), &new);
-        lengths.rewrite(bytes, entries.len());
+        let grown = table_len + entries.len();
+        let body_at = rewrite_lengths(bytes, body_at, grown);
+        // This reads the whole message, so it waits for the table to pass a power of two. Damage
+        // after the value is no error of `set`.
+        if grown.leading_zeros() < table_len.max(SMALL_TABLE).leading_zeros()
+            && let Ok(removed) = unused_shapes::remove(bytes, self)
+        {
+            rewrite_lengths(bytes, body_at, grown - removed);
+        }
         Ok(())
     }
 }
@@ -125,22 +138,14 @@ fn replacement(
     }
 }
 
-struct Lengths {
-    table_len_at: usize,
-    body_at: usize,
-    table_len: usize,
-}
-
-impl Lengths {
-    /// Keeps each length's width where it can, so that the body stays where it is.
-    fn rewrite(self, bytes: &mut Vec<u8>, table_growth: usize) {
-        let table_len = self.table_len + table_growth;
-        let table_room = varint::len(table_len).max(self.body_at - self.table_len_at);
-        let len = table_room + bytes.len() - self.body_at;
-        let prefix =
-            Prefix::default().number(len, self.table_len_at - 1).number(table_len, table_room);
-        varint::replace(bytes, 1, self.body_at - 1, &prefix);
-    }
+/// Keeps each length's width where it can, so that the body stays at `body_at`. Returns where it is.
+fn rewrite_lengths(bytes: &mut Vec<u8>, body_at: usize, table_len: usize) -> usize {
+    let len_room = 1 + bytes[1..].iter().take_while(|&&byte| byte >= 0x80).count();
+    let table_room = varint::len(table_len).max(body_at - 1 - len_room);
+    let len = table_room + bytes.len() - body_at;
+    let prefix = Prefix::default().number(len, len_room).number(table_len, table_room);
+    varint::replace(bytes, 1, body_at - 1, &prefix);
+    1 + prefix.len()
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ pub(crate) mod de;
 mod heads;
 mod run_edit;
 pub(crate) mod ser;
+mod unused_shapes;
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -23,10 +24,6 @@ use self::ser::Encoder;
 use crate::wire::header::{self, Mode};
 use crate::wire::input::Input;
 use crate::{Options, Result};
-
-/// Marks the caller's branch as the unlikely one.
-#[cold]
-fn rarely() {}
 
 /// Writes `value` as a self-describing message.
 ///
@@ -45,6 +42,13 @@ pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
 /// Writes `value` to `writer` as a self-describing message.
 ///
 /// The message is built in memory first, so nothing is written if `value` fails to serialize.
+///
+/// ```
+/// let mut stream = Vec::new();
+/// surp::to_writer(&mut stream, "one")?;
+/// assert_eq!(stream, surp::to_vec("one")?);
+/// # Ok::<(), surp::Error>(())
+/// ```
 #[cfg(feature = "std")]
 pub fn to_writer<W: Write, T: Serialize + ?Sized>(writer: W, value: &T) -> Result<()> {
     Options::new().to_writer(writer, value)
@@ -53,6 +57,11 @@ pub fn to_writer<W: Write, T: Serialize + ?Sized>(writer: W, value: &T) -> Resul
 /// Reads a self-describing message, borrowing `&str` and `&[u8]` from it.
 ///
 /// Bytes after the message are an error; [`take_from_slice`] returns them instead.
+///
+/// ```
+/// assert_eq!(surp::from_slice::<&str>(&surp::to_vec("borrowed")?)?, "borrowed");
+/// # Ok::<(), surp::Error>(())
+/// ```
 pub fn from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T> {
     Options::new().from_slice(bytes)
 }
@@ -74,6 +83,13 @@ pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T,
 ///
 /// A reader that is already at its end gives [`EndOfInput`](crate::ErrorKind::EndOfInput), and
 /// one that ends inside the message gives [`Truncated`](crate::ErrorKind::Truncated).
+///
+/// ```
+/// let mut stream = std::io::Cursor::new([surp::to_vec(&1)?, surp::to_vec(&2)?].concat());
+/// assert_eq!(surp::from_reader::<_, u8>(&mut stream)?, 1);
+/// assert_eq!(surp::from_reader::<_, u8>(&mut stream)?, 2);
+/// # Ok::<(), surp::Error>(())
+/// ```
 #[cfg(feature = "std")]
 pub fn from_reader<R: Read, T: DeserializeOwned>(reader: R) -> Result<T> {
     Options::new().from_reader(reader)
@@ -82,6 +98,11 @@ pub fn from_reader<R: Read, T: DeserializeOwned>(reader: R) -> Result<T> {
 #[allow(clippy::wrong_self_convention, reason = "each method is named after its free function")]
 impl Options {
     /// Like [`to_vec`], with these options.
+    ///
+    /// ```
+    /// assert!(surp::Options::new().dedup(true).to_vec(&vec!["again"; 100])?.len() < 120);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
         let mut encoder = Encoder::new(*self);
         encoder.begin();
@@ -90,6 +111,11 @@ impl Options {
     }
 
     /// Like [`to_writer`], with these options.
+    ///
+    /// ```
+    /// surp::Options::new().dedup(true).to_writer(std::io::sink(), &["again"; 9])?;
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn to_writer<W: Write, T: Serialize + ?Sized>(
         &self,
@@ -100,11 +126,21 @@ impl Options {
     }
 
     /// Like [`from_slice`], with these limits.
+    ///
+    /// ```
+    /// assert!(surp::Options::new().max_alloc(4).from_slice::<String>(&surp::to_vec("too long")?).is_err());
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn from_slice<'de, T: Deserialize<'de>>(&self, bytes: &'de [u8]) -> Result<T> {
         self.deserialize(header::open_whole(bytes, Mode::SelfDescribing)?)
     }
 
     /// Like [`take_from_slice`], with these limits.
+    ///
+    /// ```
+    /// assert_eq!(surp::Options::new().take_from_slice(&surp::to_vec(&7)?)?, (7, &[][..]));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn take_from_slice<'de, T: Deserialize<'de>>(
         &self,
         bytes: &'de [u8],
@@ -114,6 +150,11 @@ impl Options {
     }
 
     /// Like [`from_reader`], with these limits.
+    ///
+    /// ```
+    /// assert_eq!(surp::Options::new().from_reader::<_, u8>(&surp::to_vec(&7)?[..])?, 7);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     #[cfg(feature = "std")]
     pub fn from_reader<R: Read, T: DeserializeOwned>(&self, reader: R) -> Result<T> {
         self.from_slice(&crate::wire::stream::read_message(reader, Mode::SelfDescribing, self)?)

@@ -4,15 +4,7 @@ use alloc::vec::Vec;
 use core::mem::take;
 use core::ops::{Deref, DerefMut};
 
-use super::Value;
-
-/// The items of a [`Value::List`]. It dereferences to a `Vec<Value>`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct List(Vec<Value>);
-
-/// The entries of a [`Value::Map`], in order. It dereferences to a `Vec<(Value, Value)>`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Map(Vec<(Value, Value)>);
+use super::tree::{List, Map, Value};
 
 macro_rules! impl_container {
     ($container:ident, $item:ty) => {

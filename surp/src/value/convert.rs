@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{List, Map, Value, ValueRef};
+use super::tree::{List, Map, Value, ValueRef};
 
 macro_rules! impl_from {
     ($($variant:ident: $($type:ty),*;)*) => {$($(

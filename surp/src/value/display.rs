@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Display, Formatter};
 
-use super::{Level, Tree, Value, ValueRef};
+use super::tree::{Level, Tree, Value, ValueRef};
 
 fn print<T: Tree + Debug>(tree: &T, f: &mut Formatter<'_>) -> fmt::Result {
     match tree.level() {

@@ -8,7 +8,7 @@ use core::fmt;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Level, Tree, Value, ValueRef};
+use super::tree::{Level, Tree, Value, ValueRef};
 
 #[inline]
 fn serialize<T: Tree + Serialize, S: Serializer>(

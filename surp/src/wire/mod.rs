@@ -8,3 +8,7 @@ pub(crate) mod raw;
 #[cfg(feature = "std")]
 pub(crate) mod stream;
 pub(crate) mod varint;
+
+/// Marks the caller's branch as the unlikely one.
+#[cold]
+pub(crate) fn rarely() {}

@@ -135,3 +135,32 @@ fn set_follows_the_compact_types_of_the_message() {
     surp::set(&mut message, "[0]", &Ipv4Addr::BROADCAST).unwrap();
     assert_eq!(surp::get::<Ipv4Addr>(&message, "[0]").unwrap(), Ipv4Addr::BROADCAST);
 }
+
+#[test]
+fn ever_new_keys_do_not_grow_the_message() {
+    let keyed = |key: usize| map([("shared".to_owned(), 0), (format!("key {key}"), 1)]);
+    for kept in [0, 3, 200] {
+        let mixed = [vec![Value::from(900); 9], vec![Some(Value::Null).into(), keyed(0)]].concat();
+        let with_pairs = map([(Value::from("a"), keyed(1)), (keyed(2), mixed.into())]);
+        let mut expected = vec![Value::Null, keyed(9000), with_pairs, map([(1, 2)])];
+        expected.extend((0..kept).map(keyed).chain([surp::to_value(&orders()).unwrap()]));
+        let mut message = DEDUP.to_vec(&expected).unwrap();
+        let first_len = message.len();
+        for key in 1000..1600 {
+            expected[key % 2] = vec![keyed(key); 2].into();
+            surp::set(&mut message, &format!("[{}]", key % 2), &expected[key % 2]).unwrap();
+            assert_eq!(surp::from_slice::<Vec<Value>>(&message).unwrap(), expected);
+            assert!(message.len() < 2 * first_len + 256, "{} bytes", message.len());
+        }
+    }
+}
+
+#[test]
+fn set_stays_blind_to_later_damage_while_the_table_grows() {
+    let mut message = message(&[0xa2, 0, 0xdf], &[]);
+    for key in 0..100 {
+        let value = map([(format!("key {key}"), key)]);
+        surp::set(&mut message, "[0]", &value).unwrap();
+        assert_eq!(surp::get::<Value>(&message, "[0]").unwrap(), value);
+    }
+}

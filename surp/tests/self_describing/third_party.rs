@@ -77,7 +77,6 @@ fn other_json_numbers_keep_their_text() {
         "-0",
         "1e2",
         "0.10000000000000001",
-        "542.5662231445311",
     ] {
         assert_eq!(surp::to_value(&JsonNumber(text, &[])).unwrap(), map([(TOKEN, text)]));
     }

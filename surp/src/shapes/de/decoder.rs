@@ -2,11 +2,10 @@
 
 use serde::de::{DeserializeSeed, Expected, Unexpected};
 
-use super::fields::Positions;
 use super::table::{Shape, Table};
 use crate::path::Segment;
 use crate::shapes::heads::*;
-use crate::wire::header;
+use crate::wire::header::{self, Mode};
 use crate::wire::input::{self, Input};
 use crate::wire::limits::{Budget, Nesting};
 use crate::{Error, ErrorKind, Options, Result};
@@ -18,7 +17,6 @@ pub(crate) struct Decoder<'de> {
     message: &'de [u8],
     pub(crate) body_end: usize,
     pub(crate) table: Table<'de>,
-    pub(super) positions: Positions,
     pub(crate) nesting: Nesting,
     pub(crate) budget: Budget,
     pub(crate) is_readable: bool,
@@ -48,6 +46,15 @@ pub(crate) struct MapHead {
     pub(crate) has_pairs: bool,
 }
 
+impl Options {
+    /// A decoder at the value of the one message in `bytes`.
+    #[inline]
+    pub(crate) fn decoder<'de>(&self, bytes: &'de [u8]) -> Result<Decoder<'de>> {
+        let mut decoder = Decoder::new(header::open_whole(bytes, Mode::SelfDescribing)?, self);
+        decoder.read_table().map(|()| decoder)
+    }
+}
+
 impl<'de> Decoder<'de> {
     /// A decoder for the message in `input`, which must then [`read_table`](Self::read_table).
     #[inline]
@@ -57,7 +64,6 @@ impl<'de> Decoder<'de> {
             message: input.data,
             body_end: input.data.len(),
             table: Table::default(),
-            positions: Positions::NONE,
             nesting: Nesting::new(options),
             budget: Budget::new(options, input.data.len()),
             is_readable: input.data.first() != Some(&header::COMPACT_TYPES),
@@ -142,14 +148,14 @@ impl<'de> Decoder<'de> {
     }
 
     #[inline(always)]
-    pub(super) fn guard<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn or_poison<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         step(self).map_err(|error| self.poison(error))
     }
 
     /// `count` as a size hint, if the bytes left back it. Visitors allocate by a hint, and each
     /// level of nesting can claim the same bytes anew, so deeper levels need more of them.
     #[inline]
-    pub(super) fn believable(&self, count: usize) -> Option<usize> {
+    pub(super) fn size_hint(&self, count: usize) -> Option<usize> {
         let needed = count.saturating_mul(1 + self.nesting.depth / 8);
         (needed <= self.input.remaining()).then_some(count)
     }
@@ -191,7 +197,7 @@ impl<'de> Decoder<'de> {
 
     #[inline(never)]
     pub(crate) fn token(&mut self) -> Result<Token<'de>> {
-        self.guard(Self::inlined_token)
+        self.or_poison(Self::inlined_token)
     }
 
     /// Reads the token at `pos` again, for an error's path. This works on a poisoned decoder too.

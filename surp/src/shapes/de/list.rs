@@ -2,8 +2,8 @@
 
 use serde::de::{self, DeserializeSeed, Visitor};
 
+use super::by_ref::ByRef;
 use super::decoder::Decoder;
-use super::lent::Lent;
 use super::run::{Run, WholeRun};
 use crate::shapes::heads;
 use crate::wire::limits;
@@ -20,7 +20,7 @@ impl<'de> Decoder<'de> {
         if count == 0 || !matches!(self.input.peek(), Some(heads::BOOL_RUN..)) {
             return self.visit_items(count, visitor);
         }
-        let run = self.guard(|this| {
+        let run = self.or_poison(|this| {
             this.nesting.enter()?;
             this.nesting.leave();
             Run::read(&mut this.input, count)
@@ -38,7 +38,7 @@ impl<'de> Decoder<'de> {
             is_over_budget: false,
             is_readable: self.is_readable,
         };
-        let result = visitor.visit_seq(Lent(&mut items));
+        let result = visitor.visit_seq(ByRef(&mut items));
         self.budget = items.budget;
         if items.is_over_budget {
             return Err(self.poison(limits::over_budget()));
@@ -55,14 +55,14 @@ impl<'de> Decoder<'de> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.guard(|this| this.nesting.enter())?;
+        self.or_poison(|this| this.nesting.enter())?;
         let mut items = Items { decoder: self, count, next: 0, run: Run::default(), run_end: 0 };
-        let mut result = visitor.visit_seq(Lent(&mut items));
+        let mut result = visitor.visit_seq(ByRef(&mut items));
         if let Items { next, run_end, .. } = items
             && next < count
         {
             let left = count - next.max(run_end);
-            _ = self.guard(|this| this.skip_items(left, left));
+            _ = self.or_poison(|this| this.skip_items(left, left));
             result = result.and_then(|_| Err(unread(next, count)));
         }
         self.nesting.leave();
@@ -89,7 +89,8 @@ impl<'de> Items<'_, 'de> {
     #[inline(never)]
     fn item_in_run<S: DeserializeSeed<'de>>(&mut self, index: usize, seed: S) -> Result<S::Value> {
         if index >= self.run_end {
-            self.run = self.decoder.guard(|this| Run::read(&mut this.input, self.count - index))?;
+            self.run =
+                self.decoder.or_poison(|this| Run::read(&mut this.input, self.count - index))?;
             self.run_end = index + self.run.count;
         }
         let index_in_run = index + self.run.count - self.run_end;
@@ -107,7 +108,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
             return Ok(None);
         }
         self.next += 1;
-        self.decoder.guard(|this| this.budget.spend(size_of::<S::Value>()))?;
+        self.decoder.or_poison(|this| this.budget.spend(size_of::<S::Value>()))?;
         let item = if index < self.run_end || Run::is_next(&self.decoder.input) {
             self.item_in_run(index, seed)
         } else {
@@ -121,6 +122,6 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
 
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        self.decoder.believable(self.count - self.next)
+        self.decoder.size_hint(self.count - self.next)
     }
 }

@@ -2,9 +2,9 @@
 
 use serde::de::{self, DeserializeSeed, Visitor};
 
+use super::by_ref::ByRef;
 use super::decoder::{Decoder, MapHead};
 use super::key::{TextKey, other_key, text_key};
-use super::lent::Lent;
 use crate::path::Segment;
 use crate::{Error, ErrorKind, Result};
 
@@ -17,7 +17,7 @@ impl<'de> Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         let mut entries = Entries::begin(self, head)?;
-        let result = visitor.visit_map(Lent(&mut entries));
+        let result = visitor.visit_map(ByRef(&mut entries));
         entries.finish(result)
     }
 }
@@ -42,7 +42,7 @@ impl<'a, 'de> Entries<'a, 'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin(decoder: &'a mut Decoder<'de>, head: MapHead) -> Result<Self> {
         let MapHead { shape, has_pairs } = head;
-        let pairs = decoder.guard(|this| {
+        let pairs = decoder.or_poison(|this| {
             this.budget.spend(shape.text_len)?;
             this.nesting.enter()?;
             match has_pairs {
@@ -99,7 +99,7 @@ fn skip_rest(
     pairs: usize,
     awaited_value: bool,
 ) -> Result<()> {
-    let skipped = decoder.guard(|this| {
+    let skipped = decoder.or_poison(|this| {
         this.skip_values(values)?;
         let pairs = if pairs == UNCOUNTED { this.pair_count()? } else { pairs };
         this.skip_values(2 * pairs).map(|()| values + pairs - usize::from(awaited_value))
@@ -123,7 +123,7 @@ fn in_entry(decoder: &mut Decoder<'_>, next_key: usize, pair_key_at: usize, erro
 /// Counts off the next pair, if there is one.
 #[inline(never)]
 fn next_pair(decoder: &mut Decoder<'_>, pairs: usize) -> Result<Option<usize>> {
-    let pairs = if pairs == UNCOUNTED { decoder.guard(Decoder::pair_count)? } else { pairs };
+    let pairs = if pairs == UNCOUNTED { decoder.or_poison(Decoder::pair_count)? } else { pairs };
     Ok(pairs.checked_sub(1))
 }
 
@@ -178,12 +178,12 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
         V: DeserializeSeed<'de>,
     {
         let Some(key) = self.next_key_seed(key)? else { return Ok(None) };
-        self.decoder.guard(|this| this.budget.spend(size_of::<(K::Value, V::Value)>()))?;
+        self.decoder.or_poison(|this| this.budget.spend(size_of::<(K::Value, V::Value)>()))?;
         Ok(Some((key, self.next_value_seed(value)?)))
     }
 
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        self.decoder.believable((self.end_key - self.next_key).checked_add(self.pairs)?)
+        self.decoder.size_hint((self.end_key - self.next_key).checked_add(self.pairs)?)
     }
 }

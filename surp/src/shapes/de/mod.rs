@@ -1,13 +1,13 @@
 //! Reads self-describing messages.
 
+mod by_ref;
 mod decoder;
-mod fields;
 mod forward;
 mod integer;
 mod key;
-mod lent;
 mod list;
 mod map;
+mod positional;
 mod run;
 mod skip;
 mod table;
@@ -21,7 +21,6 @@ pub(crate) use self::decoder::{Decoder, MapHead, Token, key_segment};
 use self::forward::forward_to_decoder;
 pub(crate) use self::run::Run;
 pub(crate) use self::table::Table;
-use crate::wire::header::{self, Mode};
 use crate::{Options, Result};
 
 /// A `serde::Deserializer` over one message, for seeds and adapters.
@@ -60,10 +59,15 @@ impl<'de> Deserializer<'de> {
 
 impl Options {
     /// Like [`Deserializer::new`], with these limits.
+    ///
+    /// ```
+    /// let bytes = surp::to_vec(&7)?;
+    /// let mut deserializer = surp::Options::new().max_depth(4).deserializer(&bytes)?;
+    /// assert_eq!(<u8 as serde::Deserialize>::deserialize(&mut deserializer)?, 7);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn deserializer<'de>(&self, bytes: &'de [u8]) -> Result<Deserializer<'de>> {
-        let mut decoder = Decoder::new(header::open_whole(bytes, Mode::SelfDescribing)?, self);
-        decoder.read_table()?;
-        Ok(Deserializer(decoder))
+        self.decoder(bytes).map(Deserializer)
     }
 }
 

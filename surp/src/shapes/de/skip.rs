@@ -38,7 +38,7 @@ fn is_integer(head: u8) -> bool {
 impl Decoder<'_> {
     #[inline(never)]
     pub(super) fn skip_or_poison(&mut self, count: usize) -> Result<()> {
-        self.guard(|this| this.skip_values(count))
+        self.or_poison(|this| this.skip_values(count))
     }
 
     pub(crate) fn skip_values(&mut self, count: usize) -> Result<()> {
@@ -112,7 +112,7 @@ impl Decoder<'_> {
     }
 
     #[inline]
-    fn nested(&mut self, skip: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(crate) fn nested(&mut self, skip: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.nesting.enter()?;
         skip(self)?;
         self.nesting.leave();

@@ -1,9 +1,11 @@
 //! Reads the table of texts and shapes.
 
 use alloc::vec::Vec;
+use core::any::TypeId;
 
 use smallvec::SmallVec;
 
+use crate::shapes::heads::RECORDS;
 use crate::wire::input::{self, Input};
 use crate::wire::limits::Budget;
 use crate::wire::raw;
@@ -30,6 +32,11 @@ pub(crate) struct Table<'de> {
     pub(crate) keys: Vec<&'de str>,
     pub(super) shapes: SmallVec<[Shape; 8]>,
     pub(super) texts: Vec<&'de str>,
+    /// For the first shapes: the visitor that may read it by position, or else `()`, and the bytes
+    /// of its keys.
+    pub(super) visitors: Vec<(TypeId, usize)>,
+    /// How often each of those was read by name.
+    pub(super) reads_by_name: [[u8; 16]; RECORDS.inline / 16],
 }
 
 impl<'de> Table<'de> {

@@ -8,11 +8,11 @@ use core::hint::select_unpredictable;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{Deserializer, Expected, Visitor};
 
+use super::by_ref::ByRef;
 use super::decoder::{Decoder, MapHead, Token};
-use super::fields::Fields;
 use super::integer::Hint;
-use super::lent::Lent;
 use super::map::Entries;
+use super::positional::Fields;
 use super::run::Run;
 use crate::shapes::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
 use crate::wire::input::{Input, window};
@@ -116,7 +116,7 @@ impl<'de> Decoder<'de> {
 
     #[inline(always)]
     fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.guard(|this| this.nesting.enter_wrapper())?;
+        self.or_poison(|this| this.nesting.enter_wrapper())?;
         let result = read(self);
         self.nesting.leave_wrapper();
         result
@@ -283,7 +283,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         match self.token()? {
             Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
             Token::Str(text) => visitor.visit_borrowed_str(text),
-            Token::List(count) => match self.guard(|this| this.list_as_bytes(count))? {
+            Token::List(count) => match self.or_poison(|this| this.list_as_bytes(count))? {
                 Some(bytes) => visitor.visit_borrowed_bytes(bytes),
                 None => self.visit_items(count, visitor),
             },
@@ -345,7 +345,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             Ok(entries) => entries,
             Err(count) => return self.visit_struct_as_list(count, visitor),
         };
-        let result = visitor.visit_map(Lent(&mut entries));
+        let result = visitor.visit_map(ByRef(&mut entries));
         entries.finish(result)
     }
 
@@ -376,7 +376,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             self.peek_number(TEXTS).and_then(|number| self.table.texts.get(number))
         {
             self.input.pos += 1;
-            self.guard(|this| this.budget.spend(name.len()))?;
+            self.or_poison(|this| this.budget.spend(name.len()))?;
             Token::Str(name)
         } else if let Some(head) = self.quick_record() {
             Token::Map(head)

@@ -65,7 +65,7 @@ impl<'de> Decoder<'de> {
             let run = Run::read(&mut self.input, count).ok()?;
             return T::from_run(run.head, &self.input.data[run.items_at..self.input.pos], count);
         }
-        let mut items = Vec::with_capacity(self.believable(count)?);
+        let mut items = Vec::with_capacity(self.size_hint(count)?);
         for _ in 0..count {
             items.push(T::headed(self)?);
         }

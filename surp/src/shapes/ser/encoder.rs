@@ -26,6 +26,8 @@ const SMALL_MOVE: usize = 256;
 
 pub(crate) struct Encoder {
     pub(super) out: Vec<u8>,
+    /// Holds a run's items while they are packed.
+    pub(super) spare: Vec<u8>,
     pub(super) keys: Keys,
     pub(super) nesting: Nesting,
     /// The field whose value is being written.
@@ -46,6 +48,7 @@ impl Encoder {
     pub(crate) fn new(options: Options) -> Self {
         Self {
             out: Vec::new(),
+            spare: Vec::new(),
             keys: Keys::new(),
             nesting: Nesting::new(&options),
             place: NodeId::ROOT,
@@ -249,4 +252,9 @@ impl Encoder {
     pub(super) fn is_readable(&self) -> bool {
         !self.options.compact_types
     }
+}
+
+#[cold]
+pub(super) fn display_failed() -> Error {
+    Error::new(ErrorKind::Custom, "a `Display` implementation failed")
 }

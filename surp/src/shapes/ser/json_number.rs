@@ -9,47 +9,31 @@ use core::ops::Range;
 
 use super::encoder::Encoder;
 use super::keys::NodeId;
-use super::scalar;
+use super::run::Kind;
 use crate::shapes::heads::STRINGS;
 
 /// Replaces the struct at `head_at`, whose text was just written, and says whether it did.
 #[cold]
 pub(super) fn simplify(encoder: &mut Encoder, head_at: usize, node: NodeId) -> bool {
-    let number = match &encoder.out[head_at + 1..] {
-        [head, text @ ..]
-            if encoder.keys.is_first(node) && STRINGS.inline_number(*head) == Some(text.len()) =>
-        {
-            core::str::from_utf8(text).ok().and_then(exact)
-        }
-        _ => None,
-    };
-    let Some(number) = number else { return false };
+    let [head, text @ ..] = &encoder.out[head_at + 1..] else { return false };
+    let is_alone = encoder.keys.is_first(node) && STRINGS.inline_number(*head) == Some(text.len());
+    let number = core::str::from_utf8(text).ok().filter(|_| is_alone).and_then(exact);
+    let Some((kind, bits)) = number else { return false };
     encoder.truncate(head_at);
-    match number {
-        Number::Unsigned(value) => scalar::unsigned(&mut encoder.out, value),
-        Number::Signed(value) => scalar::signed(&mut encoder.out, value),
-        Number::Float(value) => scalar::float_64(&mut encoder.out, value.to_bits()),
-    }
+    kind.write_headed(&mut encoder.out, bits);
     true
 }
 
-enum Number {
-    Unsigned(u64),
-    Signed(i64),
-    Float(f64),
-}
-
 /// The number that prints as `text`, so that nothing is lost, not even a trailing zero.
-fn exact(text: &str) -> Option<Number> {
+fn exact(text: &str) -> Option<(Kind, u64)> {
     if let Ok(value) = text.parse::<u64>() {
-        (format!("{value}") == text).then_some(Number::Unsigned(value))
+        (format!("{value}") == text).then_some((Kind::U64, value))
     } else if let Ok(value) = text.parse::<i64>() {
-        (format!("{value}") == text).then_some(Number::Signed(value))
+        (format!("{value}") == text).then_some((Kind::I64, value.cast_unsigned()))
     } else {
         let (text, value) = (text.replace("e+", "e"), text.parse::<f64>().ok()?);
-        let is_printed =
-            prints_as(&text, value, 1e-5..1e16) || prints_as(&text, value as f32, 1e-6..1e13);
-        is_printed.then_some(Number::Float(value))
+        (prints_as(&text, value, 1e-5..1e16) || prints_as(&text, value as f32, 1e-6..1e13))
+            .then_some((Kind::F64, value.to_bits()))
     }
 }
 

@@ -10,7 +10,7 @@ use super::forward::forward_to_encoder;
 use super::run::{self, Kind, SHORT};
 use super::scalar;
 use crate::shapes::heads::LISTS;
-use crate::shapes::rarely;
+use crate::wire::rarely;
 use crate::{Error, Result};
 
 /// A sequence being written.
@@ -102,7 +102,7 @@ impl<'a> List<'a> {
     fn interrupt_run(&mut self) {
         self.lone = None;
         if let Some(kind) = self.run.take() {
-            run::close(&mut self.encoder.out, kind, self.run_at, false);
+            run::close(&mut self.encoder.out, &mut self.encoder.spare, kind, self.run_at, false);
         }
     }
 
@@ -118,7 +118,7 @@ impl<'a> List<'a> {
             }
             (Some(Kind::U8), _) if is_whole_list => {}
             (Some(Kind::F32 | Kind::F64) | None, _) => {}
-            (Some(kind), _) => run::close(out, kind, self.run_at, true),
+            (Some(kind), _) => run::close(out, &mut self.encoder.spare, kind, self.run_at, true),
         }
         if self.count != self.declared {
             self.encoder.renumber(self.head_at, head_len, LISTS, self.count);

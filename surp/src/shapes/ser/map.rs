@@ -5,11 +5,10 @@ use core::fmt::{Display, Write};
 
 use serde::ser::{self, Serialize};
 
-use super::encoder::Encoder;
+use super::encoder::{Encoder, display_failed};
 use super::forward::forward_to_encoder;
 use super::keys::NodeId;
 use super::record::Record;
-use super::value::display_failed;
 use crate::path::Segment;
 use crate::shapes::heads;
 use crate::wire::varint::{self, Prefix};

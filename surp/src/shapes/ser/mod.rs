@@ -83,6 +83,13 @@ impl Serializer {
 
 impl Options {
     /// A reusable [`Serializer`] with these options.
+    ///
+    /// ```
+    /// let mut serializer = surp::Options::new().dedup(true).serializer();
+    /// serde::Serialize::serialize(&7, &mut serializer)?;
+    /// assert_eq!(serializer.into_vec()?, surp::to_vec(&7)?);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn serializer(&self) -> Serializer {
         Serializer { encoder: Encoder::new(*self), has_begun: false }
     }

@@ -6,11 +6,11 @@
 
 use alloc::vec::Vec;
 
-use super::scalar;
-use super::summary::Summary;
+use super::scalar::{self, widen};
+use super::summary::{FEW, Summary};
 use crate::shapes::heads;
-use crate::wire::raw;
-use crate::wire::varint::{self, Prefix};
+use crate::wire::input::load;
+use crate::wire::{raw, varint};
 
 /// Lists declared shorter than this gain too little from a run of integers to pay for trying one.
 pub(super) const SHORT: usize = 4;
@@ -33,7 +33,7 @@ pub(super) enum Kind {
 
 impl Kind {
     #[inline(always)]
-    fn size(self) -> usize {
+    pub(super) fn size(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 => 2,
@@ -85,113 +85,109 @@ impl Kind {
 
 /// Gives the run at `at`, which reaches the end of `out`, its final form.
 #[inline(never)]
-pub(super) fn close(out: &mut Vec<u8>, kind: Kind, at: usize, ends_list: bool) {
-    let run = OpenRun { out, at, ends_list };
-    match kind {
-        Kind::Bool => run.close_bools(),
-        Kind::F32 => run.close_floats::<4>(kind),
-        Kind::F64 => run.close_floats::<8>(kind),
-        Kind::U8 => run.close_integers::<1, false>(),
-        Kind::U16 => run.close_integers::<2, false>(),
-        Kind::U32 => run.close_integers::<4, false>(),
-        Kind::U64 => run.close_integers::<8, false>(),
-        Kind::I8 => run.close_integers::<1, true>(),
-        Kind::I16 => run.close_integers::<2, true>(),
-        Kind::I32 => run.close_integers::<4, true>(),
-        Kind::I64 => run.close_integers::<8, true>(),
-    }
-}
-
-struct OpenRun<'a> {
-    out: &'a mut Vec<u8>,
+pub(super) fn close(
+    out: &mut Vec<u8>,
+    spare: &mut Vec<u8>,
+    kind: Kind,
     at: usize,
     ends_list: bool,
+) {
+    spare.clear();
+    raw::extend_short(spare, &out[at + 1..]);
+    out.truncate(at);
+    write(out, kind, spare, ends_list);
 }
 
-impl OpenRun<'_> {
-    #[inline(always)]
-    fn items<const SIZE: usize>(&self) -> &[[u8; SIZE]] {
-        self.out[self.at + 1..].as_chunks().0
+/// Writes the little-endian items in `bytes` as a run, unless they take less with a head each.
+#[inline]
+pub(super) fn write(out: &mut Vec<u8>, kind: Kind, bytes: &[u8], ends_list: bool) {
+    let (start, count) = (out.len(), bytes.len() / kind.size());
+    if !ends_list {
+        out.push(heads::COUNTED);
+        varint::push(out, count);
     }
-
-    /// The bytes that a run takes beside its items.
-    #[inline(always)]
-    fn overhead(&self, count: usize) -> usize {
-        if self.ends_list { 1 } else { 2 + varint::len(count) }
+    let overhead = 1 + out.len() - start;
+    let is_written = match kind {
+        Kind::Bool => count >= overhead + count.div_ceil(8) && booleans(out, bytes),
+        Kind::F32 => count >= overhead && copied(out, heads::F32_RUN, bytes),
+        Kind::F64 => count >= overhead && copied(out, heads::F64_RUN, bytes),
+        Kind::U8 => integers::<1, false>(out, bytes, overhead),
+        Kind::U16 => integers::<2, false>(out, bytes, overhead),
+        Kind::U32 => integers::<4, false>(out, bytes, overhead),
+        Kind::U64 => integers::<8, false>(out, bytes, overhead),
+        Kind::I8 => integers::<1, true>(out, bytes, overhead),
+        Kind::I16 => integers::<2, true>(out, bytes, overhead),
+        Kind::I32 => integers::<4, true>(out, bytes, overhead),
+        Kind::I64 => integers::<8, true>(out, bytes, overhead),
+    };
+    if !is_written {
+        out.truncate(start);
+        write_each(out, kind, bytes);
     }
+}
 
-    #[inline(always)]
-    fn keep(self, head: u8, count: usize, items_len: usize) {
-        self.out.truncate(self.at + 1 + items_len);
-        self.out[self.at] = head;
-        if !self.ends_list {
-            varint::replace(
-                self.out,
-                self.at,
-                0,
-                &Prefix::default().byte(heads::COUNTED).number(count, 0),
-            );
-        }
-    }
-
-    /// Gives each item its own head after all.
-    #[inline(always)]
-    fn dissolve<const SIZE: usize, const SIGNED: bool>(self, kind: Kind) {
-        let end = self.out.len();
-        for at in (self.at + 1..end).step_by(SIZE) {
-            let bits = widen::<SIZE, SIGNED>(&self.out[at..at + SIZE]);
-            kind.write_headed(self.out, bits);
-        }
-        self.out.drain(self.at..end);
-    }
-
-    fn close_floats<const SIZE: usize>(self, kind: Kind) {
-        let count = self.items::<SIZE>().len();
-        if count < self.overhead(count) {
-            return self.dissolve::<SIZE, false>(kind);
-        }
-        let head = self.out[self.at];
-        self.keep(head, count, count * SIZE);
-    }
-
-    fn close_bools(self) {
-        let count = self.items::<1>().len();
-        let packed_len = count.div_ceil(8);
-        if count < self.overhead(count) + packed_len {
-            return self.dissolve::<1, false>(Kind::Bool);
-        }
-        raw::push_prefix(self.out, [0; 8], 7);
-        let items = &mut self.out[self.at + 1..];
-        for index in 0..packed_len {
-            // The product gathers the low bit of each byte in its top byte.
-            let eight = widen::<8, false>(&items[8 * index..][..8]);
-            items[index] = (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        }
-        self.keep(heads::BOOL_RUN, count, packed_len);
-    }
-
-    fn close_integers<const SIZE: usize, const SIGNED: bool>(self) {
-        let items = self.items::<SIZE>();
-        let count = items.len();
-        let Some((head, width)) =
-            Summary::<SIZE, SIGNED>::of(items).run(items, self.overhead(count))
-        else {
-            return self.dissolve::<SIZE, SIGNED>(if SIGNED { Kind::I64 } else { Kind::U64 });
+/// Writes the little-endian items in `bytes` with a head each.
+#[inline]
+pub(super) fn write_each(out: &mut Vec<u8>, kind: Kind, bytes: &[u8]) {
+    macro_rules! each {
+        ($($kind:ident $size:literal $signed:literal),*) => {
+            match kind {$(
+                Kind::$kind => for item in bytes.as_chunks::<$size>().0 {
+                    Kind::$kind.write_headed(out, widen::<$size, $signed>(item));
+                },
+            )*}
         };
-        if width < SIZE {
-            let items = &mut self.out[self.at + 1..];
-            for index in 1..count {
-                items.copy_within(index * SIZE..(index + 1) * SIZE, index * width);
-            }
-        }
-        self.keep(head, count, count * width);
     }
+    each!(Bool 1 false, F32 4 false, F64 8 false, U8 1 false, U16 2 false, U32 4 false, U64 8 false,
+          I8 1 true, I16 2 true, I32 4 true, I64 8 true);
 }
 
-#[inline(always)]
-pub(super) fn widen<const SIZE: usize, const SIGNED: bool>(item: &[u8]) -> u64 {
-    let mut bytes = [0; 8];
-    bytes[..SIZE].copy_from_slice(item);
-    let (bits, spare) = (u64::from_le_bytes(bytes), 64 - 8 * SIZE);
-    if SIGNED { ((bits << spare) as i64 >> spare) as u64 } else { bits }
+fn copied(out: &mut Vec<u8>, head: u8, bytes: &[u8]) -> bool {
+    raw::push_short(out, head, bytes);
+    true
+}
+
+fn booleans(out: &mut Vec<u8>, items: &[u8]) -> bool {
+    out.push(heads::BOOL_RUN);
+    let (whole, rest) = items.as_chunks();
+    let (quads, whole) = whole.as_chunks::<4>();
+    raw::push_each(out, quads, |quad| {
+        (0..4)
+            .fold(0, |bits, at| bits | u64::from(raw::low_bits(&quad[at])) << (16 * at))
+            .to_le_bytes()
+    });
+    raw::push_each(out, whole, |sixteen| raw::low_bits(sixteen).to_le_bytes());
+    let last = u128::from(load(rest, 0)) | u128::from(load(rest, 8)) << 64;
+    raw::push_prefix(out, raw::low_bits(&last.to_le_bytes()).to_le_bytes(), rest.len().div_ceil(8));
+    true
+}
+
+#[inline(never)]
+fn integers<const SIZE: usize, const SIGNED: bool>(
+    out: &mut Vec<u8>,
+    bytes: &[u8],
+    overhead: usize,
+) -> bool {
+    let (items, start) = (bytes.as_chunks::<SIZE>().0, out.len());
+    let mut summary = Summary::<SIZE, SIGNED>::exact(&items[items.len().saturating_sub(FEW)..]);
+    // If the last few need their whole width then so do all, and one pass can copy them too.
+    let is_copied = items.len() > FEW && summary.width() == SIZE;
+    if is_copied {
+        out.reserve(1 + bytes.len());
+        out.push(0);
+        summary = Summary::scan(bytes, Some(out));
+    } else if items.len() > FEW {
+        summary = Summary::scan(bytes, None);
+    }
+    match summary.run(items, overhead) {
+        Some((head, _)) if is_copied => out[start] = head,
+        Some((head, width)) if width == SIZE => raw::push_short(out, head, bytes),
+        Some((head, width)) => {
+            out.push(head);
+            let done = raw::resize_most(out, bytes, (SIZE, width), false);
+            items[done..].iter().for_each(|&item| raw::push_prefix(out, item, width));
+        }
+        None => return false,
+    }
+    true
 }

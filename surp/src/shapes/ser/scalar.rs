@@ -93,3 +93,12 @@ pub(crate) fn numbered_prefix(family: Family, number: usize, room: usize) -> var
         prefix.byte(family.long).number(number, room - 1)
     }
 }
+
+/// The little-endian integer `item`, extended to 64 bits.
+#[inline(always)]
+pub(super) fn widen<const SIZE: usize, const SIGNED: bool>(item: &[u8]) -> u64 {
+    let mut bytes = [0; 8];
+    bytes[..SIZE].copy_from_slice(item);
+    let (bits, spare) = (u64::from_le_bytes(bytes), 64 - 8 * SIZE);
+    if SIGNED { ((bits << spare) as i64 >> spare) as u64 } else { bits }
+}

@@ -3,8 +3,7 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
-use super::run::widen;
-use super::scalar;
+use super::scalar::{self, widen};
 use crate::shapes::heads::{SIGNED_RUN, SMALL_LIMIT, UNSIGNED_RUN};
 use crate::wire::input::load;
 use crate::wire::raw;
@@ -25,11 +24,6 @@ pub(super) struct Summary<const SIZE: usize, const SIGNED: bool> {
 }
 
 impl<const SIZE: usize, const SIGNED: bool> Summary<SIZE, SIGNED> {
-    #[inline]
-    pub(super) fn of(items: &[[u8; SIZE]]) -> Self {
-        if items.len() <= FEW { Self::exact(items) } else { Self::scan(items.as_flattened(), None) }
-    }
-
     #[inline]
     pub(super) fn exact(items: &[[u8; SIZE]]) -> Self {
         items.iter().fold(Self::default(), |all, item| {

@@ -5,14 +5,14 @@ use core::fmt::{self, Display, Write};
 
 use serde::ser::{self, Serialize};
 
-use super::encoder::Encoder;
+use super::encoder::{Encoder, display_failed};
 use super::list::List;
 use super::map::Map;
 use super::record::{Record, Variant};
 use super::{scalar, vector};
 use crate::shapes::heads;
 use crate::wire::varint;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 macro_rules! scalars {
     ($out:ident; $($method:ident($($value:ident: $type:ty)?) => $write:expr;)*) => {$(
@@ -196,11 +196,6 @@ impl<'a> ser::Serializer for &'a mut Encoder {
     fn is_human_readable(&self) -> bool {
         self.is_readable()
     }
-}
-
-#[cold]
-pub(super) fn display_failed() -> Error {
-    Error::new(ErrorKind::Custom, "a `Display` implementation failed")
 }
 
 struct Appender<'a>(&'a mut Vec<u8>);

@@ -5,41 +5,28 @@
 //! struct. That leaves out skipped ones, whose defaults `visit_seq` makes in another order, and an
 //! adjacently tagged enum, whose tag it reads in another way.
 
-use alloc::vec::Vec;
 use core::any::{TypeId, type_name};
 use core::marker::PhantomData;
 
 use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
+use super::by_ref::ByRef;
 use super::decoder::Decoder;
-use super::lent::Lent;
 use super::table::Shape;
 use crate::shapes::heads::RECORDS;
-use crate::shapes::rarely;
+use crate::wire::rarely;
 use crate::{Error, Result};
 
 /// Which read of a shape by name has its keys compared, so that a small message pays nothing. The
 /// count wraps, which gives another visitor a turn.
 const COMPARED_READ: u8 = 8;
 
-/// Who may read each of the first shapes by position.
-pub(super) struct Positions {
-    /// The visitor whose fields are the shape's keys, or else `()`, and the bytes of those keys.
-    visitors: Vec<(TypeId, usize)>,
-    reads_by_name: [u8; RECORDS.inline],
-}
-
-impl Positions {
-    pub(super) const NONE: Self = Self { visitors: Vec::new(), reads_by_name: [0; RECORDS.inline] };
-}
-
 impl<'de> Decoder<'de> {
     /// Enters the next record and gives its shape's number, if `visitor` may read it by position.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn enter_known(&mut self, visitor: TypeId) -> Option<usize> {
         let number = usize::from(self.input.peek()?).wrapping_sub(RECORDS.first.into());
-        let &(_, text_len) =
-            self.positions.visitors.get(number).filter(|(id, _)| *id == visitor)?;
+        let &(_, text_len) = self.table.visitors.get(number).filter(|(id, _)| *id == visitor)?;
         // At a limit, the path by name gives the error.
         let mut budget = self.budget;
         budget.spend(text_len).ok()?;
@@ -60,14 +47,14 @@ impl<'de> Decoder<'de> {
             Ok(Err(count)) => return self.visit_struct_as_list(count, visitor),
             Err(error) => return Err(error),
         };
-        let result = visitor.visit_map(Lent(&mut entries));
+        let result = visitor.visit_map(ByRef(&mut entries));
         if size_of::<V>() == 0
             && entries.bytes_read.checked_next_multiple_of(align_of::<V::Value>())
                 == Some(size_of::<V::Value>())
             && result.is_ok()
             && let Some(number) = number
         {
-            let reads = &mut entries.decoder.positions.reads_by_name[number];
+            let reads = &mut entries.decoder.table.reads_by_name.as_flattened_mut()[number];
             *reads = reads.wrapping_add(1);
             if *reads == COMPARED_READ {
                 entries.decoder.compare_fields(number, names, typeid::of::<V>(), type_name::<V>());
@@ -80,7 +67,7 @@ impl<'de> Decoder<'de> {
     fn compare_fields(&mut self, number: usize, names: &[&str], visitor: TypeId, name: &str) {
         let Shape { first, end, text_len } = self.table.shapes[number];
         if first < end && self.table.keys[first..end] == *names && is_derived(name) {
-            let visitors = &mut self.positions.visitors;
+            let visitors = &mut self.table.visitors;
             visitors.resize(self.table.shapes.len().min(RECORDS.inline), (TypeId::of::<()>(), 0));
             visitors[number] = (visitor, text_len);
         }
@@ -169,7 +156,7 @@ mod tests {
         let mut decoder = Decoder::new(input, &crate::Options::new());
         decoder.read_table().unwrap();
         Vec::<Event<u8>>::deserialize(&mut decoder).unwrap();
-        let known = decoder.positions.visitors.iter().filter(|(id, _)| *id != TypeId::of::<()>());
+        let known = decoder.table.visitors.iter().filter(|(id, _)| *id != TypeId::of::<()>());
         assert_eq!(known.count(), 2);
     }
 }
