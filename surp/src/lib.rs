@@ -85,7 +85,7 @@ pub mod file;
 mod options;
 mod path;
 pub mod schema;
-mod shapes;
+mod self_describing;
 pub mod value;
 mod wire;
 
@@ -103,12 +103,12 @@ pub use crate::error::{Error, ErrorKind, Limit, Result};
 pub use crate::options::Options;
 #[doc(inline)]
 pub use crate::schema::Schema;
-pub use crate::shapes::access::{get, set};
-pub use crate::shapes::de::Deserializer;
-pub use crate::shapes::ser::Serializer;
+pub use crate::self_describing::access::{get, set};
+pub use crate::self_describing::de::Deserializer;
+pub use crate::self_describing::ser::Serializer;
 #[cfg(feature = "std")]
-pub use crate::shapes::{from_reader, to_writer};
-pub use crate::shapes::{from_slice, take_from_slice, to_vec};
+pub use crate::self_describing::{from_reader, to_writer};
+pub use crate::self_describing::{from_slice, take_from_slice, to_vec};
 #[doc(inline)]
 pub use crate::value::{Value, ValueRef, from_value, to_value};
 pub use crate::wire::header::{Mode, message_len};

@@ -13,8 +13,8 @@ use super::stage::Deferred;
 use super::text::{Spans, write_spans};
 use super::traits::{Column, Decode, Encode};
 use super::writer::{Writer, gather_leaf};
-use crate::shapes::de::Decoder;
-use crate::shapes::ser::Encoder;
+use crate::self_describing::de::Decoder;
+use crate::self_describing::ser::Encoder;
 use crate::wire::header::{self, Mode};
 use crate::{Error, ErrorKind, Options, Result};
 

@@ -12,7 +12,7 @@ use super::append;
 use super::sink::Sink;
 use crate::Result;
 use crate::file::config::Config;
-use crate::shapes::ser::batch::Batch;
+use crate::self_describing::ser::batch::Batch;
 
 /// Writes any serde values as the records of a file.
 ///

@@ -5,7 +5,7 @@ use core::any::TypeId;
 
 use smallvec::SmallVec;
 
-use crate::shapes::heads::RECORDS;
+use crate::self_describing::heads::RECORDS;
 use crate::wire::input::{self, Input};
 use crate::wire::limits::Budget;
 use crate::wire::raw;

@@ -10,7 +10,7 @@ use super::list::List;
 use super::map::Map;
 use super::record::{Record, Variant};
 use super::{scalar, vector};
-use crate::shapes::heads;
+use crate::self_describing::heads;
 use crate::wire::varint;
 use crate::{Error, Result};
 

@@ -4,7 +4,7 @@ use serde::de::{DeserializeSeed, Expected, Unexpected};
 
 use super::table::{Shape, Table};
 use crate::path::Segment;
-use crate::shapes::heads::*;
+use crate::self_describing::heads::*;
 use crate::wire::header::{self, Mode};
 use crate::wire::input::{self, Input};
 use crate::wire::limits::{Budget, Nesting};

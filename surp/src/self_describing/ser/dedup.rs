@@ -13,7 +13,7 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::table;
-use crate::shapes::heads::{STRINGS, TEXTS};
+use crate::self_describing::heads::{STRINGS, TEXTS};
 use crate::wire::input::window;
 use crate::wire::limits::{BASE_BUDGET, BUDGET_PER_BYTE};
 use crate::wire::varint;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::encoder::Encoder;
 use super::keys::NodeId;
-use crate::shapes::heads::LONG_LIST;
+use crate::self_describing::heads::LONG_LIST;
 use crate::wire::limits::Nesting;
 use crate::wire::varint;
 use crate::{Options, Result};

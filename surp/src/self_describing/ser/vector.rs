@@ -4,7 +4,7 @@ use super::encoder::Encoder;
 use super::run::{self, Kind, SHORT};
 use super::scalar;
 use crate::Result;
-use crate::shapes::heads::{LISTS, UNSIGNED_RUN};
+use crate::self_describing::heads::{LISTS, UNSIGNED_RUN};
 use crate::wire::raw;
 
 /// The type and the bytes of the items, if `collection` is a slice or a `Vec` of primitives.

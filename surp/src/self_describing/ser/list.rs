@@ -9,7 +9,7 @@ use super::encoder::Encoder;
 use super::forward::forward_to_encoder;
 use super::run::{self, Kind, SHORT};
 use super::scalar;
-use crate::shapes::heads::LISTS;
+use crate::self_describing::heads::LISTS;
 use crate::wire::rarely;
 use crate::{Error, Result};
 

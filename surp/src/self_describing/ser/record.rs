@@ -6,7 +6,7 @@ use super::encoder::Encoder;
 use super::json_number;
 use super::keys::{Key, NodeId};
 use super::list::List;
-use crate::shapes::heads::{self, RECORDS};
+use crate::self_describing::heads::{self, RECORDS};
 use crate::{Error, Result};
 
 /// A struct being written, or the shaped start of a map.

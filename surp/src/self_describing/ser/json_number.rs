@@ -10,7 +10,7 @@ use core::ops::Range;
 use super::encoder::Encoder;
 use super::keys::NodeId;
 use super::run::Kind;
-use crate::shapes::heads::STRINGS;
+use crate::self_describing::heads::STRINGS;
 
 /// Replaces the struct at `head_at`, whose text was just written, and says whether it did.
 #[cold]

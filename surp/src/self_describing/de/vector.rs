@@ -11,7 +11,7 @@ use serde::de::{self, Deserialize, Visitor};
 
 use super::decoder::Decoder;
 use super::run::Run;
-use crate::shapes::heads::*;
+use crate::self_describing::heads::*;
 use crate::wire::input::load;
 use crate::wire::raw;
 

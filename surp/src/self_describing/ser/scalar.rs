@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::shapes::heads::{self, Family};
+use crate::self_describing::heads::{self, Family};
 use crate::wire::{raw, varint};
 
 /// The bytes that follow the head of a non-negative integer.

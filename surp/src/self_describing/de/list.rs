@@ -5,7 +5,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 use super::by_ref::ByRef;
 use super::decoder::Decoder;
 use super::run::{Run, WholeRun};
-use crate::shapes::heads;
+use crate::self_describing::heads;
 use crate::wire::limits;
 use crate::{Error, ErrorKind, Result};
 

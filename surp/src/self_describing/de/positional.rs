@@ -13,7 +13,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 use super::by_ref::ByRef;
 use super::decoder::Decoder;
 use super::table::Shape;
-use crate::shapes::heads::RECORDS;
+use crate::self_describing::heads::RECORDS;
 use crate::wire::rarely;
 use crate::{Error, Result};
 

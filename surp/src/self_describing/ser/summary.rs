@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::scalar::{self, widen};
-use crate::shapes::heads::{SIGNED_RUN, SMALL_LIMIT, UNSIGNED_RUN};
+use crate::self_describing::heads::{SIGNED_RUN, SMALL_LIMIT, UNSIGNED_RUN};
 use crate::wire::input::load;
 use crate::wire::raw;
 

@@ -14,7 +14,7 @@ use super::integer::Hint;
 use super::map::Entries;
 use super::positional::Fields;
 use super::run::Run;
-use crate::shapes::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
+use crate::self_describing::heads::{self, LISTS, RECORDS, STRINGS, TEXTS};
 use crate::wire::input::{Input, window};
 use crate::{Error, Result};
 

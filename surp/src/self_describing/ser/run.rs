@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use super::scalar::{self, widen};
 use super::summary::{FEW, Summary};
-use crate::shapes::heads;
+use crate::self_describing::heads;
 use crate::wire::input::load;
 use crate::wire::{raw, varint};
 

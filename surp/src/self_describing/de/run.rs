@@ -3,7 +3,7 @@
 use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::integer::Hint;
-use crate::shapes::heads::*;
+use crate::self_describing::heads::*;
 use crate::wire::input::{Input, load};
 use crate::wire::limits::{self, Budget};
 use crate::{Error, Result};

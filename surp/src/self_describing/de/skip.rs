@@ -4,7 +4,7 @@ use core::hint::select_unpredictable;
 
 use super::decoder::{Decoder, MapHead};
 use super::run::Run;
-use crate::shapes::heads::*;
+use crate::self_describing::heads::*;
 use crate::wire::input;
 use crate::{Error, Result};
 

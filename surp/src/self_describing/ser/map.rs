@@ -10,7 +10,7 @@ use super::forward::forward_to_encoder;
 use super::keys::NodeId;
 use super::record::Record;
 use crate::path::Segment;
-use crate::shapes::heads;
+use crate::self_describing::heads;
 use crate::wire::varint::{self, Prefix};
 use crate::{Error, ErrorKind, Result};
 
@@ -84,7 +84,7 @@ impl<'a> Map<'a> {
     fn value_failed(&mut self, error: Error) -> Error {
         let encoder = &mut *self.record.encoder;
         let error = error.within(&match self.pairs {
-            Some(pairs) => crate::shapes::de::key_segment(&encoder.out, pairs.key_at),
+            Some(pairs) => crate::self_describing::de::key_segment(&encoder.out, pairs.key_at),
             None => Segment::Key(encoder.keys.key(self.record.node).into()),
         });
         encoder.fail(error)

@@ -6,13 +6,13 @@ macro_rules! forward_to_encoder {
     ($lifetime:lifetime; $($method:ident($($argument:ident: $type:ty),*))*) => {
         type Ok = ();
         type Error = $crate::Error;
-        type SerializeSeq = $crate::shapes::ser::list::List<$lifetime>;
+        type SerializeSeq = $crate::self_describing::ser::list::List<$lifetime>;
         type SerializeTuple = Self::SerializeSeq;
         type SerializeTupleStruct = Self::SerializeSeq;
-        type SerializeTupleVariant = $crate::shapes::ser::record::Variant<Self::SerializeSeq>;
-        type SerializeMap = $crate::shapes::ser::map::Map<$lifetime>;
-        type SerializeStruct = $crate::shapes::ser::record::Record<$lifetime>;
-        type SerializeStructVariant = $crate::shapes::ser::record::Variant<Self::SerializeStruct>;
+        type SerializeTupleVariant = $crate::self_describing::ser::record::Variant<Self::SerializeSeq>;
+        type SerializeMap = $crate::self_describing::ser::map::Map<$lifetime>;
+        type SerializeStruct = $crate::self_describing::ser::record::Record<$lifetime>;
+        type SerializeStructVariant = $crate::self_describing::ser::record::Variant<Self::SerializeStruct>;
 
         forward_to_encoder! { @methods
             $($method($($argument: $type),*) -> ();)*
