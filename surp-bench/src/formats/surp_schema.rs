@@ -3,7 +3,7 @@
 use anyhow::Result;
 use surp::{Decode, Encode, Options};
 
-use super::{Decodes, Encodes, Format};
+use super::{Decodes, Encodes, Format, Refills};
 
 /// Schema mode with the default options.
 pub type SurpSchema = SchemaMode<false>;
@@ -30,5 +30,11 @@ impl<T: Encode, const DEDUP: bool> Encodes<T> for SchemaMode<DEDUP> {
 impl<'de, T: Decode<'de>, const DEDUP: bool> Decodes<'de, T> for SchemaMode<DEDUP> {
     fn decode(&mut self, wire: &'de [u8]) -> Result<T> {
         Ok(surp::decode(wire)?)
+    }
+}
+
+impl<T: Encode + for<'de> Decode<'de>> Refills<T> for SurpSchema {
+    fn refill(&mut self, wire: &[u8], value: &mut T) -> Result<()> {
+        Ok(surp::decode_into(wire, value)?)
     }
 }

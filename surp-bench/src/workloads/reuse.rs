@@ -10,13 +10,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Builder, Operation::DecodeInto};
-use crate::formats::{Bitcode, Format, Postcard, Prost, Refills, ToMessage};
+use crate::formats::{Bitcode, Format, Postcard, Prost, Refills, SurpSchema, ToMessage};
 use crate::job::{Job, check, message_of};
 
 /// `rotate` moves the dataset's rows on by one.
 pub fn add<T>(suite: Builder<T>, rotate: fn(&mut T)) -> Builder<T>
 where
     T: Clone + PartialEq + Serialize + DeserializeOwned + ToMessage + 'static,
+    SurpSchema: Refills<T>,
     Bitcode: Refills<T>,
 {
     let both = move |value: &T| {
@@ -25,6 +26,7 @@ where
         [value.clone(), rotated]
     };
     suite
+        .case(SurpSchema::NAME, DecodeInto, move |value| job::<SurpSchema, T>(both(&value)))
         .case(Postcard::NAME, DecodeInto, move |value| job::<Postcard, T>(both(&value)))
         .case(Bitcode::NAME, DecodeInto, move |value| job::<Bitcode, T>(both(&value)))
         .case(Prost::NAME, DecodeInto, move |value| {
