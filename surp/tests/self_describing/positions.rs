@@ -120,7 +120,7 @@ fn errors_name_the_field_and_limits_count_the_same() {
     }
     // This type has a field more, and so is read by name.
     #[derive(Debug, Deserialize)]
-    #[expect(dead_code, reason = "only its size matters")]
+    #[allow(dead_code, reason = "only its size matters")]
     struct Wider {
         a: u8,
         b: u8,

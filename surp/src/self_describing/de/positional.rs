@@ -139,7 +139,6 @@ mod tests {
     use serde::{Deserialize, Serialize};
 
     use super::*;
-    use crate::wire::header::{self, Mode};
 
     #[test]
     fn serde_and_the_compiler_still_let_derived_visitors_be_recognised() {
@@ -152,10 +151,8 @@ mod tests {
             x: T,
         }
         let message = crate::to_vec(&[0; 20].map(|x| Event::Moved { to: Point { x } })).unwrap();
-        let input = header::open_whole(&message, Mode::SelfDescribing).unwrap();
-        let mut decoder = Decoder::new(input, &crate::Options::new());
-        decoder.read_table().unwrap();
-        Vec::<Event<u8>>::deserialize(&mut decoder).unwrap();
+        let mut decoder = crate::Options::new().decoder(&message).unwrap();
+        <[Event<u8>; 20]>::deserialize(&mut decoder).unwrap();
         let known = decoder.table.visitors.iter().filter(|(id, _)| *id != TypeId::of::<()>());
         assert_eq!(known.count(), 2);
     }

@@ -110,10 +110,14 @@ items! {
         |head, bytes, _| (head == F32_RUN).then(|| copied(bytes));
     f64 => |decoder| decoder.quick_payload(F64).map(f64::from_le_bytes),
         |head, bytes, _| (head == F64_RUN).then(|| copied(bytes));
-    u8 u16 u32 u64 usize => |decoder| decoder.quick_unsigned()?.try_into().ok(),
+    u8 u16 u32 u64 usize => |decoder| fitted(decoder.quick_unsigned()?),
         |head, bytes, count| integers(head, bytes, count, false, |word| word as Self);
-    i8 i16 i32 i64 isize => |decoder| decoder.quick_signed()?.try_into().ok(),
+    i8 i16 i32 i64 isize => |decoder| fitted(decoder.quick_signed()?),
         |head, bytes, count| integers(head, bytes, count, true, |word| word as Self);
+}
+
+fn fitted<T>(integer: impl TryInto<T>) -> Option<T> {
+    integer.try_into().ok()
 }
 
 #[inline]
