@@ -8,13 +8,16 @@ use core::fmt::Debug;
 use super::text::SHORT_TEXT;
 use super::*;
 
+/// Miri is too slow for every length.
+const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
+
 fn letters(len: usize) -> Box<[u8]> {
     (0..len).map(|i| b'!' + (i % 90) as u8).collect()
 }
 
 #[test]
 fn short_copies_are_exact_at_every_length() {
-    for len in 0..=130 {
+    for len in (0..=130).step_by(STRIDE) {
         let bytes = letters(len);
         let text = core::str::from_utf8(&bytes).unwrap();
         assert_eq!(to_string(text), text);
@@ -83,7 +86,7 @@ fn only_ascii_of_the_right_length_is_split_unchecked() {
 #[test]
 fn short_ascii_sees_every_byte_of_the_text_and_none_after_it() {
     for len in 0..=SHORT_TEXT + 1 {
-        for bad in 0..SHORT_TEXT {
+        for bad in (0..SHORT_TEXT).step_by(STRIDE) {
             let mut data = letters(1 + SHORT_TEXT);
             data[1 + bad] = 0x80;
             let expected = (len <= bad).then(|| &data[1..=len]);
@@ -98,7 +101,7 @@ fn short_ascii_sees_every_byte_of_the_text_and_none_after_it() {
 
 #[test]
 fn utf8_agrees_with_the_standard_library() {
-    for len in 0..140 {
+    for len in (0..140).step_by(STRIDE) {
         for tail in [&b""[..], "é".as_bytes(), b"\xC3", b"\xED\xA0\x80"] {
             let bytes: Box<[u8]> = [&letters(len)[..], tail].concat().into();
             assert_eq!(utf8(&bytes), core::str::from_utf8(&bytes).ok());
@@ -137,6 +140,7 @@ fn assert_joins<T: Plain + PartialEq + Debug>(sizes: &[usize], item: impl Fn(usi
 #[test]
 fn every_loop_joins_the_sizes_at_its_edges() {
     let edges = [0, 1, 2, 3, 4, 15, 16, 17, 32, 33, 35, 36, 64, 65, 67, 68];
+    let edges = if cfg!(miri) { &[0, 4, 35, 67][..] } else { &edges };
     for (index, &short) in edges.iter().enumerate() {
         for &long in &edges[index..] {
             let sizes = [short, long, usize::midpoint(short, long), long, short];
