@@ -129,7 +129,9 @@ impl Attributes {
     fn parse_bound(&mut self, meta: &ParseNestedMeta<'_>) -> syn::Result<()> {
         let predicates = |meta: &ParseNestedMeta<'_>| -> syn::Result<Vec<WherePredicate>> {
             let text: LitStr = value_of(meta, "bound = \"T: Trait\"")?.parse()?;
-            Ok(text.parse_with(Punctuated::<_, Token![,]>::parse_terminated)?.into_iter().collect())
+            let mut predicates = text.parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
+            predicates.iter_mut().for_each(crate::normalize::free_input_lifetime);
+            Ok(predicates.into_iter().collect())
         };
         if !meta.input.peek(syn::token::Paren) {
             let predicates = predicates(meta)?;

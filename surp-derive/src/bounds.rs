@@ -3,16 +3,17 @@
 //! Bounds go on type parameters, never on whole field types: those would make a recursive type's
 //! impl depend on itself.
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
 use syn::{
-    GenericParam, Generics, Lifetime, LifetimeParam, Type, TypePath, WherePredicate, parse_quote,
+    GenericParam, Generics, Ident, Lifetime, LifetimeParam, TraitBound, Type, TypeParamBound,
+    WherePredicate, parse_quote,
 };
 
-use crate::Derive;
 use crate::attributes::Attributes;
 use crate::model::{Codec, Container};
+use crate::{Derive, owned};
 
 /// The lifetime of the bytes being read. A type that declares `'de` itself shares it.
 pub(crate) fn input_lifetime() -> Lifetime {
@@ -26,16 +27,77 @@ pub(crate) fn with_lifetime(container: &Container, derive: Derive) -> Generics {
         return generics;
     }
     let input = input_lifetime();
-    let others: Vec<Lifetime> =
-        generics.lifetimes().map(|own| own.lifetime.clone()).filter(|own| *own != input).collect();
-    if others.len() == generics.lifetimes().count() {
+    let mut borrowed =
+        Lifetimes { own: &container.ident, generics: &container.generics, found: Vec::new() };
+    match container.attributes.codec() {
+        Codec::Convert { try_from: Some(stored), .. } => borrowed.visit_type(stored),
+        _ => {
+            for field in container.records().iter().flat_map(|record| &record.stored) {
+                match field.attributes.codec() {
+                    Codec::Convert { try_from: Some(stored), .. } => borrowed.visit_type(stored),
+                    Codec::Direct | Codec::Serde => {
+                        borrowed.visit_type(&field.ty);
+                        borrowed
+                            .found
+                            .extend(borrows_forever(&field.ty).then(|| parse_quote!('static)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    if generics.lifetimes().all(|own| own.lifetime != input) {
         generics.params.insert(0, GenericParam::Lifetime(LifetimeParam::new(input.clone())));
     }
+    let outlives =
+        borrowed.found.iter().map(|own| -> WherePredicate { parse_quote!(#input: #own) });
+    generics.make_where_clause().predicates.extend(outlives);
     generics
-        .make_where_clause()
-        .predicates
-        .extend(others.iter().map(|own| -> WherePredicate { parse_quote!(#input: #own) }));
-    generics
+}
+
+/// Whether `ty` surely holds a `&'static`. As with serde, it then reads only a message that lives as long.
+fn borrows_forever(ty: &Type) -> bool {
+    const HOLDERS: [&str; 8] =
+        ["Option", "Vec", "VecDeque", "Box", "BTreeSet", "BTreeMap", "HashSet", "HashMap"];
+    match ty {
+        Type::Reference(reference) => {
+            reference.lifetime.as_ref().is_some_and(|it| it.ident == "static")
+        }
+        Type::Group(group) => borrows_forever(&group.elem),
+        Type::Array(array) => borrows_forever(&array.elem),
+        Type::Tuple(tuple) => tuple.elems.iter().any(borrows_forever),
+        Type::Path(path) => path.path.segments.last().is_some_and(|last| {
+            HOLDERS.iter().any(|name| last.ident == name)
+                && owned::type_arguments(last).any(borrows_forever)
+        }),
+        _ => false,
+    }
+}
+
+/// Finds the lifetimes that a stored type may borrow for.
+struct Lifetimes<'a> {
+    own: &'a Ident,
+    generics: &'a Generics,
+    found: Vec<Lifetime>,
+}
+
+impl Visit<'_> for Lifetimes<'_> {
+    fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+        if self.generics.lifetimes().any(|own| own.lifetime == *lifetime) {
+            self.found.push(lifetime.clone());
+        }
+    }
+
+    fn visit_type(&mut self, ty: &Type) {
+        match ty {
+            Type::Macro(_) => {
+                self.found.extend(self.generics.lifetimes().map(|own| own.lifetime.clone()))
+            }
+            _ if is_marker(ty) || is_own(ty, self.own, self.generics) => return,
+            _ => {}
+        }
+        visit::visit_type(self, ty);
+    }
 }
 
 /// Like [`with_lifetime`], with the bounds that `derive` needs. `private` is the path of
@@ -45,7 +107,12 @@ pub(crate) fn with_bounds(
     derive: Derive,
     private: &TokenStream,
 ) -> Generics {
-    let mut inferred = Inferred { generics: &container.generics, private, predicates: Vec::new() };
+    let mut inferred = Inferred {
+        own: &container.ident,
+        generics: &container.generics,
+        private,
+        predicates: Vec::new(),
+    };
     inferred.container(container, derive);
     if derive == Derive::View {
         inferred.container(container, Derive::Encode);
@@ -57,6 +124,7 @@ pub(crate) fn with_bounds(
 }
 
 struct Inferred<'a> {
+    own: &'a Ident,
     generics: &'a Generics,
     private: &'a TokenStream,
     predicates: Vec<WherePredicate>,
@@ -100,21 +168,23 @@ impl Inferred<'_> {
     fn stored(&mut self, ty: &Type, attributes: &Attributes, derive: Derive) {
         let (private, input) = (self.private, input_lifetime());
         match (attributes.codec(), derive) {
-            (Codec::Direct, Derive::Encode) => self.parameters(ty, quote!(#private::Encode)),
-            (Codec::Direct, Derive::Decode) => {
-                self.parameters(ty, quote!(#private::Decode<#input>))
-            }
-            (Codec::Direct, Derive::View) => self.parameters(ty, quote!(#private::View<#input>)),
-            (Codec::Serde, Derive::Encode) => self.parameters(ty, quote!(#private::Serialize)),
-            (Codec::Serde, Derive::Decode) => {
-                self.parameters(ty, quote!(#private::Deserialize<#input>))
+            (Codec::Direct, Derive::View) if owned::of(ty, self.generics, private).is_some() => {}
+            (Codec::Direct, _) => self.parameters(ty, derive),
+            (Codec::Serde, Derive::Encode | Derive::Decode) => {
+                for Use { ty, .. } in self.uses(ty, false).iter().filter(|it| !it.is_hasher) {
+                    if derive == Derive::Encode {
+                        self.bound(ty, quote!(#private::Serialize));
+                    } else if !is_owned(ty, self.generics, "Deserialize") {
+                        self.bound(ty, quote!(#private::Deserialize<#input>));
+                    }
+                }
             }
             (Codec::Convert { into: Some(stored), .. }, Derive::Encode) => {
-                self.parameters(stored, quote!(#private::Encode));
+                self.parameters(stored, derive);
                 self.whole(ty, quote!(::core::clone::Clone + ::core::convert::Into<#stored>));
             }
             (Codec::Convert { try_from: Some(stored), .. }, Derive::Decode) => {
-                self.parameters(stored, quote!(#private::Decode<#input>));
+                self.parameters(stored, derive);
                 self.whole(
                     ty,
                     quote!(::core::convert::TryFrom<#stored, Error: ::core::fmt::Display>),
@@ -124,41 +194,165 @@ impl Inferred<'_> {
         }
     }
 
-    fn parameters(&mut self, ty: &Type, bound: TokenStream) {
-        let used = used_parameters(ty, self.generics);
-        self.predicates.extend(
-            used.iter().map(|parameter| -> WherePredicate { parse_quote!(#parameter: #bound) }),
-        );
+    /// Bounds what `ty` holds by the trait of `derive`.
+    fn parameters(&mut self, ty: &Type, derive: Derive) {
+        let (private, input) = (self.private, input_lifetime());
+        for Use { ty, is_hasher } in self.uses(ty, derive != Derive::Encode) {
+            // A bound for `'de` beside one for every lifetime would make each call ambiguous.
+            let bound = match (derive, is_owned(&ty, self.generics, "Decode")) {
+                (Derive::Encode, _) if is_hasher => continue,
+                _ if is_hasher => quote!(::core::hash::BuildHasher + ::core::default::Default),
+                (Derive::Encode, _) => quote!(#private::Encode),
+                (Derive::Decode, true) => continue,
+                (Derive::Decode, false) => quote!(#private::Decode<#input>),
+                (Derive::View, true) => quote!(for<'__any> #private::View<'__any>),
+                (Derive::View, false) => quote!(#private::View<#input>),
+            };
+            self.bound(&ty, bound);
+        }
     }
 
     /// For traits that are not ours, and so make no cycle.
     fn whole(&mut self, ty: &Type, bound: TokenStream) {
         if !self.generics.params.is_empty() {
-            self.predicates.push(parse_quote!(#ty: #bound));
+            self.bound(ty, bound);
+        }
+    }
+
+    fn bound(&mut self, ty: &Type, bound: TokenStream) {
+        // Without the brackets, `<T>::Id` would read as a list of parameters.
+        self.predicates.push(parse_quote!((#ty): #bound));
+    }
+
+    fn uses(&self, ty: &Type, needs_size: bool) -> Vec<Use> {
+        let mut finder = Uses { inferred: self, needs_size, found: Vec::new() };
+        finder.visit_type(ty);
+        finder.found
+    }
+}
+
+/// A type to put a bound on.
+struct Use {
+    ty: Type,
+    is_hasher: bool,
+}
+
+/// Finds type parameters and their associated types, outside any `PhantomData`.
+struct Uses<'a> {
+    inferred: &'a Inferred<'a>,
+    /// Whether an unsized parameter cannot have the trait, so that what holds it must.
+    needs_size: bool,
+    found: Vec<Use>,
+}
+
+impl Uses<'_> {
+    fn add(&mut self, ty: Type) {
+        self.found.push(Use { ty, is_hasher: false });
+    }
+}
+
+impl Visit<'_> for Uses<'_> {
+    fn visit_type(&mut self, ty: &Type) {
+        let Inferred { own, generics, private, .. } = *self.inferred;
+        let parameters = || generics.type_params().map(|parameter| &parameter.ident);
+        let is_unsized = |ty: &Type| self.needs_size && may_be_unsized(ty, generics);
+        match ty {
+            Type::Macro(call) => {
+                for parameter in parameters().filter(|it| mentions(call.mac.tokens.clone(), it)) {
+                    self.add(parse_quote!(#parameter));
+                }
+            }
+            Type::Reference(reference) if is_unsized(&reference.elem) => self.add(ty.clone()),
+            Type::Path(path) if !is_marker(ty) && !is_own(ty, own, generics) => {
+                let segments = &path.path.segments;
+                let last = &segments[segments.len() - 1];
+                let starts_with_parameter = match &path.qself {
+                    Some(qself) => !self.inferred.uses(&qself.ty, false).is_empty(),
+                    None => parameters().any(|parameter| *parameter == segments[0].ident),
+                };
+                if let Some(borrowed) = owned::static_cow(ty).filter(|it| is_unsized(it)) {
+                    return self.add(parse_quote!(<#borrowed as #private::ToOwned>::Owned));
+                }
+                let holds_unsized = owned::type_arguments(last).any(is_unsized);
+                if starts_with_parameter || (holds_unsized && last.ident != *own) {
+                    return self.add(ty.clone());
+                }
+                let hasher_at = match last.ident.to_string().as_str() {
+                    "HashSet" | "IndexSet" => Some(1),
+                    "HashMap" | "IndexMap" => Some(2),
+                    _ if path.qself.is_some() => return visit::visit_type(self, ty),
+                    _ => None,
+                };
+                for (at, argument) in owned::type_arguments(last).enumerate() {
+                    if Some(at) == hasher_at {
+                        if !self.inferred.uses(argument, false).is_empty() {
+                            self.found.push(Use { ty: argument.clone(), is_hasher: true });
+                        }
+                    } else {
+                        self.visit_type(argument);
+                    }
+                }
+            }
+            Type::Path(_) => {}
+            _ => visit::visit_type(self, ty),
         }
     }
 }
 
-/// The type parameters in `ty`, and their associated types, outside any `PhantomData`.
-fn used_parameters(ty: &Type, generics: &Generics) -> Vec<TypePath> {
-    struct Finder<'a>(&'a Generics, Vec<TypePath>);
+/// Whether `ty` is the type itself, which further in needs only what its other fields need.
+fn is_own(ty: &Type, own: &Ident, generics: &Generics) -> bool {
+    let (arguments, text) =
+        (generics.split_for_impl().1, |tokens: TokenStream| tokens.to_string().replace(' ', ""));
+    text(ty.to_token_stream()) == text(quote!(#own #arguments))
+}
 
-    impl Visit<'_> for Finder<'_> {
-        fn visit_type_path(&mut self, ty: &TypePath) {
-            let segments = &ty.path.segments;
-            let starts_with_parameter = match &ty.qself {
-                Some(qself) => !used_parameters(&qself.ty, self.0).is_empty(),
-                None => self.0.type_params().any(|parameter| parameter.ident == segments[0].ident),
-            };
-            if starts_with_parameter {
-                self.1.push(ty.clone());
-            } else if segments.last().is_some_and(|last| last.ident != "PhantomData") {
-                visit::visit_type_path(self, ty);
-            }
+fn is_marker(ty: &Type) -> bool {
+    matches!(ty, Type::Path(path) if path.path.segments.last().is_some_and(|last| last.ident == "PhantomData"))
+}
+
+fn mentions(tokens: TokenStream, name: &Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == *name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
+    })
+}
+
+/// Whether `ty` is a parameter that stands for the likes of `str`.
+pub(crate) fn may_be_unsized(ty: &Type, generics: &Generics) -> bool {
+    let mut bounds = declared(ty, generics).map(|(name, _)| name);
+    bounds.any(|name| name == "?Sized" || name == "ToOwned")
+}
+
+/// Whether `ty` is declared to have the trait `name` for every lifetime.
+fn is_owned(ty: &Type, generics: &Generics, name: &str) -> bool {
+    declared(ty, generics)
+        .any(|(bound, is_for_all)| bound == format!("{name}Owned") || (bound == name && is_for_all))
+}
+
+/// The name of each trait that `generics` ask of `ty`, and whether it stands under a `for`.
+fn declared<'a>(ty: &Type, generics: &'a Generics) -> impl Iterator<Item = (String, bool)> + 'a {
+    let text = |tokens: &dyn ToTokens| tokens.to_token_stream().to_string();
+    let wanted = text(ty);
+    let inline = generics.type_params().map(move |it| (text(&it.ident), &it.bounds, false));
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let later = predicates.filter_map(move |predicate| match predicate {
+        WherePredicate::Type(it) => {
+            Some((text(&it.bounded_ty), &it.bounds, it.lifetimes.is_some()))
         }
-    }
-
-    let mut finder = Finder(generics, Vec::new());
-    finder.visit_type(ty);
-    finder.1
+        _ => None,
+    });
+    let own = inline.chain(later).filter(move |(bounded, ..)| *bounded == wanted);
+    own.flat_map(move |(_, bounds, is_for_all)| {
+        bounds.iter().filter_map(move |bound| {
+            let TypeParamBound::Trait(TraitBound { path, lifetimes, .. }) = bound else {
+                return None;
+            };
+            let maybe = if text(bound).starts_with('?') { "?" } else { "" };
+            Some((
+                format!("{maybe}{}", path.segments.last()?.ident),
+                is_for_all || lifetimes.is_some(),
+            ))
+        })
+    })
 }

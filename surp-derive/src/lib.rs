@@ -10,41 +10,93 @@ mod generate;
 mod mistakes;
 mod model;
 mod normalize;
+mod owned;
 
 use proc_macro::TokenStream;
-use syn::{DeriveInput, parse_macro_input};
+use syn::parse_macro_input;
 
 use crate::mistakes::Mistakes;
 use crate::model::Container;
 
 /// Lets `surp::encode` write this type.
 ///
-/// | Attribute | On | Meaning |
-/// |---|---|---|
-/// | `id = 3` | field, variant | Its id. Give one to all or to none; with none they count from 0, and may only be appended to. |
-/// | `reserved(2, 5)` | type, variant | Ids that were removed and must not return. |
-/// | `default`, `default = path` | field | The value when the field is not in the data. |
-/// | `skip` | field | Not stored and without an id; reads as its default. |
-/// | `other` | unit variant | Stands for every variant that this program does not know. |
-/// | `transparent` | struct | Stored as its one field, so it can never gain another. |
-/// | `packed` | struct | Fixed-width numbers, arrays of them and other packed structs, row by row. Its layout can never change. |
-/// | `with = module` | field | Stored as `module::Stored`, through `module::to_stored(&T) -> Stored` and `module::from_stored(Stored) -> Result<T, impl Display>`. |
-/// | `into = Type`, `try_from = Type` | type, field | Stored as `Type`. `into` clones the value first. |
-/// | `serde` | field | Carried as a self-describing message, through its serde impls. |
-/// | `bound = "T: Trait"` | type, field | Replaces the inferred bounds. Also `bound(encode = "..", decode = "..", view = "..")`, where the input's lifetime is `'de`. |
-/// | `view = Name` | type | The name of the type that `View` makes. |
-/// | `crate = path` | type | Where `surp` is, if it is renamed or re-exported. |
+/// ```
+/// #[derive(surp::Encode)]
+/// struct Reading<'a> {
+///     sensor: &'a str,
+///     celsius: f32,
+///     #[surp(skip)]
+///     is_shown: bool,
+/// }
 ///
-/// Attributes are written `#[surp(...)]`. Paths and types may be in quotes.
+/// let bytes = surp::encode(&Reading { sensor: "roof", celsius: 21.5, is_shown: true })?;
+///
+/// assert_eq!(surp::decode::<(&str, f32)>(&bytes)?, ("roof", 21.5));
+/// # Ok::<(), surp::Error>(())
+/// ```
+///
+/// [`Decode`] has the rules for changing a type whose data is stored.
+#[doc = include_str!("attributes.md")]
 #[proc_macro_derive(Encode, attributes(surp))]
 pub fn derive_encode(input: TokenStream) -> TokenStream {
-    expand(parse_macro_input!(input), Derive::Encode)
+    expand(input, Derive::Encode)
 }
 
-/// Lets `surp::decode` read this type. It takes the attributes of [`Encode`].
+/// Lets `surp::decode` read this type, also from data that an older or newer version of it wrote.
+///
+/// ```
+/// #[derive(surp::Encode)]
+/// struct Old {
+///     name: String,
+///     fax: String,
+///     visits: u16,
+/// }
+///
+/// #[derive(surp::Decode, Debug, PartialEq)]
+/// #[surp(reserved(1))]
+/// struct New {
+///     #[surp(id = 0)]
+///     name: String,
+///     #[surp(id = 2)]
+///     visits: u64,
+///     #[surp(id = 3)]
+///     email: Option<String>,
+/// }
+///
+/// let bytes = surp::encode(&Old { name: "Ada".into(), fax: "555 0100".into(), visits: 3 })?;
+///
+/// assert_eq!(surp::decode::<New>(&bytes)?, New { name: "Ada".into(), visits: 3, email: None });
+/// # Ok::<(), surp::Error>(())
+/// ```
+///
+/// # Changing a type
+///
+/// Fields and variants are found by id. Without `id` they count from 0, so you may only append.
+/// These changes give the right value or an error, in both directions:
+///
+/// | Change | What a reader does with the other version's data |
+/// |---|---|
+/// | Add a field, or remove one and reserve its id | Skips an unknown field. A missing one is `None` or its `default`, else an error. |
+/// | Add a variant, or remove one and reserve its id | An unknown one is the `other` variant, else an error. |
+/// | Rename anything; reorder with ids | Nothing changes. |
+/// | Change an integer's width or sign; `f32` to `f64` | Takes the value if it fits exactly. |
+/// | `T` to `Option<T>` | Takes the value. `None` is an error for the old reader. |
+/// | Add or remove `Box`, `Rc`, `Arc`, `Cow` or `&` | Nothing changes. |
+/// | Swap a `Vec`, deque, array or set for another | Takes the items if they fit. |
+///
+/// These can give a wrong value, since the bytes do not show them:
+///
+/// - Inserting, removing or reordering members without ids, also by `#[cfg]`, or reusing an id.
+/// - Changing a field's meaning while its form stays, as from seconds to milliseconds.
+/// - Adding or removing `transparent` around a struct or a tuple.
+/// - Reordering fields of one type in a `packed` struct, which can change in no other way either.
+/// - Going from two directly nested options to three, or back.
+///
+/// `surp::Schema` turns a breaking change into a failing test.
+#[doc = include_str!("attributes.md")]
 #[proc_macro_derive(Decode, attributes(surp))]
 pub fn derive_decode(input: TokenStream) -> TokenStream {
-    expand(parse_macro_input!(input), Derive::Decode)
+    expand(input, Derive::Decode)
 }
 
 /// Lets `surp::view` and `surp::edit` reach this type's fields. It needs [`Encode`] and
@@ -53,9 +105,28 @@ pub fn derive_decode(input: TokenStream) -> TokenStream {
 /// For a struct `Log` it makes `LogView`, with a method for each stored field; a tuple's are `_0`,
 /// `_1` and so on. For an enum `Shape` with fields it makes an enum `ShapeView`, whose variant
 /// `Circle` holds a `ShapeViewCircle` with such methods.
+///
+/// ```
+/// #[derive(surp::Encode, surp::Decode, surp::View)]
+/// struct Log {
+///     path: String,
+///     code: u16,
+/// }
+///
+/// let mut bytes = surp::encode(&Log { path: "/".into(), code: 200 })?;
+/// surp::edit::<Log>(&mut bytes).set(|log| log.code(), &404)?;
+///
+/// let log: LogView<'_> = surp::view::<Log>(&bytes)?;
+/// assert_eq!((log.path()?, log.code()?), ("/", 404));
+/// # Ok::<(), surp::Error>(())
+/// ```
+///
+/// The method of a field named `into` or `try_into` takes the view by value, so that it is found
+/// before the prelude's. Views are `Copy`: from a reference, write `(*view).into()`.
+#[doc = include_str!("attributes.md")]
 #[proc_macro_derive(View, attributes(surp))]
 pub fn derive_view(input: TokenStream) -> TokenStream {
-    expand(parse_macro_input!(input), Derive::View)
+    expand(input, Derive::View)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -65,15 +136,17 @@ enum Derive {
     View,
 }
 
-fn expand(input: DeriveInput, derive: Derive) -> TokenStream {
+fn expand(input: TokenStream, derive: Derive) -> TokenStream {
+    let input = normalize::bracket_expressions(input.into()).into();
+    let input = parse_macro_input!(input);
     let mut mistakes = Mistakes::default();
     let container = Container::new(&input, &mut mistakes);
     checks::check(&container, derive, &mut mistakes);
     let mut tokens = mistakes.into_compile_errors();
-    tokens.extend(if tokens.is_empty() {
+    tokens.extend(normalize::mark_generated(if tokens.is_empty() {
         generate::implementation(&container, derive)
     } else {
         generate::placeholder(&container, derive)
-    });
+    }));
     tokens.into()
 }

@@ -2,9 +2,7 @@
 
 use proc_macro2::TokenTree;
 use syn::ext::IdentExt;
-use syn::{
-    Data, DeriveInput, GenericArgument, Generics, Ident, Member, PathArguments, Type, Visibility,
-};
+use syn::{Data, DeriveInput, Generics, Ident, Member, Type, Visibility};
 
 use crate::attributes::{Attributes, Given, Place};
 use crate::mistakes::Mistakes;
@@ -196,20 +194,5 @@ impl Field {
     pub(crate) fn may_allocate(&self) -> bool {
         let text = quote::ToTokens::to_token_stream(&self.ty).to_string();
         ["String", "Vec", "Box"].iter().any(|name| text.contains(name))
-    }
-
-    /// The `X` of a field of type `Cow<'static, X>`, which cannot borrow from a message.
-    pub(crate) fn static_cow(&self) -> Option<&Type> {
-        let Type::Path(path) = &self.ty else { return None };
-        let segment = path.path.segments.last().filter(|segment| segment.ident == "Cow")?;
-        let PathArguments::AngleBracketed(arguments) = &segment.arguments else { return None };
-        match (arguments.args.first()?, arguments.args.last()?) {
-            (GenericArgument::Lifetime(lifetime), GenericArgument::Type(ty))
-                if lifetime.ident == "static" =>
-            {
-                Some(ty)
-            }
-            _ => None,
-        }
     }
 }

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 
 use super::field::Stored;
 use super::stage::Columns;
-use super::{Context, Form, match_position, packed};
+use super::{Context, Form, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
 
 /// More fields than this never fit the room that `Encode::weigh` is given.
@@ -23,6 +23,12 @@ pub(super) struct Parts {
 pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let Context { private, own, container, .. } = context;
     let (parts, helpers) = match context.form() {
+        Form::Record(record) if container.is_unaligned => {
+            (unaligned_parts(context, record), unaligned::helpers(record))
+        }
+        Form::Transparent(record, field) if container.is_unaligned => {
+            (transparent_parts(context, field), unaligned::helpers(record))
+        }
         Form::Record(record) => (record_parts(context, record), quote!()),
         Form::Enum(variants) => (enum_parts(context, variants), context.cases(variants)),
         Form::Packed(record) => packed::encode(context, record),
@@ -126,6 +132,19 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     }
 }
 
+fn unaligned_parts(context: &Context<'_>, record: &Record) -> Parts {
+    let [one, column] = [0, 1].map(|way| {
+        write_record(context, record, |_, field, stored| {
+            unaligned::write(context, field, stored)[way].clone()
+        })
+    });
+    Parts {
+        one,
+        columns: context.deferred(column),
+        other_items: weigh(context, record.stored.iter()),
+    }
+}
+
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let private = &context.private;
     let binding = |index: usize| format_ident!("__field{index}");
@@ -203,8 +222,24 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
     let (private, Field { member, ty, .. }) = (&context.private, field);
     let stored = context.written(ty, &field.attributes);
     let mut parts = forwarding_parts(context, &stored, |row| quote!(&#row.#member));
+    let run = if context.container.is_unaligned {
+        let ([one, column], value) =
+            (unaligned::write(context, field, &stored), unaligned::reach(field));
+        (parts.one, parts.columns) = (one, context.deferred(column));
+        quote! {
+            let __items: #private::Vec<_> = ::core::iter::Iterator::collect(::core::iter::Iterator::map(__items, |__row| #value));
+            #private::Encode::encode_run(__items.iter(), __count, __out)
+        }
+    } else {
+        if stored.convert.is_none() {
+            parts.columns = context.staged_field(field);
+        }
+        quote! {
+            let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
+            <#ty as #private::Encode>::encode_run(__items, __count, __out)
+        }
+    };
     if stored.convert.is_none() {
-        parts.columns = context.staged_field(field);
         parts.other_items.extend(quote! {
             const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM;
 
@@ -212,10 +247,7 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
                 __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
                 __count: #private::usize,
                 __out: &mut #private::Vec<#private::u8>,
-            ) where Self: '__r {
-                let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
-                <#ty as #private::Encode>::encode_run(__items, __count, __out)
-            }
+            ) where Self: '__r { #run }
         });
     }
     parts

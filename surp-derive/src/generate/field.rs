@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use super::Context;
 use crate::attributes::{Attributes, Given};
 use crate::model::{Codec, Field};
+use crate::owned::{self, Owned};
 
 /// The stored type of a value, and the function between the two unless they are the same.
 pub(super) struct Stored {
@@ -64,11 +65,13 @@ impl Context<'_> {
 
     pub(super) fn read_field(&self, field: &Field) -> Stored {
         let private = &self.private;
-        match (self.read(&field.ty, &field.attributes), field.static_cow()) {
-            (Stored { convert: None, .. }, Some(borrowed)) => Stored {
-                ty: quote!(<#borrowed as #private::ToOwned>::Owned),
-                convert: Some(quote!(|__stored, _| #private::Ok(#private::Cow::Owned(__stored)))),
-            },
+        match (
+            self.read(&field.ty, &field.attributes),
+            owned::of(&field.ty, &self.container.generics, private),
+        ) {
+            (Stored { convert: None, .. }, Some(Owned { ty, convert })) => {
+                Stored { convert: Some(quote!(|__stored: #ty, _| #private::Ok(#convert))), ty }
+            }
             (stored, _) => stored,
         }
     }

@@ -11,6 +11,7 @@ mod packed;
 mod placeholder;
 mod reuse;
 mod stage;
+mod unaligned;
 mod view;
 
 use proc_macro2::TokenStream;
@@ -24,18 +25,29 @@ use crate::{Derive, bounds};
 pub(crate) fn implementation(container: &Container, derive: Derive) -> TokenStream {
     let context = Context::new(container, derive);
     match derive {
-        Derive::Encode => scoped(encode::generate(&context)),
-        Derive::Decode => scoped(decode::generate(&context)),
+        Derive::Encode => scoped(&context, encode::generate(&context)),
+        Derive::Decode => scoped(&context, decode::generate(&context)),
         Derive::View => view::generate(&context),
     }
 }
 
-/// Keeps helper types out of the user's module.
-fn scoped(items: TokenStream) -> TokenStream {
+/// Keeps helper types out of the user's module. It also counts as a use of the type, which may
+/// exist only to describe stored data.
+fn scoped(context: &Context<'_>, items: TokenStream) -> TokenStream {
+    let (own, (parameters, _, predicates)) =
+        (&context.own, context.container.generics.split_for_impl());
+    let marker = quote!(::core::marker::PhantomData<#own>);
     quote! {
-        #[allow(dead_code, deprecated, unreachable_code, unreachable_patterns, unused_mut, unused_qualifications, unused_variables)]
-        #[allow(clippy::all, clippy::pedantic)]
-        const _: () = { #items };
+        const _: () = {
+            #items
+
+            struct __Used;
+            impl #parameters ::core::convert::From<#marker> for __Used #predicates {
+                #[inline]
+                fn from(_: #marker) -> Self { Self }
+            }
+            let _ = __Used;
+        };
     }
 }
 

@@ -44,5 +44,5 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
             },
         ),
     };
-    scoped(context.implement(name, own, items))
+    scoped(&context, context.implement(name, own, items))
 }

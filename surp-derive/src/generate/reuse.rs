@@ -92,7 +92,11 @@ impl Reuse {
 }
 
 fn methods(context: &Context<'_>, one: TokenStream, row: TokenStream) -> TokenStream {
-    let Context { private, input, .. } = context;
+    let Context { private, input, container, .. } = context;
+    // The fields of a `#[repr(packed)]` struct cannot be borrowed, so it is built anew.
+    if container.is_unaligned {
+        return quote!();
+    }
     quote! {
         #[inline]
         fn decode_one_into(&mut self, __head: #private::u8, __source: &mut #private::Source<#input>) -> #private::Result<()> { #one }

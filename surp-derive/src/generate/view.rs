@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Ident, Member};
+use syn::{Ident, Member, Visibility, parse_quote};
 
 use super::field::{Stored, default_value};
 use super::{Context, Form, match_position, scoped};
@@ -30,17 +30,8 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             unit_enum_parts(context, variants)
         }
         Form::Enum(variants) => enum_parts(context, &name, variants),
-        Form::Transparent(_, field @ Field { ty, .. })
-            if context.read_field(field).convert.is_none() =>
-        {
-            let inner = quote!(<#ty as #private::View<#input>>);
-            let types = [quote!(#inner::Ref), quote!(#inner::Item), quote!(#inner::Path)];
-            Parts {
-                types,
-                view: quote!(#inner::view_cell(__cell)),
-                public: quote!(),
-                helpers: quote!(),
-            }
+        Form::Transparent(_, field) if context.read_field(field).convert.is_none() => {
+            transparent_parts(context, field)
         }
         Form::Packed(_) | Form::Transparent(..) | Form::Converted => {
             whole_parts(context, quote!(__cell.decode()), quote!())
@@ -55,8 +46,42 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         fn view_cell(__cell: #private::Cell<#input>) -> #private::Result<#view_type> { #view }
     };
     let implementation = context.implement(quote!(#private::View<#input>), own, items);
-    let hidden = scoped(quote!(#helpers #implementation));
+    let hidden = scoped(context, quote!(#helpers #implementation));
     quote!(#public #hidden)
+}
+
+/// The parts of a wrapper that is viewed as the type of its `field`.
+fn transparent_parts(context: &Context<'_>, Field { ty, visibility, .. }: &Field) -> Parts {
+    let Context { private, own, input, container, .. } = context;
+    let types = |of: &TokenStream| [quote!(#of::Ref), quote!(#of::Item), quote!(#of::Path)];
+    let inner = quote!(<#ty as #private::View<#input>>);
+    let view = quote!(#inner::view_cell(__cell));
+    if matches!(container.visibility, Visibility::Inherited)
+        || matches!(visibility, Visibility::Public(_))
+    {
+        return Parts { types: types(&inner), view, public: quote!(), helpers: quote!() };
+    }
+    // That type may be private, and a public impl cannot name it. It can take the types as
+    // parameters from a private trait. `View` does not do so itself, since its impl would then
+    // depend on itself in a recursive type.
+    let define = |[view, item, path]: [TokenStream; 3]| quote!(type Ref = #view; type Item = #item; type Path = #path;);
+    let hidden = context.implement(quote!(__Hidden<#input>), own, define(types(&inner)));
+    let shown = define([quote!(__Ref), quote!(__Item), quote!(__Path)]);
+    let mut generics = context.generics.clone();
+    generics.params.extend(
+        ["__Ref", "__Item", "__Path"]
+            .map(|name| syn::GenericParam::Type(format_ident!("{name}").into())),
+    );
+    let link = parse_quote!(#own: __Hidden<#input, Ref = __Ref, Item = __Item, Path = __Path>);
+    generics.make_where_clause().predicates.push(link);
+    let (parameters, _, predicates) = generics.split_for_impl();
+    let helpers = quote! {
+        trait __Hidden<'__a> { type Ref; type Item; type Path; }
+        pub trait __Shown<'__a> { type Ref; type Item; type Path; }
+        #hidden
+        impl #parameters __Shown<#input> for #own #predicates { #shown }
+    };
+    Parts { types: types(&quote!(<Self as __Shown<#input>>)), view, public: quote!(), helpers }
 }
 
 fn whole_parts(context: &Context<'_>, view: TokenStream, helpers: TokenStream) -> Parts {
@@ -127,7 +152,6 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
     let non_exhaustive = container.is_non_exhaustive.then(|| quote!(#[non_exhaustive]));
     public.extend(quote! {
         #[doc = #doc]
-        #[allow(dead_code, clippy::all)]
         #non_exhaustive
         #visibility enum #name #parameters #predicates { #(#cases),* }
     });
@@ -162,7 +186,7 @@ fn record_view(
     let mut impls =
         implement_common_traits(context, &view_type, quote!(self.0.debug(#text, __formatter)));
     impls.extend(quote!(impl #parameters #view_type #predicates { #(#methods)* }));
-    (quote!(#[doc = #doc] #[allow(dead_code, clippy::all)] #definition), view_type, impls)
+    (quote!(#[doc = #doc] #definition), view_type, impls)
 }
 
 fn view_method(context: &Context<'_>, field: &Field) -> TokenStream {
@@ -186,10 +210,13 @@ fn view_method(context: &Context<'_>, field: &Field) -> TokenStream {
         (_, None) => (viewed, quote!(self.0.field::<#ty>(#label))),
     };
     let (method, doc) = (method_name(field), format!("Reads `{}`.", field.name()));
+    // Every type has these two from the prelude, by value, and a method by value is found first.
+    let is_taken = ["into", "try_into"].contains(&&*field.name());
+    let receiver = if is_taken { quote!(self) } else { quote!(&self) };
     quote! {
         #[doc = #doc]
         #[inline]
-        #visibility fn #method(&self) -> #private::Result<#output> { #body }
+        #visibility fn #method(#receiver) -> #private::Result<#output> { #body }
     }
 }
 
