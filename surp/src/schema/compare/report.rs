@@ -4,7 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::{self, Display, Formatter};
 
-/// The changes between two schemas, from [`Schema::compare`]. It prints one to a line.
+/// The changes between two schemas, from [`Schema::compare`](crate::Schema::compare).
+/// It prints one to a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Comparison {
