@@ -96,12 +96,10 @@ impl Options {
             .spend(decoder.table.key_bytes())
             .map_err(|error| error.at(decoder.body_end))?;
         let encoder = Encoder::new(self.dedup(false).compact_types(!decoder.is_readable));
-        let (old, new, entries) = (|| {
-            let (new, entries) = encoder.fragment(value, &decoder.table, decoder.nesting.depth)?;
-            let (old, new) = replacement(&mut decoder, found, new)?;
-            Ok((old, new, entries))
-        })()
-        .map_err(|error| under(&segments, error))?;
+        let locate = |error| under(&segments, error);
+        let (new, entries) =
+            encoder.fragment(value, &decoder.table, decoder.nesting.depth).map_err(locate)?;
+        let (old, new) = replacement(&mut decoder, found, new).map_err(locate)?;
 
         drop(decoder);
         bytes.extend_from_slice(&entries);

@@ -17,7 +17,7 @@ impl Family {
     }
 
     /// The number that `head` holds, if it is one of this family's inline heads.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn inline_number(self, head: u8) -> Option<usize> {
         let number = usize::from(head).wrapping_sub(self.first.into());
         (number < self.inline).then_some(number)

@@ -34,10 +34,8 @@ pub(super) fn replace(
 
 /// The headed value `new` in the form of the run's items, if it has one.
 fn as_item(run: Run, index: usize, old_byte: u8, new: &[u8]) -> Option<Vec<u8>> {
-    let integer = match (
-        run.head,
-        Decoder::new(Input { data: new, pos: 0 }, &Options::new()).token().ok()?,
-    ) {
+    let token = Decoder::new(Input { data: new, pos: 0 }, &Options::new()).token().ok()?;
+    let integer = match (run.head, token) {
         (BOOL_RUN, Token::Bool(value)) => {
             return Some(vec![old_byte & !(1 << (index % 8)) | u8::from(value) << (index % 8)]);
         }

@@ -118,7 +118,7 @@ pub(super) trait Tree: Sized {
 macro_rules! impl_tree {
     ($type:ty) => {
         impl<'a> Tree for $type {
-            #[inline(always)]
+            #[inline]
             fn level(&self) -> Level<'_, Self> {
                 match self {
                     Self::Null => Level::Null,

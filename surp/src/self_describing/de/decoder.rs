@@ -147,7 +147,7 @@ impl<'de> Decoder<'de> {
         self.input.data.is_empty()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn or_poison<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         step(self).map_err(|error| self.poison(error))
     }

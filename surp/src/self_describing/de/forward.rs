@@ -1,4 +1,4 @@
-//! Lets a thin deserializer pass its hints on to the decoder.
+//! The methods that the thin deserializers have in common.
 
 /// Implements every hint but those for strings and identifiers, and any others named, by way of `self.read`.
 macro_rules! forward_to_decoder {
@@ -27,4 +27,30 @@ macro_rules! forward_to_decoder {
     )*};
 }
 
-pub(super) use forward_to_decoder;
+/// For a scalar with `wrappers` and `is_readable`: any option or newtype holds the scalar itself.
+macro_rules! unwrap_to_self {
+    () => {
+        #[inline]
+        fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            let wrappers = self.wrappers.checked_add(1).ok_or_else(limits::too_many_wrappers)?;
+            visitor.visit_some(Self { wrappers, ..self })
+        }
+
+        #[inline]
+        fn deserialize_newtype_struct<V: Visitor<'de>>(
+            self,
+            _: &str,
+            visitor: V,
+        ) -> Result<V::Value> {
+            let wrappers = self.wrappers.checked_add(1).ok_or_else(limits::too_many_wrappers)?;
+            visitor.visit_newtype_struct(Self { wrappers, ..self })
+        }
+
+        #[inline]
+        fn is_human_readable(&self) -> bool {
+            self.is_readable
+        }
+    };
+}
+
+pub(super) use {forward_to_decoder, unwrap_to_self};

@@ -6,7 +6,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 
 use super::decoder::{Decoder, Token};
-use super::forward::forward_to_decoder;
+use super::forward::{forward_to_decoder, unwrap_to_self};
 use crate::wire::limits;
 use crate::{Error, Result};
 
@@ -19,16 +19,9 @@ pub(super) struct TextKey<'de> {
 }
 
 impl<'de> TextKey<'de> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(text: &'de str, is_readable: bool) -> Self {
         Self { text, is_readable, wrappers: 0 }
-    }
-
-    fn wrapped(self) -> Result<Self> {
-        Ok(Self {
-            wrappers: self.wrappers.checked_add(1).ok_or_else(limits::too_many_wrappers)?,
-            ..self
-        })
     }
 }
 
@@ -46,12 +39,12 @@ macro_rules! parse_text {
 impl<'de> Deserializer<'de> for TextKey<'de> {
     type Error = Error;
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_borrowed_str(self.text)
     }
 
-    #[inline(always)]
+    #[inline]
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_borrowed_str(self.text)
     }
@@ -64,17 +57,7 @@ impl<'de> Deserializer<'de> for TextKey<'de> {
         deserialize_i64 => visit_i64, deserialize_i128 => visit_i128,
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_some(self.wrapped()?)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self.wrapped()?)
-    }
+    unwrap_to_self!();
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
@@ -83,10 +66,6 @@ impl<'de> Deserializer<'de> for TextKey<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         visitor.visit_enum(BorrowedStrDeserializer::new(self.text))
-    }
-
-    fn is_human_readable(&self) -> bool {
-        self.is_readable
     }
 
     serde::forward_to_deserialize_any! {

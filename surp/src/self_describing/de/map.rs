@@ -32,7 +32,7 @@ pub(super) struct Entries<'a, 'de> {
     /// Where the last pair's key starts, or zero before the first pair.
     pair_key_at: usize,
     awaits_value: bool,
-    /// The size of the values read, or `usize::MAX` once a key was read with a seed that has state.
+    /// The size of the values read, and of their keys' seeds.
     pub(super) bytes_read: usize,
 }
 
@@ -132,7 +132,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.bytes_read |= if size_of::<S>() > 0 { usize::MAX } else { 0 };
+        self.bytes_read = self.bytes_read.wrapping_add(size_of::<S>());
         if core::mem::take(&mut self.awaits_value) {
             self.decoder.skip_or_poison(1)?;
         }
@@ -163,7 +163,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_, 'de> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.bytes_read = self.bytes_read.saturating_add(size_of::<S::Value>());
+        self.bytes_read = self.bytes_read.wrapping_add(size_of::<S::Value>());
         self.value_with(
             #[inline(always)]
             |decoder| decoder.value(seed),

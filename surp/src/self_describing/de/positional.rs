@@ -35,7 +35,7 @@ impl<'de> Decoder<'de> {
         Some(number)
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn visit_struct_by_name<V: Visitor<'de>>(
         &mut self,
         names: &'static [&'static str],
@@ -49,8 +49,7 @@ impl<'de> Decoder<'de> {
         };
         let result = visitor.visit_map(ByRef(&mut entries));
         if size_of::<V>() == 0
-            && entries.bytes_read.checked_next_multiple_of(align_of::<V::Value>())
-                == Some(size_of::<V::Value>())
+            && size_of::<V::Value>().wrapping_sub(entries.bytes_read) < align_of::<V::Value>()
             && result.is_ok()
             && let Some(number) = number
         {

@@ -2,6 +2,7 @@
 
 use serde::de::{self, DeserializeSeed, Visitor};
 
+use super::forward::unwrap_to_self;
 use super::integer::Hint;
 use crate::self_describing::heads::*;
 use crate::wire::input::{Input, load};
@@ -21,7 +22,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_next(input: &Input<'_>) -> bool {
         matches!(input.peek(), Some(COUNTED..))
     }
@@ -73,7 +74,7 @@ impl Run {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn integer_bits(head: u8) -> usize {
     8 * (usize::from(head & 7) + 1)
 }
@@ -123,19 +124,11 @@ struct Item {
 
 impl Item {
     #[inline]
-    fn wrapped(self) -> Result<Self> {
-        Ok(Self {
-            wrappers: self.wrappers.checked_add(1).ok_or_else(limits::too_many_wrappers)?,
-            ..self
-        })
-    }
-
-    #[inline(always)]
     fn unsigned(self) -> u64 {
         self.word & u64::MAX >> (64 - integer_bits(self.head))
     }
 
-    #[inline(always)]
+    #[inline]
     fn signed(self) -> i64 {
         let spare = 64 - integer_bits(self.head);
         (self.word << spare).cast_signed() >> spare
@@ -213,24 +206,7 @@ impl<'de> de::Deserializer<'de> for Item {
         };
     }
 
-    #[inline]
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_some(self.wrapped()?)
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self.wrapped()?)
-    }
-
-    #[inline]
-    fn is_human_readable(&self) -> bool {
-        self.is_readable
-    }
+    unwrap_to_self!();
 
     serde::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct enum

@@ -28,7 +28,7 @@ static FIXED_LEN: [u8; 256] = {
     lens
 };
 
-#[inline(always)]
+#[inline]
 fn is_integer(head: u8) -> bool {
     // One bit for each sixteen heads, so that mixed widths do not branch.
     const ROWS: u32 = ((1 << (SMALL_LIMIT / 16)) - 1) | 1 << (UNSIGNED / 16);

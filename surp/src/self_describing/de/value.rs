@@ -44,18 +44,18 @@ impl<'de> Decoder<'de> {
         Some((magnitude, family >= 8))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn quick_unsigned(&mut self) -> Option<u64> {
         Some(self.quick_integer::<false>()?.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn quick_signed(&mut self) -> Option<i64> {
         let (magnitude, negative) = self.quick_integer::<true>()?;
         Some(magnitude as i64 ^ -i64::from(negative))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn quick_bool(&mut self) -> Option<bool> {
         let head = self.input.peek().filter(|head| matches!(*head, heads::FALSE | heads::TRUE))?;
         self.input.pos += 1;
@@ -63,7 +63,7 @@ impl<'de> Decoder<'de> {
     }
 
     /// The `N` bytes after the next head, if it is `head`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn quick_payload<const N: usize>(&mut self, head: u8) -> Option<[u8; N]> {
         let Input { data, pos } = self.input;
         let (&found, payload) = data.get(pos..pos.wrapping_add(1 + N))?.split_first()?;
@@ -73,12 +73,12 @@ impl<'de> Decoder<'de> {
     }
 
     /// The number in the next head, if it is an inline head of `family`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn peek_number(&self, family: heads::Family) -> Option<usize> {
         family.inline_number(self.input.peek()?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn quick_record(&mut self) -> Option<MapHead> {
         let shape = *self.table.shapes.get(self.peek_number(RECORDS)?)?;
         self.input.pos += 1;
@@ -114,7 +114,7 @@ impl<'de> Decoder<'de> {
         self.visit_unhinted(visitor)
     }
 
-    #[inline(always)]
+    #[inline]
     fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.or_poison(|this| this.nesting.enter_wrapper())?;
         let result = read(self);
@@ -167,28 +167,22 @@ impl<'de> Decoder<'de> {
     }
 }
 
-macro_rules! integers {
-    (unsigned: $($unsigned:ident)*; signed: $($signed:ident)*;) => {
-        $(#[cfg_attr(not(debug_assertions), inline(always))]
-        fn $unsigned<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            match self.quick_unsigned() {
-                Some(value) => visitor.visit_u64(value),
-                None => self.visit_integer(Hint::U64, visitor),
+/// Each row has hints, how to read what they expect, how to visit that, and the path for all else.
+macro_rules! scalars {
+    ($this:ident, $visitor:ident; $($($method:ident)* => $quick:expr, $visit:ident, $general:expr;)*) => {$($(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn $method<V: Visitor<'de>>($this, $visitor: V) -> Result<V::Value> {
+            match $quick {
+                Some(value) => $visitor.$visit(value),
+                None => $general,
             }
-        })*
-        $(#[cfg_attr(not(debug_assertions), inline(always))]
-        fn $signed<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-            match self.quick_signed() {
-                Some(value) => visitor.visit_i64(value),
-                None => self.visit_integer(Hint::I64, visitor),
-            }
-        })*
-    };
+        }
+    )*)*};
 }
 
 macro_rules! same_as {
     ($($method:ident($($type:ty),*) => $target:ident;)*) => {$(
-        #[inline(always)]
+        #[inline]
         fn $method<V: Visitor<'de>>(self, $(_: $type,)* visitor: V) -> Result<V::Value> {
             self.$target(visitor)
         }
@@ -218,9 +212,16 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         }
     }
 
-    integers! {
-        unsigned: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64;
-        signed: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
+    scalars! { self, visitor;
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 =>
+            self.quick_unsigned(), visit_u64, self.visit_integer(Hint::U64, visitor);
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 =>
+            self.quick_signed(), visit_i64, self.visit_integer(Hint::I64, visitor);
+        deserialize_bool => self.quick_bool(), visit_bool, self.visit_unexpected(visitor);
+        deserialize_f32 =>
+            self.quick_payload(heads::F32).map(f32::from_le_bytes), visit_f32, self.visit_unexpected(visitor);
+        deserialize_f64 =>
+            self.quick_payload(heads::F64).map(f64::from_le_bytes), visit_f64, self.visit_unexpected(visitor);
     }
 
     fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -240,30 +241,6 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         deserialize_byte_buf() => deserialize_bytes;
         deserialize_tuple(usize) => deserialize_seq;
         deserialize_tuple_struct(&'static str, usize) => deserialize_seq;
-    }
-
-    #[inline(always)]
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.quick_bool() {
-            Some(value) => visitor.visit_bool(value),
-            None => self.visit_unexpected(visitor),
-        }
-    }
-
-    #[inline(always)]
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.quick_payload(heads::F32) {
-            Some(bytes) => visitor.visit_f32(f32::from_le_bytes(bytes)),
-            None => self.visit_unexpected(visitor),
-        }
-    }
-
-    #[inline(always)]
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.quick_payload(heads::F64) {
-            Some(bytes) => visitor.visit_f64(f64::from_le_bytes(bytes)),
-            None => self.visit_unexpected(visitor),
-        }
     }
 
     #[inline]

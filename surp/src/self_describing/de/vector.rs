@@ -5,7 +5,6 @@
 
 use alloc::vec::Vec;
 use core::any::TypeId;
-use core::fmt;
 
 use serde::de::{self, Deserialize, Visitor};
 
@@ -33,7 +32,7 @@ impl<'de> Decoder<'de> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn vector_or_rewind<T: Item>(&mut self) -> Option<Vec<T>> {
         let (pos, budget) = (self.input.pos, self.budget);
         let items = self.vector();
@@ -43,7 +42,7 @@ impl<'de> Decoder<'de> {
         items
     }
 
-    #[inline(always)]
+    #[inline]
     fn vector<T: Item>(&mut self) -> Option<Vec<T>> {
         let head = self.input.byte().ok()?;
         let count = match LISTS.inline_number(head) {
@@ -182,37 +181,25 @@ fn has_top_bit(bytes: &[u8], width: usize) -> bool {
 /// The type of the visitor that `T` reads itself with. This folds to a constant.
 #[inline]
 fn visitor_of<'de, T: Deserialize<'de>>() -> Option<TypeId> {
-    T::deserialize(Probe(None)).err()?.0
+    let mut visitor = None;
+    _ = T::deserialize(Probe(&mut visitor));
+    visitor
 }
 
-/// A deserializer that fails at once, with the type of the visitor that it was given.
-#[derive(Debug)]
-struct Probe(Option<TypeId>);
+/// A deserializer that notes the type of its visitor, and gives it an empty list.
+struct Probe<'a>(&'a mut Option<TypeId>);
 
-impl<'de> de::Deserializer<'de> for Probe {
-    type Error = Self;
+impl<'de> de::Deserializer<'de> for Probe<'_> {
+    type Error = de::value::Error;
 
     #[inline]
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self> {
-        Err(Self(Some(typeid::of::<V>())))
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+        *self.0 = Some(typeid::of::<V>());
+        visitor.visit_seq(de::value::SeqDeserializer::new(core::iter::empty::<()>()))
     }
 
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
         unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
-    }
-}
-
-impl de::Error for Probe {
-    fn custom<T>(_: T) -> Self {
-        Self(None)
-    }
-}
-
-impl de::StdError for Probe {}
-
-impl fmt::Display for Probe {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }

@@ -35,7 +35,7 @@ impl Span {
     }
 
     /// A short string with its head, in as many words as the longest of its class takes.
-    #[inline(always)]
+    #[inline]
     fn words<const N: usize>(self, body: &[u8]) -> Option<[u128; N]> {
         const MASKS: &[u8] = [[0xFF; WINDOW], [0; WINDOW]].as_flattened();
         let mask =
@@ -45,7 +45,7 @@ impl Span {
         Some(from_fn(|at| word(bytes, at) & word(mask, at)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn hash(self, body: &[u8], hasher: &DefaultHashBuilder) -> u32 {
         let mut state = hasher.build_hasher();
         if let Some([word]) = self.words(body) {

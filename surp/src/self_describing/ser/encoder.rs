@@ -208,14 +208,14 @@ impl Encoder {
     }
 
     /// Tells dedup that the last `len` bytes are a string.
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_string(&mut self, len: usize) {
         if self.options.dedup && len > 0 {
             self.strings.push(Span { start: self.out.len() - len, len });
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn enter(&mut self) -> Result<()> {
         self.nesting.enter().map_err(|error| self.fail(error))
     }

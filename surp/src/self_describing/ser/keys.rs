@@ -28,16 +28,10 @@ impl NodeId {
     pub(super) const ROOT: Self = Self(0);
     pub(super) const NONE: Self = Self(u32::MAX);
 
-    #[inline(always)]
+    #[inline]
     fn index(self) -> usize {
         self.0 as usize
     }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Key<'a> {
-    Static(&'static str),
-    Transient(&'a str),
 }
 
 /// A key's length and both its ends. That is all of a key of up to sixteen bytes, which can then
@@ -49,7 +43,7 @@ struct Fingerprint {
 }
 
 impl Fingerprint {
-    #[inline(always)]
+    #[inline]
     fn of(key: &str) -> Self {
         let (bytes, len) = (key.as_bytes(), key.len());
         let ends = if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
@@ -82,32 +76,23 @@ struct Node {
 
 impl Node {
     fn new(text: &str, literal: Option<&'static str>, copy: (u32, u32), parent: NodeId) -> Self {
-        let (next, first_inside) = (NodeId::NONE, NodeId::NONE);
-        Self {
-            print: Fingerprint::of(text),
-            literal,
-            copy,
-            parent,
-            next,
-            first_inside,
-            shape: UNNUMBERED,
-            text: UNNUMBERED,
-            has_children: false,
-        }
+        let (print, next, first_inside) = (Fingerprint::of(text), NodeId::NONE, NodeId::NONE);
+        let (shape, text) = (UNNUMBERED, UNNUMBERED);
+        Self { print, literal, copy, parent, next, first_inside, shape, text, has_children: false }
     }
 
-    #[inline(always)]
+    #[inline]
     fn key<'a>(&self, copies: &'a str) -> &'a str {
         self.literal.unwrap_or_else(|| &copies[self.copy.0 as usize..self.copy.1 as usize])
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_literal(&self, key: &'static str) -> bool {
         let address = self.literal.map_or(core::ptr::null(), str::as_ptr);
         address == key.as_ptr() && self.print.len == key.len()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is(&self, key: &str, print: Fingerprint, copies: &str) -> bool {
         self.print == print && (key.len() <= 16 || self.key(copies) == key)
     }
@@ -156,18 +141,18 @@ impl Keys {
     }
 
     /// The key that began the last record in the value of `place`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn first_guess(&self, place: NodeId) -> NodeId {
         self.nodes.get(place.index()).map_or(NodeId::NONE, |node| node.first_inside)
     }
 
     /// If `guess` is `key`, the guess after it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn confirm_static(&self, guess: NodeId, key: &'static str) -> Option<NodeId> {
         self.nodes.get(guess.index()).filter(|node| node.is_literal(key)).map(|node| node.next)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn confirm(&self, guess: NodeId, key: &str) -> Option<NodeId> {
         self.nodes
             .get(guess.index())
@@ -181,9 +166,9 @@ impl Keys {
         &mut self,
         parent: NodeId,
         place: NodeId,
-        key: Key<'_>,
+        key: &'static str,
     ) -> (NodeId, NodeId) {
-        let node = self.intern(parent, key);
+        let node = self.intern(parent, key, Some(key));
         self.remember(parent, place, node)
     }
 
@@ -198,7 +183,7 @@ impl Keys {
         let node = match key.len() {
             len if len > MAX_MAP_KEY_LEN => return None,
             _ if self.nodes.len() >= MAX_NODES_FOR_MAPS => self.find(parent, key)?,
-            _ => self.intern(parent, Key::Transient(key)),
+            _ => self.intern(parent, key, None),
         };
         Some(self.remember(parent, place, node))
     }
@@ -213,7 +198,7 @@ impl Keys {
     }
 
     /// The node whose only key is `variant`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn variant(&mut self, enum_name: &str, index: u32, variant: &'static str) -> NodeId {
         let slot = (index as usize).wrapping_add(13 * enum_name.len()) % VARIANT_SLOTS;
         let guess = NodeId(self.variants[slot].into());
@@ -225,7 +210,7 @@ impl Keys {
 
     #[inline(never)]
     fn learn_variant(&mut self, slot: usize, variant: &'static str) -> NodeId {
-        let node = self.intern(NodeId::ROOT, Key::Static(variant));
+        let node = self.intern(NodeId::ROOT, variant, Some(variant));
         self.variants[slot] = node.0.try_into().unwrap_or(0);
         node
     }
@@ -238,13 +223,10 @@ impl Keys {
         }
     }
 
+    /// `literal` is `text` again, if that is static.
     #[inline]
-    fn intern(&mut self, parent: NodeId, key: Key<'_>) -> NodeId {
+    fn intern(&mut self, parent: NodeId, text: &str, literal: Option<&'static str>) -> NodeId {
         self.ensure_root();
-        let (text, literal) = match key {
-            Key::Static(text) => (text, Some(text)),
-            Key::Transient(text) => (text, None),
-        };
         if core::mem::replace(&mut self.nodes[parent.index()].has_children, true)
             && let Some(found) = self.find(parent, text)
         {
@@ -277,7 +259,7 @@ impl Keys {
         index.find(hasher.hash_one((parent, key)), |id| matches(&nodes[id.index()])).copied()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn known_shape(&self, node: NodeId) -> Option<usize> {
         self.nodes
             .get(node.index())
@@ -289,16 +271,12 @@ impl Keys {
     #[inline]
     pub(super) fn shape(&mut self, node: NodeId) -> usize {
         self.ensure_root();
-        number(
-            &mut self.nodes[node.index()].shape,
-            node,
-            &mut self.shape_count,
-            &mut self.new_shapes,
-        )
+        let slot = &mut self.nodes[node.index()].shape;
+        number(slot, node, &mut self.shape_count, &mut self.new_shapes)
     }
 
     /// The number of `node`'s key as a text in the table.
-    #[inline(always)]
+    #[inline]
     pub(super) fn text(&mut self, node: NodeId) -> usize {
         number(&mut self.nodes[node.index()].text, node, &mut self.text_count, &mut self.new_texts)
     }
@@ -342,12 +320,12 @@ impl Keys {
         keys.iter().try_fold(NodeId::ROOT, |parent, key| {
             let fits =
                 key.len() <= 16 * MAX_MAP_KEY_LEN && self.nodes.len() < 16 * MAX_NODES_FOR_MAPS;
-            fits.then(|| self.intern(parent, Key::Transient(key)))
+            fits.then(|| self.intern(parent, key, None))
         })
     }
 }
 
-#[inline(always)]
+#[inline]
 fn number(slot: &mut u32, node: NodeId, count: &mut usize, new: &mut Vec<NodeId>) -> usize {
     if *slot == UNNUMBERED {
         *slot = *count as u32;

@@ -37,17 +37,8 @@ impl<'a> List<'a> {
         let declared = len.unwrap_or(0);
         scalar::numbered(&mut encoder.out, LISTS, declared);
         let is_short = len.is_some_and(|len| len < SHORT);
-        Ok(Self {
-            encoder,
-            head_at,
-            declared,
-            is_short,
-            count: 0,
-            lone: None,
-            lone_bits: 0,
-            run: None,
-            run_at: 0,
-        })
+        let (lone, lone_bits, run, run_at) = (None, 0, None, 0);
+        Ok(Self { encoder, head_at, declared, is_short, count: 0, lone, lone_bits, run, run_at })
     }
 
     #[inline(always)]
@@ -98,7 +89,7 @@ impl<'a> List<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn interrupt_run(&mut self) {
         self.lone = None;
         if let Some(kind) = self.run.take() {
@@ -158,7 +149,7 @@ impl_sequence!(
 struct Item<'a, 'list, C>(&'a mut List<'list>, PhantomData<C>);
 
 impl<'a, C> Item<'a, '_, C> {
-    #[inline(always)]
+    #[inline]
     fn encoder(self) -> Result<&'a mut Encoder> {
         self.0.interrupt_run();
         Ok(self.0.encoder)

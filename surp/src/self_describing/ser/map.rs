@@ -94,20 +94,14 @@ impl<'a> Map<'a> {
     fn finish_pairs(self, pairs: Pairs) {
         let Record { head_at, node, .. } = self.record;
         let encoder = &mut *self.record.encoder;
-        encoder.patch(
-            pairs.count_at,
-            pairs.count_len,
-            &Prefix::default().number(pairs.count, pairs.count_len),
-        );
+        let count = Prefix::default().number(pairs.count, pairs.count_len);
+        encoder.patch(pairs.count_at, pairs.count_len, &count);
         if node == NodeId::ROOT {
             encoder.out[head_at] = heads::PAIRS;
         } else {
-            let shape = encoder.keys.shape(node);
-            encoder.patch(
-                head_at,
-                1,
-                &Prefix::default().byte(heads::RECORD_AND_PAIRS).number(shape, 0),
-            );
+            let head = Prefix::default().byte(heads::RECORD_AND_PAIRS);
+            let head = head.number(encoder.keys.shape(node), 0);
+            encoder.patch(head_at, 1, &head);
         }
         self.record.leave();
     }

@@ -4,7 +4,7 @@ use serde::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::json_number;
-use super::keys::{Key, NodeId};
+use super::keys::NodeId;
 use super::list::List;
 use crate::self_describing::heads::{self, RECORDS};
 use crate::{Error, Result};
@@ -23,7 +23,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn begin(encoder: &'a mut Encoder) -> Result<Self> {
         encoder.enter()?;
         let (head_at, place) = (encoder.out.len(), encoder.place);
@@ -37,7 +37,7 @@ impl<'a> Record<'a> {
         let keys = &mut self.encoder.keys;
         (self.node, self.guess) = match keys.confirm_static(self.guess, name) {
             Some(next) => (self.guess, next),
-            None => keys.learn(self.node, self.place, Key::Static(name)),
+            None => keys.learn(self.node, self.place, name),
         };
         self.encoder.place = self.node;
         self.is_json_number = name == heads::JSON_NUMBER;
@@ -55,7 +55,7 @@ impl<'a> Record<'a> {
         self.leave()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn leave(self) -> &'a mut Encoder {
         self.encoder.place = self.place;
         self.encoder.nesting.leave();

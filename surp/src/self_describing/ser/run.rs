@@ -32,7 +32,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    #[inline(always)]
+    #[inline]
     pub(super) fn size(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 => 1,
@@ -43,7 +43,7 @@ impl Kind {
     }
 
     /// Whether a list of two or three such items is worth a run.
-    #[inline(always)]
+    #[inline]
     pub(super) fn packs_when_short(self) -> bool {
         matches!(self, Self::F32 | Self::F64 | Self::U8)
     }
@@ -101,7 +101,7 @@ pub(super) fn close(
 /// Writes the little-endian items in `bytes` as a run, unless they take less with a head each.
 #[inline]
 pub(super) fn write(out: &mut Vec<u8>, kind: Kind, bytes: &[u8], ends_list: bool) {
-    let (start, count) = (out.len(), bytes.len() / kind.size());
+    let (start, count) = (out.len(), bytes.len() >> kind.size().trailing_zeros());
     if !ends_list {
         out.push(heads::COUNTED);
         varint::push(out, count);

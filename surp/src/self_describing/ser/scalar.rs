@@ -6,17 +6,17 @@ use crate::self_describing::heads::{self, Family};
 use crate::wire::{raw, varint};
 
 /// The bytes that follow the head of a non-negative integer.
-#[inline(always)]
+#[inline]
 pub(super) fn width(value: u64) -> usize {
     (value | 1).ilog2() as usize / 8 + 1
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn unsigned(out: &mut Vec<u8>, value: u64) {
     integer(out, value, false);
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn signed(out: &mut Vec<u8>, value: i64) {
     integer(out, (value ^ value >> 63) as u64, value < 0);
 }
@@ -42,22 +42,22 @@ pub(super) fn integer_128(out: &mut Vec<u8>, magnitude: u128, negative: bool) {
     out.extend_from_slice(&magnitude.to_le_bytes());
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn boolean(out: &mut Vec<u8>, value: bool) {
     out.push(heads::FALSE + u8::from(value));
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn float_32(out: &mut Vec<u8>, bits: u32) {
     raw::push_prefix(out, (u64::from(bits) << 8 | u64::from(heads::F32)).to_le_bytes(), 5);
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn float_64(out: &mut Vec<u8>, bits: u64) {
     raw::push_word(out, heads::F64, bits, 8);
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn string(out: &mut Vec<u8>, text: &[u8]) {
     if text.len() < heads::STRINGS.inline {
         raw::push_short(out, heads::STRING + text.len() as u8, text);
@@ -74,7 +74,7 @@ pub(super) fn with_length(out: &mut Vec<u8>, head: u8, bytes: &[u8]) {
     out.extend_from_slice(bytes);
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn numbered(out: &mut Vec<u8>, family: Family, number: usize) {
     if number < family.inline {
         out.push(family.first + number as u8);
@@ -95,7 +95,7 @@ pub(crate) fn numbered_prefix(family: Family, number: usize, room: usize) -> var
 }
 
 /// The little-endian integer `item`, extended to 64 bits.
-#[inline(always)]
+#[inline]
 pub(super) fn widen<const SIZE: usize, const SIGNED: bool>(item: &[u8]) -> u64 {
     let mut bytes = [0; 8];
     bytes[..SIZE].copy_from_slice(item);

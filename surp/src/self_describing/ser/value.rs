@@ -76,12 +76,8 @@ impl<'a> ser::Serializer for &'a mut Encoder {
             return Err(self.fail(display_failed()));
         }
         let len = self.out.len() - head_at - 1;
-        varint::replace(
-            &mut self.out,
-            head_at,
-            1,
-            &scalar::numbered_prefix(heads::STRINGS, len, 1),
-        );
+        let head = scalar::numbered_prefix(heads::STRINGS, len, 1);
+        varint::replace(&mut self.out, head_at, 1, &head);
         self.note_string(len);
         Ok(())
     }

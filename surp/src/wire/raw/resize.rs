@@ -85,3 +85,17 @@ fn shuffle(
     }
     2 * rounds * at_once
 }
+
+#[test]
+fn every_pair_of_widths_stays_within_its_slices() {
+    for (from, to, count) in (0..64).map(|pair| (pair / 8 + 1, pair % 8 + 1, 32 + pair % 19)) {
+        let bytes: Vec<u8> = (0..from * count).map(|at| (at * 77) as u8).collect();
+        let mut out = Vec::<u8>::new();
+        let done = resize_most(&mut out, &bytes, (from, to), true);
+        let resized = bytes.chunks(from).take(done).flat_map(|item| {
+            let sign = (item[from - 1].cast_signed() >> 7).cast_unsigned();
+            item.iter().copied().chain([sign; 7]).take(to)
+        });
+        assert_eq!(out, Vec::from_iter(resized));
+    }
+}
