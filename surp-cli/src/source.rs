@@ -75,9 +75,13 @@ pub fn for_each_batch(
     let can_seek = input.can_seek();
     let mut input = BufReader::new(input);
     let mut summary = Summary::default();
-    let start = input.fill_buf()?;
+    // An appender creates its file a moment before it writes the header.
+    let is_new_file = input.fill_buf()?.is_empty() && input.get_ref().is_being_written();
+    let start = input.buffer();
     // A file whose first byte is damaged should be reported as that.
-    if is_file(start) || start.get(1..5) == surp::file::MAGIC.get(1..5) && Mode::of(start).is_err()
+    if is_new_file
+        || is_file(start)
+        || start.get(1..5) == surp::file::MAGIC.get(1..5) && Mode::of(start).is_err()
     {
         let mut reader = if can_seek {
             Reader::range(input, 0..u64::MAX, limits.config())?

@@ -79,6 +79,10 @@ fn a_file_that_is_still_being_written_gives_its_records_so_far() {
     }
     surp_in(&directory, "from-json out -o live").fails(2, "locked");
 
+    let just_created = fs::File::create(path("new")).unwrap();
+    just_created.lock().unwrap();
+    assert_eq!(surp_in(&directory, "to-json new").text(), "");
+
     drop(writer);
     surp_in(&directory, "to-json live").fails(1, "surp salvage");
 }
