@@ -9,6 +9,14 @@ use crate::{Error, ErrorKind, Result};
 ///
 /// A build that lacks a codec's Cargo feature refuses to write or read it, with
 /// [`MissingFeature`](ErrorKind::MissingFeature).
+///
+/// ```
+/// use surp::file::{Compression, Config, Writer};
+///
+/// let writer = Writer::new(Vec::new(), Config::new().compression(Compression::Lz4));
+/// assert_eq!(writer.is_ok(), cfg!(feature = "lz4"));
+/// # Ok::<(), surp::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Compression {

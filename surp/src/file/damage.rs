@@ -10,6 +10,17 @@ use super::header::{Frame, Header, error_at};
 use crate::{Error, ErrorKind};
 
 /// One damaged place in a file, as listed by [`Reader::damage`](super::Reader::damage).
+///
+/// ```
+/// # use surp::file::{Config, Reader, Writer};
+/// let file = Writer::new(Vec::new(), Config::new())?.finish()?;
+/// let mut reader = Reader::new(&file[..50], Config::new()).salvage();
+/// while reader.next_block()?.is_some() {}
+///
+/// let damage = &reader.damage()[0];
+/// assert_eq!((damage.kind(), damage.byte_range()), (surp::ErrorKind::Truncated, 16..50));
+/// # Ok::<(), surp::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Damage {
     kind: ErrorKind,

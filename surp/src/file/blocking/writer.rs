@@ -42,6 +42,14 @@ pub struct Writer<W: Write> {
 
 impl<W: Write> Writer<W> {
     /// Starts a file on `writer`, which needs no buffering.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Writer};
+    /// let mut writer = Writer::new(Vec::new(), Config::new())?;
+    /// writer.write(&("any", "serde", "value"))?;
+    /// assert!(writer.finish()?.starts_with(&surp::file::MAGIC));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
     pub fn new(writer: W, config: Config) -> Result<Self> {
         config.compression.codec()?;
         Ok(Self::on(Sink::new(writer)?, config))

@@ -17,6 +17,12 @@ const MAX_NESTING: usize = 128;
 const ID: &str = "an id of at most 32 bits";
 
 /// An error is of kind [`InvalidSchema`](crate::ErrorKind::InvalidSchema), and names the line.
+///
+/// ```
+/// let error = "root Order;".parse::<surp::Schema>().unwrap_err();
+/// assert_eq!(error.message(), "line 1 of the schema: `Order` is not defined");
+/// # Ok::<(), surp::Error>(())
+/// ```
 impl FromStr for Schema {
     type Err = Error;
 
