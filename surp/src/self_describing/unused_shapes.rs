@@ -65,9 +65,8 @@ fn find_heads(decoder: &mut Decoder<'_>, heads: &mut Vec<(usize, usize)>) -> Res
             Ok(())
         }),
         Token::Map(map) => decoder.nested(|decoder| {
-            if let (at, head) = (start.pos, start.byte()?)
-                && head != PAIRS
-            {
+            let (at, head) = (start.pos, start.byte()?);
+            if head != PAIRS {
                 heads.push((at, RECORDS.inline_number(head).map_or_else(|| start.varint(), Ok)?));
             }
             (0..map.shape.len()).try_for_each(|_| find_heads(decoder, heads))?;

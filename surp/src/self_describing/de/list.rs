@@ -58,9 +58,8 @@ impl<'de> Decoder<'de> {
         self.or_poison(|this| this.nesting.enter())?;
         let mut items = Items { decoder: self, count, next: 0, run: Run::default(), run_end: 0 };
         let mut result = visitor.visit_seq(ByRef(&mut items));
-        if let Items { next, run_end, .. } = items
-            && next < count
-        {
+        let Items { next, run_end, .. } = items;
+        if next < count {
             let left = count - next.max(run_end);
             _ = self.or_poison(|this| this.skip_items(left, left));
             result = result.and_then(|_| Err(unread(next, count)));
