@@ -6,6 +6,7 @@
 
 use libfuzzer_sys::fuzz_target;
 use serde::de::IgnoredAny;
+use surp::arrays::Codec;
 use surp::{ErrorKind, Mode, Result, Value, ValueRef};
 use surp_bench::datasets::log::{self, Logs, LogsRef};
 use surp_fuzz::datasets::{DATASETS, read};
@@ -22,6 +23,7 @@ fuzz_target!(|input: &[u8]| {
     check_trees(mode, &bytes);
     check_borrowing(mode, &bytes);
     check_reuse(&bytes);
+    check_arrays(&bytes);
     (DATASETS[usize::from(dataset) % DATASETS.len()].check)(mode, &bytes);
 });
 
@@ -71,4 +73,19 @@ fn check_reuse(bytes: &[u8]) {
     assert_eq!(reused, TIGHT.decode::<Logs>(bytes).map_err(text));
     surp::decode_into(&surp::encode(&sound).unwrap(), &mut logs).unwrap();
     assert_eq!(logs, sound);
+}
+
+/// Arrays with a schema accept just what its type does, and write back the same value.
+fn check_arrays(bytes: &[u8]) {
+    let plain = Codec::new().options(TIGHT);
+    _ = plain.decode(bytes).map(|array| plain.encode(&array));
+
+    let schema = surp::Schema::of::<Logs>();
+    let codec = plain.schema(&schema);
+    let through_arrays = codec.decode(bytes).map(|array| ROOMY.decode::<Logs>(&codec.encode(&array).unwrap()).unwrap());
+    match (through_arrays, TIGHT.decode::<Logs>(bytes)) {
+        (Ok(again), Ok(typed)) => assert_eq!(again, typed),
+        (Err(_), Err(_)) => {}
+        (Err(error), _) | (_, Err(error)) => assert!(error.limit().is_some(), "only one fails: {error}"),
+    }
 }

@@ -7,6 +7,7 @@ use std::fmt::Debug;
 use libfuzzer_sys::fuzz_target;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use surp::arrays::Codec;
 use surp::{DecodeOwned, Encode, ErrorKind, Options, Value};
 use surp_fuzz::assert_same;
 use surp_fuzz::draw::Dice;
@@ -79,6 +80,11 @@ where
     assert_eq!([after_typed, after_tree], [NEXT; 2]);
     assert_same(&typed, value);
     assert_eq!(tree, ROOMY.decode::<Value>(&plain).unwrap());
+    let schema = surp::Schema::of::<T>();
+    for codec in [Codec::new(), Codec::new().schema(&schema)].map(|it| it.options(options)) {
+        let again = codec.encode(&codec.decode(&bytes).unwrap()).unwrap();
+        assert_same(&ROOMY.decode::<T>(&again).unwrap(), value);
+    }
     // A unit knows no fields, so it skips the whole value as field 0.
     ROOMY.decode::<()>(&options.encode(&(value,)).unwrap()).unwrap();
 

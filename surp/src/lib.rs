@@ -78,13 +78,13 @@ extern crate std;
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
-mod columns;
 mod error;
 #[cfg(feature = "std")]
 pub mod file;
 mod options;
 mod path;
 pub mod schema;
+mod schema_mode;
 mod self_describing;
 pub mod value;
 mod wire;
@@ -92,17 +92,19 @@ mod wire;
 #[cfg(feature = "derive")]
 pub use surp_derive::{Decode, Encode, View};
 
-pub use crate::columns::traits::{Decode, DecodeOwned, Encode};
-#[doc(inline)]
-pub use crate::columns::view::{self, View, edit, view};
-pub use crate::columns::{decode, decode_into, decode_take, encode, encode_into};
-#[cfg(feature = "std")]
-pub use crate::columns::{decode_from_reader, encode_to_writer};
 pub use crate::error::segment::Segment as PathSegment;
 pub use crate::error::{Error, ErrorKind, Limit, Result};
 pub use crate::options::Options;
 #[doc(inline)]
 pub use crate::schema::Schema;
+#[doc(inline)]
+pub use crate::schema_mode::arrays;
+pub use crate::schema_mode::typed::traits::{Decode, DecodeOwned, Encode};
+#[doc(inline)]
+pub use crate::schema_mode::view::{self, View, edit, view};
+pub use crate::schema_mode::{decode, decode_into, decode_take, encode, encode_into};
+#[cfg(feature = "std")]
+pub use crate::schema_mode::{decode_from_reader, encode_to_writer};
 pub use crate::self_describing::access::{get, set};
 pub use crate::self_describing::de::Deserializer;
 pub use crate::self_describing::ser::Serializer;

@@ -19,6 +19,9 @@ pub struct Options {
     pub(crate) dedup: bool,
     pub(crate) compact_types: bool,
     pub(crate) max_depth: usize,
+    pub(crate) has_max_stack: bool,
+    /// Whether `max_alloc` is the user's, and so counts the spare room in maps too.
+    pub(crate) counts_overhead: bool,
     pub(crate) max_stack: usize,
     pub(crate) max_alloc: Option<usize>,
 }
@@ -30,7 +33,9 @@ impl Options {
             dedup: false,
             compact_types: false,
             max_depth: 256,
-            max_stack: 1 << 20,
+            has_max_stack: false,
+            counts_overhead: false,
+            max_stack: if cfg!(target_family = "wasm") { 256 << 10 } else { 1 << 20 },
             max_alloc: None,
         }
     }
@@ -61,12 +66,15 @@ impl Options {
         self
     }
 
-    /// How many bytes of stack a call may use. The default is 1 MiB.
+    /// How many bytes of stack a call may use.
     ///
     /// This backs [`max_depth`](Self::max_depth), since one level of a type can need any amount of
-    /// stack. Keep it well below the size of the thread's stack.
+    /// stack. On Linux, macOS and Windows a call never uses more than its thread has left, and that
+    /// is the default. Elsewhere, and on a stack that the system does not know of, the default is
+    /// 1 MiB, or 256 KiB in WebAssembly. A call that your code moves to a new stack, as `stacker`
+    /// does, is no longer held to this limit.
     pub const fn max_stack(mut self, bytes: usize) -> Self {
-        self.max_stack = bytes;
+        (self.max_stack, self.has_max_stack) = (bytes, true);
         self
     }
 
@@ -74,10 +82,10 @@ impl Options {
     /// message's size.
     ///
     /// This is an estimate: the size of each item, plus all text and bytes handed out, repeated
-    /// strings and keys included. What a type's own code allocates is not counted. A message from
+    /// strings and keys included. A limit set here also counts the spare room in maps and sets. What a type's own code allocates is not counted. A message from
     /// a reader is refused at once if it claims to be longer than a limit set here.
     pub const fn max_alloc(mut self, bytes: usize) -> Self {
-        self.max_alloc = Some(bytes);
+        (self.max_alloc, self.counts_overhead) = (Some(bytes), true);
         self
     }
 }

@@ -9,19 +9,20 @@ pub use core::result::Result::{Err, Ok};
 
 pub use serde::{Deserialize, Serialize};
 
-pub use crate::columns::convert::{Converted, Defaulted, is_stored, refused};
-pub use crate::columns::describe::{Body, Definition, Field, Label, Layout, Members, Variant};
-pub use crate::columns::embedded::{Message, MessageRef};
-pub use crate::columns::packed::{Pack, PackedReader, PackedWriter, Unpack};
-pub use crate::columns::record::{Entries, Fields, Record, in_field};
-pub use crate::columns::source::{Chunk, Source};
-pub use crate::columns::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
-pub use crate::columns::traits::{Column, ListForm};
-pub use crate::columns::variant::{
+pub use crate::schema_mode::format::{ColumnHead, Entries, Source, Writer, in_field};
+pub use crate::schema_mode::typed::convert::{Converted, Defaulted, is_stored, refused};
+pub use crate::schema_mode::typed::describe::{
+    Body, Definition, Field, Label, Layout, Members, Variant,
+};
+pub use crate::schema_mode::typed::embedded::{Message, MessageRef};
+pub use crate::schema_mode::typed::packed::{Pack, PackedReader, PackedWriter, Unpack};
+pub use crate::schema_mode::typed::record::{Fields, Record};
+pub use crate::schema_mode::typed::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
+pub use crate::schema_mode::typed::traits::{ListForm, ReadColumn};
+pub use crate::schema_mode::typed::variant::{
     Cases, Payload, Payloads, UNIT_VARIANTS, Variants, begin_variant, other_variant, reuse_variant,
 };
-pub use crate::columns::view::__private::{Cell, Steps};
-pub use crate::columns::writer::Writer;
+pub use crate::schema_mode::view::__private::{Cell, Steps};
 pub use crate::view::{FieldPath, Path, Serde};
 pub use crate::wire::raw::Arena;
 pub use crate::{Decode, Encode, Error, Result, View};

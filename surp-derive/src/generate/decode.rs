@@ -85,9 +85,9 @@ fn record_code(
         fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
 
         #[inline(always)]
-        fn assert_rows(&self, __rows: #private::usize) { #(#private::Column::<#input>::assert_rows(&self.#indexes, __rows);)* }
+        fn assert_rows(&self, __rows: #private::usize) { #(#private::ReadColumn::<#input>::assert_rows(&self.#indexes, __rows);)* }
 
-        fn visit(&mut self, __visit: &mut dyn ::core::ops::FnMut(&mut [&mut dyn #private::Column<#input>])) {
+        fn visit(&mut self, __visit: &mut dyn ::core::ops::FnMut(&mut [&mut dyn #private::ReadColumn<#input>])) {
             __visit(&mut [#(&mut self.#indexes),*])
         }
     };
@@ -183,7 +183,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
 
         fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
 
-        fn get(&mut self, __position: #private::usize) -> #private::Option<&mut dyn #private::Column<#input>> {
+        fn get(&mut self, __position: #private::usize) -> #private::Option<&mut dyn #private::ReadColumn<#input>> {
             match __position { #(#positions => #private::Some(&mut self.#indexes),)* _ => #private::None }
         }
     };
@@ -211,16 +211,16 @@ fn forwarding_parts(
     let (Context { private, input, .. }, Reading { reader, new, one, row }) = (context, inner);
     let (mut helpers, outer) = context.helper(&format_ident!("__Reader"), [reader]);
     let items = quote! {
-        fn open(&mut self, __chunk: #private::Chunk, __source: &mut #private::Source<#input>) -> #private::Result<()> {
-            #private::Column::<#input>::open(&mut self.0, __chunk, __source)
+        fn open(&mut self, __column: #private::ColumnHead, __source: &mut #private::Source<#input>) -> #private::Result<()> {
+            #private::ReadColumn::<#input>::open(&mut self.0, __column, __source)
         }
 
         #[inline(always)]
-        fn assert_rows(&self, __rows: #private::usize) { #private::Column::<#input>::assert_rows(&self.0, __rows) }
+        fn assert_rows(&self, __rows: #private::usize) { #private::ReadColumn::<#input>::assert_rows(&self.0, __rows) }
 
-        fn blame(&mut self) -> #private::Option<#private::Error> { #private::Column::<#input>::blame(&mut self.0) }
+        fn take_error(&mut self) -> #private::Option<#private::Error> { #private::ReadColumn::<#input>::take_error(&mut self.0) }
     };
-    helpers.extend(context.implement(quote!(#private::Column<#input>), &outer, items));
+    helpers.extend(context.implement(quote!(#private::ReadColumn<#input>), &outer, items));
 
     let reading = Reading {
         reader: outer,

@@ -10,8 +10,8 @@ use super::stage::Columns;
 use super::{Context, Form, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
 
-/// More fields than this never fit the room that `Encode::weigh` is given.
-const MOST_WEIGHED: usize = 32;
+/// More fields than this never fit the room that `Encode::take_heads` is given.
+const MOST_HEADS: usize = 32;
 
 /// The parts of the impl that differ between forms.
 pub(super) struct Parts {
@@ -55,18 +55,18 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     quote!(#helpers #stage #implementation)
 }
 
-fn weigh<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> TokenStream {
+fn take_heads<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> TokenStream {
     let private = &context.private;
     let types: Vec<TokenStream> =
         fields.map(|field| context.written(&field.ty, &field.attributes).ty).collect();
-    let body = if types.len() < MOST_WEIGHED {
-        quote!(__room.checked_sub(1) #(.and_then(<#types as #private::Encode>::weigh))*)
+    let body = if types.len() < MOST_HEADS {
+        quote!(__room.checked_sub(1) #(.and_then(<#types as #private::Encode>::take_heads))*)
     } else {
         quote!(#private::None)
     };
     quote! {
         #[inline]
-        fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { #body }
+        fn take_heads(__room: #private::usize) -> #private::Option<#private::usize> { #body }
     }
 }
 
@@ -128,7 +128,7 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
             context.write_one(stored, quote!(&self.#member))
         }),
         columns: context.staged_record(record),
-        other_items: weigh(context, record.stored.iter()),
+        other_items: take_heads(context, record.stored.iter()),
     }
 }
 
@@ -141,7 +141,7 @@ fn unaligned_parts(context: &Context<'_>, record: &Record) -> Parts {
     Parts {
         one,
         columns: context.deferred(column),
-        other_items: weigh(context, record.stored.iter()),
+        other_items: take_heads(context, record.stored.iter()),
     }
 }
 
@@ -168,7 +168,8 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         },
     );
     let one = quote!(match *self { #(#one,)* });
-    let other_items = weigh(context, variants.iter().flat_map(|variant| &variant.record.stored));
+    let other_items =
+        take_heads(context, variants.iter().flat_map(|variant| &variant.record.stored));
 
     let idents = variants.iter().map(|variant| &variant.ident);
     if variants.iter().all(Variant::is_unit) {
@@ -213,7 +214,7 @@ fn forwarding_parts(
             const IS_OPTIONAL: #private::bool = <#ty as #private::Encode>::IS_OPTIONAL;
 
             #[inline]
-            fn weigh(__room: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::weigh(__room) }
+            fn take_heads(__room: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::take_heads(__room) }
         },
     }
 }

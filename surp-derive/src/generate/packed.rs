@@ -96,11 +96,11 @@ pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
         }
 
         fn decode_run(
-            __chunk: #private::Chunk,
+            __column: #private::ColumnHead,
             __source: &mut #private::Source<#input>,
             __out: &mut #private::Vec<Self>,
         ) -> #private::Option<#private::Result<()>> {
-            #private::Some(#reader::run(__chunk, __source, __out))
+            #private::Some(#reader::run(__column, __source, __out))
         }
     };
     let reading = Reading {

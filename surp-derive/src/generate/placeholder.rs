@@ -19,7 +19,7 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
         Derive::Encode => (
             quote!(#private::Encode),
             quote! {
-                type Stage<'__a> = #private::Deferred<'__a, Self> where Self: '__a;
+                type ColumnStage<'__a> = #private::Deferred<'__a, Self> where Self: '__a;
                 fn column_layout() -> #private::Layout #never
                 fn encode_one(&self, _: &mut #private::Writer) -> #private::Result<()> #never
                 fn encode_column(_: &[&Self], _: &mut #private::Writer) -> #private::Result<()> #never

@@ -28,7 +28,7 @@ impl Context<'_> {
         let private = &self.private;
         let column = column.into_iter();
         let items = quote! {
-            type Stage<'__a> = #stage where Self: '__a;
+            type ColumnStage<'__a> = #stage where Self: '__a;
 
             #(fn encode_column(__rows: &[&Self], __writer: &mut #private::Writer) -> #private::Result<()> { #column })*
         };
@@ -102,7 +102,7 @@ impl Context<'_> {
         let private = &self.private;
         let stage = match self.written(ty, attributes).convert {
             Some(_) => quote!(#private::References<'__a, #ty>),
-            None => quote!(<#ty as #private::Encode>::Stage<'__a>),
+            None => quote!(<#ty as #private::Encode>::ColumnStage<'__a>),
         };
         let path = match self.written(ty, attributes).convert {
             Some(_) => quote!(<#stage>),

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::compression::Compression;
 use super::header::{Frame, HEADER_LEN, error_at};
 use super::stored_schema::StoredSchema;
+use crate::arrays::{Array, Codec};
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result, Schema, Value};
 
 const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deserialize`";
@@ -74,6 +75,26 @@ impl<'a> Block<'a> {
     pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
         self.read(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
             options.decode_list_with_schema(schema, message)
+        })
+    }
+
+    /// The records of a schema-mode block as columns, within this block's limits.
+    ///
+    /// ```
+    /// # use surp::arrays::{Array, Codec};
+    /// # use surp::file::{Config, Reader, SchemaWriter};
+    /// # let mut writer = SchemaWriter::new(Vec::new(), Config::new())?;
+    /// # let file = writer.write_slice(&[3u16, 4]).and_then(|()| writer.finish())?;
+    /// let mut reader = Reader::new(&file[..], Config::new());
+    /// let block = reader.next_block()?.unwrap();
+    /// let schema = block.schema_text().unwrap().parse()?;
+    ///
+    /// assert_eq!(block.arrays(&Codec::new().schema(&schema))?, Array::U16(vec![3, 4]));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn arrays(&self, codec: &Codec<'_>) -> Result<Array> {
+        self.read_counted(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
+            codec.clone().options(*options).decode_list(message).map(|array| (array.len(), array))
         })
     }
 

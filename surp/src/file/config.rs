@@ -124,7 +124,9 @@ impl Config {
     pub(super) fn options_for(&self, stored_len: usize, message_len: usize) -> Options {
         let ceiling = default_budget(stored_len).max(COMPRESSED_BUDGET);
         match self.options.max_alloc {
-            None if ceiling < default_budget(message_len) => self.options.max_alloc(ceiling),
+            None if ceiling < default_budget(message_len) => {
+                Options { max_alloc: Some(ceiling), ..self.options }
+            }
             _ => self.options,
         }
     }

@@ -4,7 +4,7 @@ use std::string::String;
 use std::sync::{Mutex, PoisonError};
 use std::vec::Vec;
 
-use crate::columns::describe::Describe;
+use crate::schema_mode::typed::describe::Describe;
 use crate::{Result, Schema};
 
 #[derive(Default)]

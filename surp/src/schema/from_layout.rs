@@ -7,7 +7,7 @@ use super::model::{
     Body, Definition, Field, Leaf, ListKind, Member, Members, Schema, Type, Variant,
 };
 use crate::Encode;
-use crate::columns::describe::{self, Describe, Label, Layout};
+use crate::schema_mode::typed::describe::{self, Describe, Label, Layout};
 
 impl Schema {
     /// Describes `T`.

@@ -38,7 +38,6 @@
 
 mod canonical;
 mod compare;
-mod decode;
 #[cfg(feature = "std")]
 mod file_check;
 mod from_layout;

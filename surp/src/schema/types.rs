@@ -106,7 +106,33 @@ impl Schema {
     }
 }
 
+impl<'a> Kind<'a> {
+    /// The type of the items, if this is any kind of list.
+    pub fn item(self) -> Option<Type<'a>> {
+        match self {
+            Self::List(item) | Self::Array(item, _) | Self::Set(item) | Self::Map(item) => {
+                Some(item)
+            }
+            _ => None,
+        }
+    }
+
+    /// Refuses a list of `len` items where `kind` is an array of another length.
+    pub(crate) fn check_len(kind: Option<Self>, len: usize) -> Result<()> {
+        match kind {
+            Some(Self::Array(_, expected)) if expected != len as u64 => {
+                Err(Error::wrong_length(format_args!("an array of {expected}"), len))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 impl<'a> Type<'a> {
+    pub(crate) fn is_byte(self) -> bool {
+        matches!(self.kind(), Ok(Kind::Int { signed: false, bits: 8 }))
+    }
+
     /// What is stored, seen through transparent and checked types.
     ///
     /// Only a type that wraps itself, and so has no values, is an error.

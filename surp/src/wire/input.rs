@@ -133,7 +133,7 @@ fn any_varint(data: &[u8], at: usize) -> Result<(u64, usize)> {
 }
 
 /// The `N` bytes at `at`, if `data` has them.
-#[inline(always)]
+#[inline]
 pub(crate) fn window<const N: usize>(data: &[u8], at: usize) -> Option<&[u8; N]> {
     data.get(at..)?.first_chunk()
 }

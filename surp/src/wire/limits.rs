@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::raw::stack_address;
+use super::stack::StackGuard;
 use crate::{Error, Limit, Options, Result};
 
 /// How many wrappers may nest for each container that may. Wrappers consume no input, so they
@@ -15,27 +15,28 @@ pub(crate) struct Nesting {
     pub(crate) depth: usize,
     max_depth: usize,
     wrappers: usize,
-    stack_floor: usize,
-    max_stack: usize,
+    stack: StackGuard,
 }
 
 impl Nesting {
-    /// Measures the stack from the caller's frame.
+    /// Measures the stack from the caller's frame. The reserve is less than the red zone of those
+    /// who grow stacks, so that they act first.
     #[inline]
     pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            depth: 0,
-            max_depth: options.max_depth,
-            wrappers: 0,
-            stack_floor: stack_address().saturating_sub(options.max_stack),
-            max_stack: options.max_stack,
-        }
+        let stack = StackGuard::new(options, 24);
+        Self { depth: 0, max_depth: options.max_depth, wrappers: 0, stack }
+    }
+
+    /// Like [`new`](Self::new), with a reserve for the scratch that a column takes.
+    #[inline]
+    pub(crate) fn for_columns(options: &Options) -> Self {
+        Self { stack: StackGuard::new(options, 64), ..Self::new(options) }
     }
 
     /// Measures the stack anew, for a guard that was made in another frame or thread.
     #[inline]
     pub(crate) fn rebase(&mut self) {
-        self.stack_floor = stack_address().saturating_sub(self.max_stack);
+        self.stack.rebase();
     }
 
     #[inline]
@@ -68,19 +69,42 @@ impl Nesting {
         self.wrappers -= 1;
     }
 
+    /// The containers and wrappers that are open.
+    #[inline]
+    pub(crate) fn levels(&self) -> (usize, usize) {
+        (self.depth, self.wrappers)
+    }
+
+    /// Closes what a failure left open.
+    pub(crate) fn return_to(&mut self, levels: (usize, usize)) {
+        (self.depth, self.wrappers) = levels;
+    }
+
     /// Whether so few frames are open that each may be large. Deeper ones use the heap.
     #[inline]
     pub(crate) fn is_shallow(&self) -> bool {
         self.depth + self.wrappers < 10
     }
 
-    /// Stacks grow downwards on every target that Rust supports.
     #[inline]
-    pub(crate) fn check_stack(&self) -> Result<()> {
-        if stack_address() < self.stack_floor {
-            return Err(out_of_stack(self.max_stack));
+    pub(crate) fn check_stack(&mut self) -> Result<()> {
+        self.stack.check(0, self.depth)
+    }
+
+    /// Checks that the stack has room to build a value of `size` bytes, which is moved a few times.
+    #[inline]
+    pub(crate) fn check_room(&mut self, size: usize) -> Result<()> {
+        const COPIES: usize = if cfg!(debug_assertions) { 10 } else { 3 };
+        if size <= SMALL {
+            Ok(())
+        } else {
+            self.stack.check(size.saturating_mul(COPIES), self.depth)
         }
-        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn check_room_for<T>(&mut self) -> Result<()> {
+        self.check_room(size_of::<T>())
     }
 }
 
@@ -98,14 +122,6 @@ pub(crate) fn too_many_wrappers() -> Error {
     Error::over_limit(Limit::Depth, message)
 }
 
-#[cold]
-fn out_of_stack(limit: usize) -> Error {
-    let message = format_args!(
-        "nesting needs more than {limit} bytes of stack; `Options::max_stack` raises the limit"
-    );
-    Error::over_limit(Limit::Stack, message)
-}
-
 /// What any message may decode to by default, however small it is.
 pub(crate) const BASE_BUDGET: usize = 64 << 20;
 /// What each byte of a message adds to that.
@@ -117,20 +133,38 @@ pub(crate) fn default_budget(message_len: usize) -> usize {
     message_len.saturating_mul(BUDGET_PER_BYTE).saturating_add(BASE_BUDGET)
 }
 
+/// How long a message must be for the default budget to cover `memory` bytes of items. An eighth
+/// is left for text and runs, which a writer does not count.
+#[inline]
+pub(crate) fn least_message_len(memory: usize) -> usize {
+    memory.saturating_sub(BASE_BUDGET / 8 * 7) / (BUDGET_PER_BYTE / 8 * 7)
+}
+
 /// The bytes that a decode may still hand out.
 #[derive(Clone, Copy)]
-pub(crate) struct Budget(usize);
+pub(crate) struct Budget {
+    left: usize,
+    counts_overhead: bool,
+}
 
 impl Budget {
     #[inline]
     pub(crate) fn new(options: &Options, message_len: usize) -> Self {
-        Self(options.max_alloc.unwrap_or(default_budget(message_len)))
+        let left = options.max_alloc.unwrap_or(default_budget(message_len));
+        Self { left, counts_overhead: options.counts_overhead }
     }
 
     #[inline]
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes).ok_or_else(over_budget)?;
+        self.left = self.left.checked_sub(bytes).ok_or_else(over_budget)?;
         Ok(())
+    }
+
+    /// Spends on a collection's spare room. The default budget leaves that out, since writers pad
+    /// messages for the items alone.
+    #[inline]
+    pub(crate) fn spend_overhead(&mut self, bytes: usize) -> Result<()> {
+        self.spend(if self.counts_overhead { bytes } else { 0 })
     }
 
     #[inline]
@@ -165,7 +199,9 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve_exact(more).map_err(Error::out_of_memory)
 }
 
+const SMALL: usize = 1024;
+
 /// Whether a few values of this type on the stack are no concern.
 pub(crate) const fn is_small<T>() -> bool {
-    size_of::<T>() <= 1024
+    size_of::<T>() <= SMALL
 }

@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "std", feature = "derive"))]
 
+mod arrays;
 mod columns;
 mod damage;
 mod edit_evolution;

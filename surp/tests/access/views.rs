@@ -185,3 +185,37 @@ fn public_types_can_move_and_be_shared_between_threads() {
     is_send_and_sync::<(surp::file::Reader<&[u8]>, surp::file::Writer<Vec<u8>>)>();
     is_send_and_sync::<surp::file::SchemaWriter<Vec<u8>, Row>>();
 }
+
+#[test]
+fn one_row_is_decoded_alone_from_any_place_in_its_block() {
+    type Entry = std::collections::BTreeMap<String, (Option<Vec<u16>>, Result<String, u8>)>;
+    let entry = |n: u16| {
+        let value = (
+            (n % 3 > 0).then(|| vec![n; usize::from(n % 5)]),
+            if n % 2 == 0 { Ok(format!("é{}", n % 7)) } else { Err(n as u8) },
+        );
+        (n.to_string(), value)
+    };
+    let maps: Vec<Entry> = (0..600).map(|row| (row..row + row % 4).map(entry).collect()).collect();
+    for options in [surp::Options::new(), surp::Options::new().dedup(true)] {
+        let bytes = options.encode(&maps).unwrap();
+        // So little memory shows that no other row is built.
+        let list = options.max_alloc(4000).view::<Vec<Entry>>(&bytes).unwrap();
+        assert_eq!(list.iter().collect::<surp::Result<Vec<_>>>().unwrap(), maps);
+    }
+}
+
+#[test]
+fn long_lists_are_indexed_in_any_order_and_never_confused() {
+    let mut bytes = Vec::new();
+    for width in [1, 9] {
+        let texts = Vec::from_iter((0..5000).map(|n| format!("{n:width$}")));
+        bytes.clear();
+        surp::encode_into(&texts, &mut bytes).unwrap();
+        let lists = [(); 10].map(|()| surp::view::<Vec<String>>(&bytes).unwrap());
+        for turn in 0..3000 {
+            let index = turn * 2347 % 5000;
+            assert_eq!(lists[turn / 7 % 10].get(index).unwrap(), texts[index]);
+        }
+    }
+}

@@ -97,3 +97,31 @@ fn constant_columns_are_bounded_by_max_alloc() {
     assert_eq!(result.unwrap_err().kind(), ErrorKind::MemoryLimit);
     assert!(usage.peak < 5 << 20, "{usage:?}");
 }
+
+#[test]
+fn max_alloc_counts_the_spare_room_in_maps() {
+    use std::collections::{BTreeMap, HashMap};
+
+    fn check<M: Encode + surp::DecodeOwned + Clone>(map: M) {
+        let message = surp::encode(&vec![map; 4000]).unwrap();
+        let usage =
+            measure(|| Options::new().max_alloc(1 << 20).decode::<Vec<M>>(&message).is_ok()).1;
+        assert!(usage.peak < 3 << 19, "{usage:?}");
+    }
+    for len in [1, 3, 12, 29] {
+        let entries = (0..len).map(|key: u8| (key, None::<[u64; 24]>));
+        check(BTreeMap::from_iter(entries.clone()));
+        check(HashMap::<_, _>::from_iter(entries));
+    }
+}
+
+#[test]
+fn widening_one_item_takes_little_more_than_the_new_message() {
+    let mut items = Vec::from_iter((0..200_000u32).map(|item| item % 200));
+    let mut bytes = surp::encode(&items).unwrap();
+    let usage =
+        measure(|| surp::edit::<Vec<u32>>(&mut bytes).set(|it| it.at(5), &u32::MAX).unwrap()).1;
+    items[5] = u32::MAX;
+    assert_eq!(surp::decode::<Vec<u32>>(&bytes).unwrap(), items);
+    assert!(usage.peak.cast_unsigned() < 4 * bytes.len(), "{usage:?}");
+}

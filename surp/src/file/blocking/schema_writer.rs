@@ -13,7 +13,8 @@ use super::append;
 use super::sink::Sink;
 use crate::file::config::Config;
 use crate::file::header;
-use crate::wire::limits::default_budget;
+use crate::schema_mode::batch::Snapshots;
+use crate::wire::limits::{BASE_BUDGET, default_budget};
 use crate::{Encode, Result, Schema};
 
 /// A record can be as small as a bit, and a block's header counts them in 32 bits.
@@ -50,9 +51,11 @@ pub struct SchemaWriter<W: Write, T: Encode> {
     config: Config,
     schema: String,
     schema_id: u64,
-    /// Columns need their rows together, so records wait here for their block.
+    /// Records wait for their block as they are, until one turns out to have code of its own.
     held: Vec<T>,
     held_size: usize,
+    /// From then on they wait here.
+    snapshots: Option<Snapshots>,
     message: Vec<u8>,
 }
 
@@ -70,18 +73,25 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
         let mut sink = open_sink(&schema)?;
         sink.use_schema(schema_id, Some(&schema))?;
         let (held, message) = (Vec::new(), Vec::new());
-        Ok(Self { sink, config, schema, schema_id, held, held_size: 0, message })
+        Ok(Self { sink, config, schema, schema_id, held, held_size: 0, snapshots: None, message })
     }
 
     /// Adds a record. One that fails to encode is left out, and the writer can go on.
     ///
-    /// The record is encoded alone to find its size and any error now, and again with its block.
-    /// [`write_slice`](Self::write_slice) saves that work.
+    /// The record is stored as it is now, and its `with`, `into` and `serde` code runs once. It is
+    /// encoded alone to find its size and any error, and then put into columns with its block.
+    /// [`write_slice`](Self::write_slice) saves that work for records with no such code.
     pub fn write(&mut self, record: T) -> Result<()> {
         self.sink.check_open()?;
-        self.held_size += self.measure(&record)?;
+        let Some(size) = self.measure(&record) else { return self.write_snapshot(&record) };
+        self.held_size += size?;
         self.held.push(record);
-        if self.held_size >= self.config.target_size() { self.end_block() } else { Ok(()) }
+        let is_large = self.held.len().saturating_mul(size_of::<T>()) >= BASE_BUDGET / 2;
+        if is_large || self.held_size >= self.config.target_size() {
+            self.end_block()
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds all of `records` without copying them, and ends the block.
@@ -91,7 +101,7 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
     pub fn write_slice(&mut self, records: &[T]) -> Result<()> {
         self.sink.check_open()?;
         let earlier = self.end_block();
-        let typical_size = records.first().and_then(|first| self.measure(first).ok());
+        let typical_size = records.first().and_then(|first| self.measure(first)?.ok());
         let first_try = typical_size.map_or(1, |size| self.config.target_size() / size);
         earlier.and(self.write_blocks(records, first_try))
     }
@@ -107,18 +117,46 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
         self.sink.finish()
     }
 
-    /// The size of `record` alone, which is seldom less than its share of a block.
-    fn measure(&mut self, record: &T) -> Result<usize> {
+    /// The size of `record` alone, which is seldom less than its share of a block. `None` if it
+    /// must be written as a snapshot.
+    fn measure(&mut self, record: &T) -> Option<Result<usize>> {
         // A block's list will take one level.
-        let options = self.config.options;
-        let options = options.max_depth(options.max_depth.saturating_sub(1));
-        self.message.clear();
-        options.encode_into(record, &mut self.message)?;
-        self.config.check_block_size(self.message.len())?;
-        Ok(self.message.len())
+        self.encode(record, 1)
+    }
+
+    fn encode<V: Encode + ?Sized>(&mut self, value: &V, depth: usize) -> Option<Result<usize>> {
+        let options = self.snapshots.is_none().then_some(self.config.options)?;
+        let encoded = options.encode_data(value, depth, &mut self.message)?;
+        let size = self.message.len();
+        let fits = self
+            .config
+            .check_block_size(size)
+            .map_err(|it| if depth == 0 { it.in_item(0) } else { it });
+        Some(encoded.and(fits).map(|()| size))
+    }
+
+    fn write_snapshot(&mut self, record: &T) -> Result<()> {
+        let snapshot = Snapshots::of(record, &self.config.options)?;
+        self.config.check_block_size(snapshot.size())?;
+        let (target_size, waiting) = (self.config.target_size(), self.snapshots.as_ref());
+        if !waiting.is_some_and(|waiting| waiting.has_room(&snapshot, target_size)) {
+            self.end_block()?;
+        }
+        self.snapshots.get_or_insert_default().append(&snapshot);
+        Ok(())
+    }
+
+    /// Makes a block of the message, which lists `count` records.
+    fn write_message(&mut self, count: usize) -> Result<()> {
+        self.sink.use_schema(self.schema_id, Some(&self.schema))?;
+        self.sink.write_records(count, &self.message, &self.config)
     }
 
     fn end_block(&mut self) -> Result<()> {
+        if let Some(snapshots) = self.snapshots.as_mut().map(take).filter(|it| it.count() > 0) {
+            snapshots.write(&self.config.options, &mut self.message);
+            return self.write_message(snapshots.count());
+        }
         // Taken out first, so that a panic cannot lead `drop` to write a record twice.
         let mut held = take(&mut self.held);
         self.held_size = 0;
@@ -138,10 +176,19 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
             let block = &records[done..][..count];
             let memory = self.memory_per_record(block);
             let readable = |size| default_budget(size) / memory;
-            match self.encode(block) {
+            let Some(encoded) = self.encode(block, 0) else {
+                for (index, record) in records.iter().enumerate().skip(done) {
+                    outcome =
+                        outcome.and(self.write_snapshot(record).map_err(|it| it.in_item(index)));
+                    if self.sink.check_open().is_err() {
+                        return outcome;
+                    }
+                }
+                return outcome.and(self.end_block());
+            };
+            match encoded {
                 Ok(size) if (size <= 2 * target_size && count <= readable(size)) || count == 1 => {
-                    self.sink.use_schema(self.schema_id, Some(&self.schema))?;
-                    self.sink.write_records(count, &self.message, &self.config)?;
+                    self.write_message(count)?;
                     done += count;
                     count = (count.saturating_mul(target_size) / size).min(4 * count);
                     count = count.min(readable(size).max(FEW_RECORDS));
@@ -159,15 +206,8 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
     /// A guess from the first record. Constant columns take no room, so a block's size says little
     /// of what it decodes to, and a full block of such records would be refused by default.
     fn memory_per_record(&mut self, block: &[T]) -> usize {
-        let size = if block.len() > FEW_RECORDS { self.measure(&block[0]).unwrap_or(0) } else { 0 };
-        size.saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY)
-    }
-
-    fn encode(&mut self, records: &[T]) -> Result<usize> {
-        self.message.clear();
-        self.config.options.encode_into(records, &mut self.message)?;
-        self.config.check_block_size(self.message.len()).map_err(|error| error.in_item(0))?;
-        Ok(self.message.len())
+        let size = (block.len() > FEW_RECORDS).then(|| self.measure(&block[0])?.ok()).flatten();
+        size.unwrap_or(0).saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY).max(size_of::<T>())
     }
 }
 
@@ -216,7 +256,7 @@ impl<W: Write, T: Encode> fmt::Debug for SchemaWriter<W, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SchemaWriter")
             .field("written", &self.sink.records())
-            .field("held", &self.held.len())
+            .field("held", &self.snapshots.as_ref().map_or(self.held.len(), Snapshots::count))
             .finish_non_exhaustive()
     }
 }

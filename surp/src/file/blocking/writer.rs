@@ -13,6 +13,7 @@ use super::sink::Sink;
 use crate::Result;
 use crate::file::config::Config;
 use crate::self_describing::ser::batch::Batch;
+use crate::wire::limits::BASE_BUDGET;
 
 /// Writes any serde values as the records of a file.
 ///
@@ -62,7 +63,9 @@ impl<W: Write> Writer<W> {
     /// Adds a record. One that fails to serialize is left out, and the writer can go on.
     pub fn write<T: Serialize + ?Sized>(&mut self, record: &T) -> Result<()> {
         self.sink.check_open()?;
-        if self.batch.is_full(self.config.target_size()) {
+        // A large `None` takes a byte here, and all its size in a reader.
+        let memory = self.batch.len().saturating_mul(size_of_val(record));
+        if self.batch.is_full(self.config.target_size()) || memory >= BASE_BUDGET / 2 {
             self.end_block()?;
         }
         self.batch.push(record, |size| self.config.check_block_size(size))

@@ -93,7 +93,7 @@ pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T
 }
 
 /// Appends what `make` gives for each of `rows`, after a `check` of their end. If it panics, the earlier items are kept.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn extend_rows<T, A, B>(
     out: &mut Vec<T>,
     rows: Range<usize>,
@@ -105,7 +105,7 @@ pub(crate) fn extend_rows<T, A, B>(
     struct Filled<'a>(&'a mut usize, usize);
 
     impl Drop for Filled<'_> {
-        #[inline(always)]
+        #[inline]
         fn drop(&mut self) {
             *self.0 = self.1;
         }
@@ -114,7 +114,7 @@ pub(crate) fn extend_rows<T, A, B>(
     struct Grown<'a, T>(&'a mut Vec<T>, usize);
 
     impl<T> Drop for Grown<'_, T> {
-        #[inline(always)]
+        #[inline]
         fn drop(&mut self) {
             // SAFETY: the count grows only over spare slots that were just written.
             unsafe { self.0.set_len(self.0.len() + self.1) };

@@ -111,7 +111,7 @@ pub(crate) fn to_vec<T: Copy>(items: &[T]) -> Vec<T> {
 
 /// The same vector, moved a word at a time. One that a call has just returned is in memory, and
 /// moving it on with a wider load stalls until the stores of its three words have retired.
-#[inline(always)]
+#[inline]
 pub(crate) fn rebuilt<T>(items: Vec<T>) -> Vec<T> {
     let mut items = core::mem::ManuallyDrop::new(items);
     // SAFETY: these are the parts of a vector that is not used or dropped again.

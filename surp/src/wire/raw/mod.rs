@@ -28,6 +28,6 @@ pub(crate) use self::resize::resize_most;
 pub(crate) use self::rows::Rows;
 pub(crate) use self::scratch::appending;
 pub use self::scratch::{Arena, Scratch};
-pub(crate) use self::stack::stack_address;
+pub(crate) use self::stack::{stack_address, thread_stack};
 pub(crate) use self::text::{overwrite, short_ascii, split_ascii, to_string, utf8};
 pub(crate) use self::vector::{low_bits, vectorised};

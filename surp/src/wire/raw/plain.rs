@@ -31,7 +31,7 @@ macro_rules! impl_number {
 impl_number!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
 
 /// In the platform's byte order.
-#[inline(always)]
+#[inline]
 pub(crate) fn as_bytes<T: Plain>(items: &[T]) -> &[u8] {
     // SAFETY: every byte of a plain type is initialised, and bytes need no alignment.
     unsafe { core::slice::from_raw_parts(items.as_ptr().cast(), size_of_val(items)) }

@@ -73,19 +73,19 @@ impl<'de, T: Copy> Rows<'de, T> {
         (self.start, self.len) = (bytes.as_ptr().cast(), count);
     }
 
-    #[inline(always)]
+    #[inline]
     fn items(&self) -> &[Unaligned<T>] {
         // SAFETY: `fill` or `borrow` left `len` valid items there, and they need no alignment.
         unsafe { core::slice::from_raw_parts(self.start.cast(), self.len) }
     }
 
     /// Panics past the end.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(&self, row: usize) -> T {
         self.items()[row].0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, row: usize) -> Option<T> {
         self.items().get(row).map(|item| item.0)
     }

@@ -1,0 +1,143 @@
+//! Writes rows of an array, which has been checked, as a column.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::array::{Array, Field};
+use super::check::require;
+use super::packed::write_packed;
+use crate::schema_mode::format::{
+    Iterated, Primitive, Wide, Writer, among, gather_leaf, heads, write_blocks, write_groups,
+    write_presence, write_spans, write_texts,
+};
+use crate::{Error, ErrorKind, Result};
+
+/// Writes from 1 to 256 `rows`.
+pub(super) fn write_array(array: &Array, rows: &[usize], writer: &mut Writer) -> Result<()> {
+    match array {
+        Array::Option { validity, values } => writer.wrapped(|writer| {
+            let present = Vec::from_iter(rows.iter().map(|&row| validity.at(row)));
+            if !write_presence(&present, matches!(**values, Array::Option { .. }), &mut writer.out)
+            {
+                return Ok(());
+            }
+            let rows = Vec::from_iter(rows.iter().copied().filter(|&row| validity.at(row)));
+            write_array(values, &rows, writer)
+                .map_err(|error| among(present.iter().copied(), error))
+        }),
+        Array::Record { fields, .. } => write_records(fields, rows, writer),
+        Array::Enum { ids, offsets, .. } => write_variants(
+            array,
+            &Vec::from_iter(rows.iter().map(|&row| (ids[row], offsets[row]))),
+            writer,
+        ),
+        Array::List { offsets, items } => {
+            write_lists(items, &Vec::from_iter(rows.iter().map(|&row| span(offsets, row))), writer)
+        }
+        _ => write_leaves(array, rows, writer),
+    }
+}
+
+fn span(offsets: &[i64], row: usize) -> Range<usize> {
+    offsets[row] as usize..offsets[row + 1] as usize
+}
+
+#[inline(never)]
+fn write_leaves(array: &Array, rows: &[usize], writer: &mut Writer) -> Result<()> {
+    fn primitives<T: Primitive>(rows: &[usize], get: impl Fn(usize) -> T, out: &mut Vec<u8>) {
+        gather_leaf(rows, |&row| get(row), |values| T::write_column(values, out));
+    }
+    let (dedup, out) = (writer.options.dedup, &mut writer.out);
+    match_numbers! { @ array, values, primitives(rows, |row| values[row], out), [U8 U16 U32 U64 I8 I16 I32 I64 F32 F64],
+        Array::Bool(bits) => primitives(rows, |row| bits.at(row), out),
+        Array::U128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
+        Array::I128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
+        Array::Text { offsets, text } => {
+            gather_leaf(rows, |&row| &text.as_bytes()[span(offsets, row)], |rows| write_texts(rows, dedup, out));
+        }
+        Array::Serde { offsets, messages } if rows.iter().all(|&row| !span(offsets, row).is_empty()) => {
+            gather_leaf(rows, |&row| &messages[span(offsets, row)], |rows| write_spans(heads::EMBEDDED, rows, out));
+        }
+        Array::Packed { .. } => write_packed(array, rows.iter().copied(), out)?,
+        _ => require(false, "a placeholder stands where a value is needed")?,
+    }
+    Ok(())
+}
+
+fn write_records(fields: &[Field], rows: &[usize], writer: &mut Writer) -> Result<()> {
+    let has = |field: &Field, row: usize| field.stored.as_ref().is_none_or(|stored| stored.at(row));
+    let is_even = |field: &Field| {
+        field.stored.is_none() || rows.iter().all(|&row| has(field, row) == has(field, rows[0]))
+    };
+    if !fields.iter().all(is_even) {
+        return Err(writer.uneven());
+    }
+    let stored = Vec::from_iter(fields.iter().filter(|field| has(field, rows[0])));
+    writer.record_of(stored.iter().map(|field| field.id), |index, writer| {
+        let Field { id, values, .. } = stored[index];
+        write_array(values, rows, writer).map_err(|error| error.in_item(*id as usize))
+    })
+}
+
+/// `rows` has the id and the offset of each.
+fn write_variants(array: &Array, rows: &[(u32, i64)], writer: &mut Writer) -> Result<()> {
+    let fields = |&(id, offset): &(u32, i64)| match array.field(id) {
+        Some(Array::Record { len, fields }) if (0..*len as i64).contains(&offset) => Ok(fields),
+        _ => Err(Error::new(ErrorKind::InvalidValue, "a variant has no such row in its payload")),
+    };
+    let has_fields =
+        rows.iter().try_fold(false, |any, row| fields(row).map(|it| any || !it.is_empty()))?;
+    write_groups(rows, has_fields, writer, |group, writer| match fields(&group[0])? {
+        fields if fields.is_empty() => {
+            writer.record_head(0);
+            Ok(())
+        }
+        fields => {
+            write_records(fields, &Vec::from_iter(group.iter().map(|row| row.1 as usize)), writer)
+        }
+    })
+}
+
+/// Writes the lists that are these `spans` of `items`.
+pub(super) fn write_lists(
+    items: &Array,
+    spans: &[Range<usize>],
+    writer: &mut Writer,
+) -> Result<()> {
+    fn slices<'a, T>(values: &'a [T], spans: &[Range<usize>]) -> Vec<&'a [T]> {
+        spans.iter().map(|span| &values[span.clone()]).collect()
+    }
+    fn run(
+        spans: &[Range<usize>],
+        writer: &mut Writer,
+        write: impl FnOnce(usize, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        match writer.begin_run(spans, Range::len)? {
+            0 => Ok(()),
+            total => write(total, &mut writer.out),
+        }
+    }
+    fn primitives<T: Primitive>(
+        values: &[T],
+        spans: &[Range<usize>],
+        writer: &mut Writer,
+    ) -> Result<()> {
+        run(spans, writer, |total, out| {
+            T::write_joined(&slices(values, spans), total, out);
+            Ok(())
+        })
+    }
+    let rows = spans.iter().cloned().flatten();
+    match_numbers! { @ items, values, primitives(values, spans, writer), [U16 U32 U64 I8 I16 I32 I64 F32 F64],
+        Array::U8(bytes) => {
+            write_spans(heads::BYTES, &slices(bytes, spans), &mut writer.out);
+            Ok(())
+        }
+        Array::Bool(bits) => run(spans, writer, |total, out| {
+            bool::write_run(&Iterated(rows.map(|row| bits.at(row))), total, out);
+            Ok(())
+        }),
+        Array::Packed { .. } => run(spans, writer, |_, out| write_packed(items, rows, out)),
+        _ => write_blocks(&Vec::from_iter(spans), Range::clone, 0, writer, &|rows, writer| write_array(items, rows, writer)),
+    }
+}

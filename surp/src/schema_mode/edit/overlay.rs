@@ -1,0 +1,159 @@
+//! Lays a new value over an old one, so that what the program could not see of the old one stays.
+
+use core::mem::{discriminant, replace};
+
+use super::change::stored;
+use crate::schema_mode::format::widen;
+use crate::schema_mode::rows::{Row, RowFields};
+use crate::schema_mode::typed::describe::{Body, Definition, Describe, Field, Layout, Variant};
+use crate::{Error, ErrorKind, Result};
+
+/// Replaces `old` with `new`, which is of the type `layout`. Unknown fields stay, and so does a
+/// list or an unknown variant that reads as `new` already.
+pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> Result<()> {
+    match (old, new) {
+        (old, new @ Row::Outer(None)) => *old = new,
+        (Row::Outer(Some(old)), Row::Outer(Some(new))) => {
+            overlay(old, *new, inside_option(layout))?
+        }
+        (Row::Outer(Some(old)), new) => overlay(old, new, layout)?,
+        (old, Row::Outer(Some(new))) => {
+            let mut inner = replace(old, Row::None);
+            overlay(&mut inner, *new, inside_option(layout))?;
+            *old = Row::Outer(Some(inner.into()));
+        }
+        (Row::Record(old), Row::Record(new)) => overlay_fields(old, new, Parts::of(layout))?,
+        (Row::Variant(old_id, old), Row::Variant(id, new)) if *old_id == id => {
+            overlay_fields(old, new, Parts::of(layout).of_variant(id))?;
+        }
+        (old, new) if !is_same_kind(old, &new) => {
+            let message = "the new value is of another kind than the stored one";
+            return Err(Error::new(ErrorKind::TypeMismatch, message));
+        }
+        (old, new) if reads_as(old, &new, layout) => {}
+        (old, new) => *old = new,
+    }
+    Ok(())
+}
+
+fn overlay_fields<'a>(old: &mut RowFields<'a>, new: RowFields<'a>, parts: Parts) -> Result<()> {
+    for (id, value) in new {
+        match (old.binary_search_by_key(&id, |field| field.0), parts.field(id)) {
+            (Ok(index), Some(layout)) => overlay(&mut old[index].1, value, layout)?,
+            (Ok(index), None) => old[index].1 = value,
+            (Err(index), _) => old.insert(index, (id, value)),
+        }
+    }
+    Ok(())
+}
+
+fn is_same_kind(old: &Row<'_>, new: &Row<'_>) -> bool {
+    match (old, new) {
+        (Row::None | Row::Outer(None), _)
+        | (_, Row::None)
+        | (Row::F32(_) | Row::F64(_), Row::F32(_) | Row::F64(_))
+        | (Row::Bytes(_) | Row::List(_), Row::Bytes(_) | Row::List(_)) => true,
+        (Row::Packed { layout: old, .. }, Row::Packed { layout: new, .. }) => old == new,
+        _ => discriminant(old) == discriminant(new),
+    }
+}
+
+/// Whether the type `layout` sees no difference between the two.
+fn reads_as(old: &Row<'_>, new: &Row<'_>, layout: Describe) -> bool {
+    match (old, new) {
+        (Row::Outer(Some(old)), Row::Outer(Some(new))) => reads_as(old, new, inside_option(layout)),
+        (old, Row::Outer(None)) => matches!(old, Row::Outer(None)),
+        (Row::Outer(Some(old)), new) => reads_as(old, new, layout),
+        (Row::None, Row::None) => true,
+        (Row::Int(old), Row::Int(new)) => old == new,
+        (Row::Bool(old), Row::Bool(new)) => old == new,
+        (Row::F32(old), Row::F32(new)) => old.to_bits() == new.to_bits(),
+        (Row::F64(old), Row::F64(new)) => old.to_bits() == new.to_bits(),
+        (Row::F64(old), Row::F32(new)) => old.to_bits() == widen(*new).to_bits(),
+        (Row::Text(old), Row::Text(new)) => old == new,
+        (Row::Bytes(old), Row::Bytes(new)) => old == new,
+        (Row::List(_), Row::Bytes(new)) => reads_as(old, &Row::List(Row::items_of(new)), layout),
+        (Row::Embedded(old), Row::Embedded(new)) => old == new,
+        (Row::Packed { layout, row }, Row::Packed { layout: new_layout, row: new_row }) => {
+            (layout, row) == (new_layout, new_row)
+        }
+        (Row::Record(old), Row::Record(new)) => fields_read_as(old, new, Parts::of(layout)),
+        (Row::Variant(old_id, old), Row::Variant(id, new)) => {
+            let parts = Parts::of(layout);
+            if old_id == id {
+                return fields_read_as(old, new, parts.of_variant(*id));
+            }
+            parts.variant(*old_id).is_none() && parts.variant(*id).is_some_and(|new| new.is_other)
+        }
+        (Row::List(old), Row::List(new)) if old.len() == new.len() => {
+            let parts = Parts::of(layout);
+            old.iter().zip(new).all(|pair| match (pair, parts) {
+                ((old, new), Parts::Items(item)) => reads_as(old, new, item),
+                ((Row::Record(old), Row::Record(new)), _) => fields_read_as(old, new, parts),
+                _ => false,
+            })
+        }
+        _ => false,
+    }
+}
+
+fn fields_read_as(old: &RowFields<'_>, new: &RowFields<'_>, parts: Parts) -> bool {
+    new.iter().all(|(id, new)| {
+        let old = old.binary_search_by_key(id, |field| field.0).map(|index| &old[index].1);
+        old.ok().zip(parts.field(*id)).is_some_and(|(old, layout)| reads_as(old, new, layout))
+    })
+}
+
+fn inside_option(layout: Describe) -> Describe {
+    if let Layout::Optional(inner) = stored(layout) { inner } else { layout }
+}
+
+/// The types inside a value.
+#[derive(Clone, Copy)]
+enum Parts {
+    Struct(&'static [Field]),
+    Tuple(&'static [Describe]),
+    Enum(&'static [Variant]),
+    Items(Describe),
+    Entries([Describe; 2]),
+    None,
+}
+
+impl Parts {
+    /// The innermost option has no part of its own, so it is seen through.
+    fn of(layout: Describe) -> Self {
+        match stored(inside_option(layout)) {
+            Layout::Named(Definition { body: Body::Struct(fields), .. }, _) => {
+                Self::Struct(fields.items)
+            }
+            Layout::Named(Definition { body: Body::Enum(variants), .. }, _) => {
+                Self::Enum(variants.items)
+            }
+            Layout::Tuple(fields) => Self::Tuple(fields),
+            Layout::List(item) | Layout::Array(item, _) | Layout::Set(item) => Self::Items(item),
+            Layout::Map(key, value) => Self::Entries([key, value]),
+            _ => Self::None,
+        }
+    }
+
+    fn field(self, id: u32) -> Option<Describe> {
+        match self {
+            Self::Struct(fields) => {
+                let index = fields.binary_search_by_key(&id, |field| field.label.id).ok()?;
+                Some(fields[index].layout)
+            }
+            Self::Tuple(fields) => fields.get(id as usize).copied(),
+            Self::Entries(fields) => fields.get(id as usize).copied(),
+            _ => None,
+        }
+    }
+
+    fn variant(self, id: u32) -> Option<&'static Variant> {
+        let Self::Enum(variants) = self else { return None };
+        variants.get(variants.binary_search_by_key(&id, |variant| variant.label.id).ok()?)
+    }
+
+    fn of_variant(self, id: u32) -> Self {
+        self.variant(id).map_or(Self::None, |variant| Self::Struct(variant.fields.items))
+    }
+}

@@ -1,0 +1,174 @@
+//! Records: a count of entries, then a column for each field and a gap for each run of unused ids.
+
+use super::heads::{self, Kind};
+use super::skip::skip_column;
+use super::source::{ColumnHead, Source};
+use crate::wire::input::Input;
+use crate::{Error, Result};
+
+/// Adds a field to an error's path. A tuple's fields, which are named by position, print as items.
+#[cold]
+#[inline(never)]
+pub fn in_field(error: Error, name: &str) -> Error {
+    let error = error.name_missing_field(name);
+    match name.parse() {
+        Ok(position) => error.in_item(position),
+        Err(_) => error.in_field(name),
+    }
+}
+
+/// Walks a record's entries in order of id.
+#[derive(Clone, Copy)]
+pub struct Entries {
+    left: usize,
+    /// The id of the next entry. Ids have 32 bits, so a sum of gaps fits.
+    next_id: u64,
+    rows: usize,
+    field_start: usize,
+}
+
+impl Entries {
+    /// `head` is a record's.
+    #[inline(always)]
+    pub(crate) fn parse(input: &mut Input<'_>, head: u8, rows: usize) -> Result<Self> {
+        let left = if head == heads::LONG_RECORD {
+            input.varint()?
+        } else {
+            (head - heads::RECORD).into()
+        };
+        Ok(Self { left, next_id: 0, rows, field_start: 0 })
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.left == 0
+    }
+
+    /// Starts reading a record of one row.
+    #[inline]
+    pub fn begin(head: u8, source: &mut Source<'_>) -> Result<Self> {
+        Self::begin_column(&mut ColumnHead::new(head, 1), source)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn begin_column(column: &mut ColumnHead, source: &mut Source<'_>) -> Result<Self> {
+        if !matches!(column.head, heads::RECORD..=heads::RECORD_LAST) {
+            *column = source.expect(*column, &[Kind::Record], "a record")?;
+        }
+        source.nesting.enter()?;
+        Self::parse(&mut source.input, column.head, column.total())
+    }
+
+    /// Gives `read` the id and the column of each field of `column`, which this record is.
+    pub(crate) fn for_each<'de>(
+        mut self,
+        column: ColumnHead,
+        source: &mut Source<'de>,
+        mut read: impl FnMut(u32, ColumnHead, &mut Source<'de>) -> Result<()>,
+    ) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        source.nesting.enter()?;
+        while let Some((id, head)) = self.next(&mut source.input)? {
+            let start = source.input.pos - 1;
+            read(id, ColumnHead { head, ..column }, source).map_err(|error| error.at(start))?;
+        }
+        self.end(source)
+    }
+
+    /// The id and head of the next field. The caller then passes over its column.
+    #[inline]
+    pub(crate) fn next(&mut self, input: &mut Input<'_>) -> Result<Option<(u32, u8)>> {
+        while self.left > 0 {
+            let at = input.pos;
+            let head = input.byte()?;
+            let id = u32::try_from(self.next_id)
+                .map_err(|_| Error::malformed("a field's id has more than 32 bits", at))?;
+            self.left -= 1;
+            if head != heads::ABSENT {
+                self.next_id += 1;
+                return Ok(Some((id, head)));
+            }
+            self.next_id = self.next_id.saturating_add(input.varint_64()?);
+        }
+        Ok(None)
+    }
+
+    /// The head of field `id`, or `ABSENT`. Fields are sought in order of id.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn seek(&mut self, id: u32, source: &mut Source<'_>) -> Result<u8> {
+        if self.left > 0
+            && self.next_id == u64::from(id)
+            && let Some(head) = source.input.peek().filter(|&head| head != heads::ABSENT)
+        {
+            source.input.pos += 1;
+            (self.left, self.next_id) = (self.left - 1, self.next_id + 1);
+            return Ok(head);
+        }
+        if self.left == 0 {
+            return Ok(heads::ABSENT);
+        }
+        // Only a copy escapes, so that the common path keeps `self` in registers.
+        let mut copy = *self;
+        let head = copy.seek_past_others(id, source);
+        *self = copy;
+        head
+    }
+
+    #[inline(never)]
+    pub(crate) fn seek_past_others(&mut self, wanted: u32, source: &mut Source<'_>) -> Result<u8> {
+        while self.next_id <= wanted.into() {
+            match self.next(&mut source.input)? {
+                Some((id, head)) if id == wanted => return Ok(head),
+                Some((id, head)) if id < wanted => {
+                    skip_column(ColumnHead::new(head, self.rows), source)?
+                }
+                Some(_) => {
+                    // A gap led past the wanted id, so this field is put back for a later search.
+                    source.input.pos -= 1;
+                    (self.left, self.next_id) = (self.left + 1, self.next_id - 1);
+                }
+                None => break,
+            }
+        }
+        Ok(heads::ABSENT)
+    }
+
+    /// Like [`seek`](Self::seek), and notes where the field starts.
+    #[inline]
+    pub fn head(&mut self, id: u32, source: &mut Source<'_>) -> Result<u8> {
+        let head = self.seek(id, source)?;
+        self.field_start = source.input.pos - usize::from(head != heads::ABSENT);
+        Ok(head)
+    }
+
+    /// Places an error in the field whose [`head`](Self::head) was read last.
+    #[inline(always)]
+    pub fn locate(&self, error: Error, name: &str) -> Error {
+        #[cold]
+        #[inline(never)]
+        fn locate(error: Error, start: usize, name: &str) -> Error {
+            in_field(error.at(start), name)
+        }
+        locate(error, self.field_start, name)
+    }
+
+    /// Skips the fields that the type does not know.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn end(self, source: &mut Source<'_>) -> Result<()> {
+        if self.left > 0 {
+            self.skip_rest(source)?;
+        }
+        source.nesting.leave();
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(crate) fn skip_rest(mut self, source: &mut Source<'_>) -> Result<()> {
+        while let Some((_, head)) = self.next(&mut source.input)? {
+            skip_column(ColumnHead::new(head, self.rows), source)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! The grammar of columns, with no Rust types: how each kind is found, passed over and written.
+//!
+//! [`Stored::parse`] is the one place that tells the kinds apart. Typed readers test for the heads
+//! that they expect, and use the same parsers.
+
+mod entries;
+mod fixed;
+pub(crate) mod heads;
+mod ints;
+mod items;
+mod lists;
+mod packed;
+mod presence;
+mod primitives;
+mod run;
+mod skip;
+mod source;
+mod stored;
+mod tags;
+mod text;
+mod writer;
+
+pub use self::entries::{Entries, in_field};
+pub(crate) use self::fixed::{Bools, Floats, widen};
+pub(crate) use self::ints::{Counts, Ints, Lengths, Wide, write_lengths, write_unsigned};
+pub(crate) use self::items::{Block, Blocks, Items, ListHead, in_list, in_run};
+pub(crate) use self::lists::{write_blocks, write_row_list};
+pub(crate) use self::packed::{
+    PackedNumber, PackedRows, other_packed_layout, stretches, write_packed_head,
+};
+pub(crate) use self::presence::{Presence, among, write_presence};
+pub(crate) use self::primitives::{ReadPrimitive, read_few, read_run};
+pub(crate) use self::run::{Iterated, Primitive, Values};
+pub(crate) use self::skip::skip_column;
+pub use self::source::{ColumnHead, Source};
+pub(crate) use self::stored::Stored;
+pub(crate) use self::tags::{Groups, Tags, among_equal, payload_head, write_groups, write_tags};
+pub(crate) use self::text::{
+    Spans, Text, read_text, short_len, write_measured, write_spans, write_text, write_texts,
+};
+pub use self::writer::Writer;
+pub(crate) use self::writer::{gather_leaf, keep_shorter};

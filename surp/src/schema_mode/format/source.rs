@@ -1,0 +1,119 @@
+//! The state of a schema-mode message being read.
+
+use alloc::boxed::Box;
+use core::fmt::Display;
+use core::ops::Range;
+
+use super::heads::{self, Kind};
+use crate::wire::input::Input;
+use crate::wire::limits::{Budget, Nesting};
+use crate::{Error, ErrorKind, Options, Result};
+
+/// Where generated code reads its columns.
+pub struct Source<'de> {
+    pub(crate) input: Input<'de>,
+    pub(crate) nesting: Nesting,
+    pub(crate) budget: Budget,
+    /// Raised by a list that failed while rows were being built.
+    pub(crate) failed: bool,
+}
+
+/// A column whose head was just read, and the rows that are wanted of it.
+#[derive(Clone, Copy)]
+pub struct ColumnHead {
+    pub(crate) head: u8,
+    /// The rows after the wanted ones. A run's are not counted, since nothing follows its column.
+    pub(crate) after: u8,
+    pub(crate) rows: usize,
+    /// The rows before the wanted ones.
+    pub(crate) skip: usize,
+}
+
+impl ColumnHead {
+    /// A column of which all rows are wanted.
+    #[inline]
+    pub(crate) fn new(head: u8, rows: usize) -> Self {
+        Self { head, after: 0, rows, skip: 0 }
+    }
+
+    /// Wants only `rows` rows from `skip` on.
+    #[inline]
+    pub(crate) fn only(self, skip: usize, rows: usize) -> Self {
+        let after = u8::try_from(self.total() - skip - rows).unwrap_or(0);
+        Self { head: self.head, after, rows, skip }
+    }
+
+    #[inline]
+    pub(crate) fn wanted(self) -> Range<usize> {
+        self.skip..self.skip + self.rows
+    }
+
+    /// How many rows the column has.
+    #[inline]
+    pub(crate) fn total(self) -> usize {
+        self.skip + self.rows + usize::from(self.after)
+    }
+
+    #[inline]
+    pub(crate) fn is_whole(self) -> bool {
+        self.skip == 0 && self.after == 0
+    }
+}
+
+impl<'de> Source<'de> {
+    #[inline]
+    pub(crate) fn new(input: Input<'de>, options: &Options) -> Self {
+        let budget = Budget::new(options, input.data.len());
+        Self { input, nesting: Nesting::for_columns(options), budget, failed: false }
+    }
+
+    /// The head of a column that is not a record's entry, and so cannot be a gap.
+    #[inline]
+    pub(crate) fn head(&mut self) -> Result<u8> {
+        match self.input.byte()? {
+            heads::ABSENT => Err(Error::unassigned_head(heads::ABSENT, self.input.pos - 1)),
+            head => Ok(head),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn column(&mut self, rows: usize) -> Result<ColumnHead> {
+        Ok(ColumnHead::new(self.head()?, rows))
+    }
+
+    #[cold]
+    pub(crate) fn unexpected(&self, head: u8, expected: impl Display) -> Error {
+        match Kind::of(head) {
+            Some(kind) => Error::mismatch(expected, kind.name()),
+            None if head == heads::ABSENT => Error::new(ErrorKind::MissingField, "missing field"),
+            None => Error::unassigned_head(head, self.input.pos.saturating_sub(1)),
+        }
+    }
+
+    /// The reader in `slot`, made on first use. Readers that can recurse or be many are boxed.
+    #[inline]
+    pub(crate) fn boxed<'r, R>(
+        &mut self,
+        slot: &'r mut Option<Box<R>>,
+        make: fn() -> R,
+    ) -> Result<&'r mut R> {
+        /// A reader can be large, so it is made in a frame that does not recurse.
+        #[inline(never)]
+        fn allocate<R>(make: fn() -> R) -> Box<R> {
+            Box::new(make())
+        }
+        if slot.is_none() {
+            self.budget.spend_on::<R>(1)?;
+        }
+        Ok(slot.get_or_insert_with(|| allocate(make)))
+    }
+
+    /// Reads what `read` does, inside a wrapper that consumes no input.
+    #[inline(always)]
+    pub(crate) fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.nesting.enter_wrapper()?;
+        let result = read(self);
+        self.nesting.leave_wrapper();
+        result
+    }
+}

@@ -1,0 +1,90 @@
+//! Reads records into structs and tuples.
+
+use super::describe::Label;
+use super::traits::{Decode, ReadColumn};
+use crate::schema_mode::format::{ColumnHead, Entries, Source, in_field};
+use crate::{Error, Result};
+
+impl Entries {
+    /// Reads a field of a record of one row.
+    #[inline(always)]
+    pub(crate) fn field<'de, T: Decode<'de>>(
+        &mut self,
+        label: Label,
+        source: &mut Source<'de>,
+    ) -> Result<T> {
+        T::decode_one(self.head(label.id, source)?, source)
+            .map_err(|error| self.locate(error, label.name))
+    }
+
+    /// Reads a field of a record of one row over `value`.
+    #[inline]
+    pub fn field_into<'de, T: Decode<'de>>(
+        &mut self,
+        label: Label,
+        value: &mut T,
+        source: &mut Source<'de>,
+    ) -> Result<()> {
+        (value.decode_one_into(self.head(label.id, source)?, source))
+            .map_err(|error| self.locate(error, label.name))
+    }
+}
+
+/// The readers of a record's fields.
+pub trait Fields<'de> {
+    /// In order of id.
+    const LABELS: &'static [Label];
+
+    /// Readers with no column open.
+    fn new() -> Self;
+
+    /// As [`ReadColumn::assert_rows`], for each reader.
+    fn assert_rows(&self, rows: usize);
+
+    /// Lends the readers, in the same order.
+    fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn ReadColumn<'de>]));
+}
+
+/// Reads a column of records. Fields are opened through `dyn`, which costs a call a block and
+/// keeps the generated code small.
+pub struct Record<F>(pub F);
+
+impl<'de, F: Fields<'de>> ReadColumn<'de> for Record<F> {
+    #[inline(always)]
+    fn assert_rows(&self, rows: usize) {
+        self.0.assert_rows(rows);
+    }
+
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        let mut result = Ok(());
+        self.0.visit(&mut |fields| result = open_fields(fields, F::LABELS, column, source));
+        result
+    }
+
+    fn take_error(&mut self) -> Option<Error> {
+        let mut error = None;
+        self.0.visit(&mut |fields| error = first_error(fields, F::LABELS));
+        error
+    }
+}
+
+fn open_fields<'de>(
+    fields: &mut [&mut dyn ReadColumn<'de>],
+    labels: &[Label],
+    mut column: ColumnHead,
+    source: &mut Source<'de>,
+) -> Result<()> {
+    let mut entries = Entries::begin_column(&mut column, source)?;
+    for (field, &label) in fields.iter_mut().zip(labels) {
+        let column = ColumnHead { head: entries.head(label.id, source)?, ..column };
+        field.open(column, source).map_err(|error| entries.locate(error, label.name))?;
+    }
+    entries.end(source)
+}
+
+fn first_error(fields: &mut [&mut dyn ReadColumn<'_>], labels: &[Label]) -> Option<Error> {
+    fields
+        .iter_mut()
+        .zip(labels)
+        .find_map(|(field, label)| Some(in_field(field.take_error()?, label.name)))
+}

@@ -1,0 +1,100 @@
+//! `Encode` and `Decode` for the standard library's types, and for other crates' behind features.
+
+/// Calls `$macro` with each supported tuple's length, and a position and two type names per item.
+macro_rules! for_each_tuple {
+    ($macro:ident) => {
+        $macro!(0:);
+        $macro!(1: 0 A SA);
+        $macro!(2: 0 A SA 1 B SB);
+        $macro!(3: 0 A SA 1 B SB 2 C SC);
+        $macro!(4: 0 A SA 1 B SB 2 C SC 3 D SD);
+        $macro!(5: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE);
+        $macro!(6: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF);
+        $macro!(7: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG);
+        $macro!(8: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH);
+        $macro!(9: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI);
+        $macro!(10: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ);
+        $macro!(11: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK);
+        $macro!(12: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL);
+    };
+}
+
+/// Reads `$type` by converting a `$stored`.
+macro_rules! decode_from {
+    ([$($generics:tt)*] $type:ty, $stored:ty, $convert:expr) => {
+        impl<'de, $($generics)*> $crate::Decode<'de> for $type {
+            const IS_OPTIONAL: bool = <$stored as $crate::Decode<'de>>::IS_OPTIONAL;
+
+            type ColumnReader = $crate::schema_mode::typed::convert::Converted<'de, $stored, Self>;
+
+            fn member_layout() -> $crate::schema_mode::typed::describe::Layout {
+                <$stored as $crate::Decode<'de>>::member_layout()
+            }
+
+            fn column_reader() -> Self::ColumnReader {
+                Self::ColumnReader::new($convert)
+            }
+
+            #[inline]
+            fn decode_one(head: u8, source: &mut $crate::schema_mode::format::Source<'de>) -> $crate::Result<Self> {
+                Self::ColumnReader::decode_one(head, source, $convert)
+            }
+
+            #[inline]
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut $crate::schema_mode::format::Source<'de>) -> Self {
+                reader.read(row)
+            }
+        }
+    };
+}
+
+/// Writes `$type` as the `$stored` that `$store` makes from a reference to it.
+macro_rules! encode_as {
+    ([$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, |$value:ident| $store:expr) => {
+        impl<$($generics)*> $crate::Encode for $type {
+            type ColumnStage<'a> = $crate::schema_mode::typed::stage::Deferred<'a, Self> where Self: 'a;
+
+            fn column_layout() -> $crate::schema_mode::typed::describe::Layout {
+                $layout
+            }
+
+            #[inline]
+            fn take_heads(room: usize) -> Option<usize> {
+                <$stored as $crate::Encode>::take_heads(room)
+            }
+
+            fn encode_one(&self, writer: &mut $crate::schema_mode::format::Writer) -> $crate::Result<()> {
+                writer.mapped_one(self, |$value, _| Ok::<$stored, _>($store))
+            }
+
+            fn encode_column(rows: &[&Self], writer: &mut $crate::schema_mode::format::Writer) -> $crate::Result<()> {
+                writer.mapped(rows, |$value, _| Ok::<$stored, _>($store))
+            }
+        }
+    };
+}
+
+/// Stores `$type` as `$stored`. `$check` gives `None` for a stored value that it refuses.
+macro_rules! stored_as {
+    ($type:ty, $name:literal, $stored:ty, |$value:ident| $store:expr, |$from:pat_param| $check:expr) => {
+        encode_as! {
+            [] $type, $stored,
+            $crate::schema_mode::typed::describe::Layout::Checked($name, <$stored as $crate::Encode>::column_layout),
+            |$value| $store
+        }
+        decode_from!([] $type, $stored, |$from, _| {
+            $check.ok_or_else(|| $crate::schema_mode::typed::convert::refused(concat!("the stored value is not a valid ", $name)))
+        });
+        view_whole!([] $type);
+    };
+}
+
+mod collections;
+mod foreign;
+mod net;
+mod numbers;
+mod pointers;
+mod result;
+mod standard;
+mod strings;
+mod tuples;

@@ -1,0 +1,150 @@
+//! `str`, `String` and their borrowed forms.
+
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::Result;
+use crate::schema_mode::format::heads::Kind;
+use crate::schema_mode::format::{
+    ColumnHead, Source, Text, Writer, read_text, short_len, write_measured, write_text,
+};
+use crate::schema_mode::typed::describe::Layout;
+use crate::schema_mode::typed::stage::Stage;
+use crate::schema_mode::typed::traits::{Decode, Encode, ReadColumn};
+use crate::wire::raw::{self, Arena, Scratch};
+
+macro_rules! encode_text {
+    ($($type:ty),*) => {$(
+        impl Encode for $type {
+            type ColumnStage<'a> = TextStage<'a>;
+
+            fn column_layout() -> Layout {
+                Layout::Text
+            }
+
+            #[inline]
+            fn encode_one(&self, writer: &mut Writer) -> Result<()> {
+                write_text(self, &mut writer.out);
+                Ok(())
+            }
+
+        }
+    )*};
+}
+
+encode_text!(str, String);
+
+macro_rules! decode_text {
+    ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr $(, $overwrite:expr)?;)*) => {$(
+        $(#[$attribute])*
+        impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
+            const IS_LEAF: bool = true;
+
+            type ColumnReader = Texts<'de>;
+
+            #[inline]
+            fn column_reader() -> Self::ColumnReader {
+                Texts::default()
+            }
+
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
+                read_text(head, source).map($from)
+            }
+
+            #[inline(always)]
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
+                $from(reader.rows[row])
+            }
+
+            $(
+                #[inline]
+                fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
+                    read_text(head, source).map(|text| $overwrite(self, text))
+                }
+
+                #[inline(always)]
+                fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) {
+                    $overwrite(self, reader.rows[row]);
+                }
+            )?
+        }
+    )*};
+}
+
+decode_text! {
+    <'a> for &'a str => core::convert::identity;
+    <'a> for Cow<'a, str> => Cow::Borrowed;
+    for String => raw::to_string, raw::overwrite;
+    for Box<str> => Box::from, overwrite_boxed;
+    for Rc<str> => Rc::from;
+    #[cfg(target_has_atomic = "ptr")]
+    for alloc::sync::Arc<str> => alloc::sync::Arc::from;
+}
+
+fn overwrite_boxed(boxed: &mut Box<str>, text: &str) {
+    if boxed.len() != text.len() {
+        return *boxed = text.into();
+    }
+    let mut string = core::mem::take(boxed).into_string();
+    raw::overwrite(&mut string, text);
+    *boxed = string.into();
+}
+
+/// Holds a block of text.
+pub struct TextStage<'a> {
+    rows: Scratch<'a, &'a [u8]>,
+    lengths: Scratch<'a, u8>,
+}
+
+impl<'a, T: AsRef<str> + ?Sized> Stage<'a, T> for TextStage<'a> {
+    const ROW_SIZE: usize = size_of::<&[u8]>() + 1;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn new(arena: &mut Arena<'a>) -> Self {
+        Self { rows: arena.column(), lengths: arena.column() }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, row: &'a T) {
+        let row = row.as_ref().as_bytes();
+        self.rows.push(row);
+        self.lengths.push(short_len(row));
+    }
+
+    #[inline]
+    fn write(&self, writer: &mut Writer) -> Result<()> {
+        write_measured(
+            self.rows.as_slice(),
+            self.lengths.as_slice(),
+            writer.options.dedup,
+            &mut writer.out,
+        );
+        Ok(())
+    }
+}
+
+/// Reads a column of text.
+#[derive(Default)]
+pub struct Texts<'de> {
+    rows: Vec<&'de str>,
+}
+
+impl<'de> ReadColumn<'de> for Texts<'de> {
+    #[inline]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.rows.len());
+    }
+
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        let column = source.expect(column, &[Kind::Text], "a string")?;
+        Text::parse(&mut source.input, column.head, column.total())?.split(
+            column,
+            source,
+            &mut self.rows,
+        )
+    }
+}

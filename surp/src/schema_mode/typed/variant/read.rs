@@ -1,0 +1,216 @@
+//! Reads variants into an enum, which may know more or fewer of them than the writer did.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use super::Cases;
+use crate::schema_mode::format::heads::{self, BLOCK, Kind};
+use crate::schema_mode::format::{
+    ColumnHead, Counts, Groups, Source, Tags, among_equal, payload_head, skip_column,
+};
+use crate::schema_mode::typed::record::{Fields, Record};
+use crate::schema_mode::typed::traits::ReadColumn;
+use crate::wire::raw::Scratch;
+use crate::{Error, Result};
+
+/// Starts reading one row of an enum. Gives the variant's position and the head of its record,
+/// which for a variant with no fields has been skipped already.
+#[inline]
+pub fn begin_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result<(usize, u8)> {
+    let (id, payload) = match (head, source.input.peek()) {
+        (heads::UNIT_VARIANTS, Some(id @ ..=heads::CONSTANT_LAST)) => {
+            source.input.pos += 1;
+            (id, ColumnHead::new(heads::RECORD, 1))
+        }
+        (heads::ONE_VARIANT, Some(id @ ..0x80)) => {
+            source.input.pos += 1;
+            (id, payload_head(1, source)?)
+        }
+        _ => return begin_any_variant(cases, head, source),
+    };
+    enter_payload(cases, id.into(), payload, source)
+}
+
+/// Like [`begin_variant`] if the row is the variant at `position`, and else reads nothing.
+#[inline]
+pub fn reuse_variant(
+    cases: &Cases,
+    position: usize,
+    head: u8,
+    source: &mut Source<'_>,
+) -> Result<Option<u8>> {
+    let start = source.input.pos;
+    let (found, head) = begin_variant(cases, head, source)?;
+    if found != position {
+        source.input.pos = start;
+    }
+    Ok((found == position).then_some(head))
+}
+
+#[inline(never)]
+fn begin_any_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result<(usize, u8)> {
+    let column = source.expect(ColumnHead::new(head, 1), &[Kind::Variant], "a variant")?;
+    let (id, payload, _) = Tags::parse(&mut source.input, column)?.find(0, source)?;
+    enter_payload(cases, id, payload, source)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn enter_payload(
+    cases: &Cases,
+    id: u32,
+    payload: ColumnHead,
+    source: &mut Source<'_>,
+) -> Result<(usize, u8)> {
+    let position = cases.position(id)?;
+    if payload.head != heads::RECORD && cases.is_unit[position] {
+        skip_column(payload, source)?;
+    }
+    Ok((position, payload.head))
+}
+
+/// The readers of an enum's payloads.
+pub trait Payloads<'de> {
+    /// The enum's variants.
+    const CASES: &'static Cases;
+
+    /// Readers with no column open.
+    fn new() -> Self;
+
+    /// The reader for the variant at `position`, unless it has no fields.
+    fn get(&mut self, position: usize) -> Option<&mut dyn ReadColumn<'de>>;
+}
+
+/// Reads one variant's record. It is boxed and made only when rows exist, because an enum can
+/// have hundreds of variants.
+pub struct Payload<F> {
+    record: Option<Box<Record<F>>>,
+    next: usize,
+}
+
+impl<F> Payload<F> {
+    /// A reader with no column open.
+    pub const NEW: Self = Self { record: None, next: 0 };
+
+    /// The readers of the fields, and the row to build from them.
+    #[inline]
+    pub fn next_row(&mut self) -> (&mut F, usize) {
+        self.next += 1;
+        (&mut self.record.as_mut().expect("a variant that occurs has been opened").0, self.next - 1)
+    }
+}
+
+impl<'de, F: Fields<'de>> ReadColumn<'de> for Payload<F> {
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        self.next = 0;
+        source.boxed(&mut self.record, || Record(F::new()))?.open(column, source)
+    }
+
+    fn take_error(&mut self) -> Option<Error> {
+        self.record.as_mut()?.take_error()
+    }
+}
+
+/// Reads a column of variants.
+pub struct Variants<'de, P> {
+    positions: Counts<'de>,
+    /// The readers of the payloads.
+    pub payloads: P,
+}
+
+impl<'de, P: Payloads<'de>> Variants<'de, P> {
+    /// A reader with no column open.
+    #[inline]
+    pub fn new() -> Self {
+        Self { positions: Counts::default(), payloads: P::new() }
+    }
+
+    /// Which variant `row` is.
+    #[inline]
+    pub fn position(&self, row: usize) -> usize {
+        self.positions.at(row)
+    }
+}
+
+impl<'de, P: Payloads<'de>> ReadColumn<'de> for Variants<'de, P> {
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        open_variants(
+            &mut self.positions,
+            P::CASES,
+            column,
+            source,
+            &mut |position, payload, source| match self.payloads.get(position) {
+                Some(reader) => reader.open(payload, source),
+                None => skip_column(payload, source),
+            },
+        )
+    }
+
+    fn take_error(&mut self) -> Option<Error> {
+        (0..P::CASES.labels.len()).find_map(|position| {
+            let error = self.payloads.get(position)?.take_error()?;
+            Some(P::CASES.in_variant(position, among_equal(&self.positions, position, error)))
+        })
+    }
+}
+
+type OpenPayload<'a, 'de> = dyn FnMut(usize, ColumnHead, &mut Source<'de>) -> Result<()> + 'a;
+
+fn open_variants<'de>(
+    rows: &mut Counts<'de>,
+    cases: &Cases,
+    column: ColumnHead,
+    source: &mut Source<'de>,
+    open: &mut OpenPayload<'_, 'de>,
+) -> Result<()> {
+    let column = source.expect(column, &[Kind::Variant], "a variant")?;
+    let tags = Tags::parse(&mut source.input, column)?;
+    tags.for_each(column, rows, source, |_, id, payload, source| {
+        let position = cases.position(id)?;
+        open(position, payload, source).map_err(|error| cases.in_variant(position, error))
+    })?;
+    match tags {
+        Tags::Units(_) => open_units(rows, cases, source, open),
+        Tags::Groups(groups, _) => groups_to_positions(rows, groups, cases),
+    }
+}
+
+/// Not inlined, so that its table is not part of the frame that recurses.
+#[inline(never)]
+fn groups_to_positions(rows: &mut Counts<'_>, groups: Groups<'_>, cases: &Cases) -> Result<()> {
+    let mut room = [const { MaybeUninit::uninit() }; BLOCK];
+    let mut positions = Scratch::new(&mut room);
+    // An id that is unknown by now is in no wanted row.
+    positions.extend(groups.map(|(id, _)| cases.position(id).unwrap_or(0)));
+    let positions = positions.as_slice();
+    if positions.last() == Some(&(positions.len() - 1)) && positions.is_sorted_by(|a, b| a < b) {
+        return Ok(());
+    }
+    rows.try_map(|group| Ok(positions[group]))
+}
+
+/// Turns `rows` from ids into positions.
+fn open_units<'de>(
+    rows: &mut Counts<'de>,
+    cases: &Cases,
+    source: &mut Source<'de>,
+    open: &mut OpenPayload<'_, 'de>,
+) -> Result<()> {
+    let last = cases.labels.len().wrapping_sub(1);
+    let ids_are_positions = cases.labels.last().is_some_and(|label| label.id as usize == last);
+    if !ids_are_positions || rows.position_above(last).is_some() {
+        rows.try_map(|id| cases.position(id as u32))?;
+    }
+
+    // A variant may have gained fields since these rows were written.
+    if !cases.is_unit.contains(&false) {
+        return Ok(());
+    }
+    let mut grown: Vec<usize> = rows.iter().filter(|&position| !cases.is_unit[position]).collect();
+    grown.sort_unstable();
+    grown.chunk_by(usize::eq).try_for_each(|same| {
+        let position = same[0];
+        open(position, ColumnHead::new(heads::RECORD, same.len()), source)
+            .map_err(|error| cases.in_variant(position, among_equal(rows, position, error)))
+    })
+}
