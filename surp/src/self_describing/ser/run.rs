@@ -170,6 +170,10 @@ fn integers<const SIZE: usize, const SIGNED: bool>(
 ) -> bool {
     let (items, start) = (bytes.as_chunks::<SIZE>().0, out.len());
     let mut summary = Summary::<SIZE, SIGNED>::exact(&items[items.len().saturating_sub(FEW)..]);
+    // Bytes have one width, so the last few can settle it for all.
+    if SIZE == 1 && summary.settles_bytes(overhead) {
+        return copied(out, if SIGNED { heads::SIGNED_RUN } else { heads::UNSIGNED_RUN }, bytes);
+    }
     // If the last few need their whole width then so do all, and one pass can copy them too.
     let is_copied = items.len() > FEW && summary.width() == SIZE;
     if is_copied {

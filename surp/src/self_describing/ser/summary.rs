@@ -100,6 +100,12 @@ impl<const SIZE: usize, const SIGNED: bool> Summary<SIZE, SIGNED> {
         scalar::width(if self.has_negative() { self.changes } else { self.values })
     }
 
+    /// Whether these bytes alone pay for a run, and decide its sign.
+    #[inline]
+    pub(super) fn settles_bytes(self, overhead: usize) -> bool {
+        self.payload >= overhead && self.has_negative() == SIGNED
+    }
+
     /// The head and the width of a run of `items`, unless they take less with a head each.
     #[inline]
     pub(super) fn run(self, items: &[[u8; SIZE]], overhead: usize) -> Option<(u8, usize)> {
