@@ -41,7 +41,9 @@ impl Place {
                 &["reserved", "transparent", "packed", "into", "try_from", "bound", "view", "crate"]
             }
             Self::Variant => &["id", "reserved", "other"],
-            Self::Field => &["id", "default", "skip", "with", "into", "try_from", "serde", "bound"],
+            Self::Field => {
+                &["id", "default", "skip", "unknown", "with", "into", "try_from", "serde", "bound"]
+            }
         }
     }
 }
@@ -53,6 +55,7 @@ pub(crate) struct Attributes {
     /// Holds `None` for `Default::default`.
     pub(crate) default: Option<Given<Option<ExprPath>>>,
     pub(crate) skip: Flag,
+    pub(crate) unknown: Flag,
     pub(crate) other: Flag,
     pub(crate) transparent: Flag,
     pub(crate) packed: Flag,
@@ -113,6 +116,7 @@ impl Attributes {
                 set(&mut self.default, meta, path)
             }
             "skip" => set_flag(&mut self.skip, meta),
+            "unknown" => set_flag(&mut self.unknown, meta),
             "other" => set_flag(&mut self.other, meta),
             "transparent" => set_flag(&mut self.transparent, meta),
             "packed" => set_flag(&mut self.packed, meta),

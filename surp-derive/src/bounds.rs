@@ -147,7 +147,7 @@ impl Inferred<'_> {
                     self.predicates.extend_from_slice(given);
                     continue;
                 }
-                if attributes.skip.is_none() {
+                if attributes.skip.is_none() && attributes.unknown.is_none() {
                     self.stored(&field.ty, attributes, derive);
                 }
                 // Encoding needs a stored field's default too, to fill it in when editing.

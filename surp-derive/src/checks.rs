@@ -24,6 +24,11 @@ pub(crate) fn check(container: &Container, derive: Derive, mistakes: &mut Mistak
     match &container.body {
         Body::Struct(record) => {
             check_record(record, &attributes.reserved, derive, mistakes);
+            let unknown = record.unknown().and_then(|field| span(&field.attributes.unknown));
+            let unaligned = container.is_unaligned.then(|| container.ident.span());
+            for form in forms.into_iter().chain([("repr(packed)", unaligned)]) {
+                check_at_most_one(&[form, ("unknown", unknown)], mistakes);
+            }
             if let Some(transparent) = &attributes.transparent {
                 check_transparent(record, transparent.span, mistakes);
             }
@@ -112,10 +117,22 @@ fn check_record(record: &Record, reserved: &[Given<u32>], derive: Derive, mistak
         .iter()
         .map(|field| (field.name(), name_span(field), field.attributes.id.as_ref()));
     check_ids(members.collect(), reserved, mistakes);
+    let unknown = record.skipped.iter().filter_map(|field| span(&field.attributes.unknown));
+    unknown.skip(1).for_each(|span| {
+        mistakes.at(span, "another field already keeps the unknown ones; remove one")
+    });
     for Field { attributes, .. } in record.stored.iter().chain(&record.skipped) {
+        if let (Some(_), Some(id)) = (&attributes.unknown, &attributes.id) {
+            mistakes.at(id.span, "the field that keeps unknown ones has no id; remove it");
+        }
         check_conversion(attributes, derive, mistakes);
         check_at_most_one(
-            &[[("skip", span(&attributes.skip))].as_slice(), &codecs(attributes)].concat(),
+            &[
+                [("skip", span(&attributes.skip)), ("unknown", span(&attributes.unknown))]
+                    .as_slice(),
+                &codecs(attributes),
+            ]
+            .concat(),
             mistakes,
         );
         if let (Some(_), Some(id)) = (&attributes.skip, &attributes.id) {
@@ -155,7 +172,7 @@ fn check_variants(
         if !variant.is_unit() {
             mistakes.at(
                 other,
-                "an unknown variant's fields cannot be kept; put `other` on a variant with none",
+                "put `other` on a variant with no fields, or with one `surp::Unknown` to keep what it stands for",
             );
         } else if let Some(first) = fallback.replace(variant.name()) {
             mistakes.at(other, format!("`{first}` is already the `other` variant; remove one"));

@@ -81,7 +81,13 @@ impl Container {
             Data::Enum(data) => {
                 let variant = |(position, variant): (u32, syn::Variant)| {
                     let attributes = Attributes::parse(&variant.attrs, Place::Variant, mistakes);
-                    let record = Record::new(variant.fields, &input.vis, true, mistakes);
+                    let mut record = Record::new(variant.fields, &input.vis, true, mistakes);
+                    if attributes.other.is_some()
+                        && matches!(&record.stored[..], [only] if only.is_named_unknown())
+                    {
+                        record.skipped.insert(0, record.stored.remove(0));
+                        record.skipped[0].attributes.unknown.clone_from(&attributes.other);
+                    }
                     Variant {
                         ident: variant.ident,
                         id: id_or(&attributes.id, position),
@@ -142,7 +148,12 @@ impl Variant {
     }
 
     pub(crate) fn is_unit(&self) -> bool {
-        self.record.stored.is_empty()
+        self.record.stored.is_empty() && (self.record.unknown().is_none() || self.kept().is_some())
+    }
+
+    /// The field in which the `other` variant keeps what it stands for.
+    pub(crate) fn kept(&self) -> Option<&Field> {
+        self.record.unknown().filter(|_| self.attributes.other.is_some())
     }
 }
 
@@ -158,13 +169,21 @@ impl Record {
             let attributes = Attributes::parse(&field.attrs, Place::Field, mistakes);
             // A skipped field takes no number, so that one can be added anywhere.
             let id = id_or(&attributes.id, record.stored.len() as u32);
-            let list =
-                if attributes.skip.is_some() { &mut record.skipped } else { &mut record.stored };
+            let list = if attributes.skip.is_some() || attributes.unknown.is_some() {
+                &mut record.skipped
+            } else {
+                &mut record.stored
+            };
             let visibility = if is_variant { outer } else { &field.vis }.clone();
             list.push(Field { member, id, ty: field.ty.clone(), visibility, attributes });
         }
         record.stored.sort_by_key(|field| field.id);
         record
+    }
+
+    /// The field that keeps unknown ones. To all else it is a skipped field.
+    pub(crate) fn unknown(&self) -> Option<&Field> {
+        self.skipped.iter().find(|field| field.attributes.unknown.is_some())
     }
 
     pub(crate) fn has_ids(&self) -> bool {
@@ -188,6 +207,10 @@ impl Field {
             Member::Named(ident) => ident.unraw().to_string(),
             Member::Unnamed(index) => index.index.to_string(),
         }
+    }
+
+    fn is_named_unknown(&self) -> bool {
+        matches!(&self.ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "Unknown"))
     }
 
     /// A guess from the type's name, on which nothing but speed depends.

@@ -100,6 +100,8 @@ pub use crate::schema::Schema;
 #[doc(inline)]
 pub use crate::schema_mode::arrays;
 pub use crate::schema_mode::typed::traits::{Decode, DecodeOwned, Encode};
+#[cfg(target_has_atomic = "ptr")]
+pub use crate::schema_mode::unknown::Unknown;
 #[doc(inline)]
 pub use crate::schema_mode::view::{self, View, edit, view};
 pub use crate::schema_mode::{decode, decode_into, decode_take, encode, encode_into};

@@ -22,6 +22,8 @@ pub use crate::schema_mode::typed::traits::{ListForm, ReadColumn};
 pub use crate::schema_mode::typed::variant::{
     Cases, Payload, Payloads, UNIT_VARIANTS, Variants, begin_variant, other_variant, reuse_variant,
 };
+#[cfg(target_has_atomic = "ptr")]
+pub use crate::schema_mode::unknown::{KeptVariants, Unknown, UnknownRows, unknown_variant};
 pub use crate::schema_mode::view::__private::{Cell, Steps};
 pub use crate::view::{FieldPath, Path, Serde};
 pub use crate::wire::raw::Arena;

@@ -6,6 +6,7 @@ use syn::{Ident, Index};
 
 use super::field::{Reading, Stored};
 use super::reuse::{self, Reuse};
+use super::unknown::{keeper, unknown_of_row};
 use super::{Context, Form, match_position, packed};
 use crate::model::{Field, Record, Variant};
 
@@ -77,12 +78,18 @@ fn record_code(
         Vec::from_iter((0..readings.len()).map(Index::from)),
     );
 
-    let (mut helpers, fields) =
-        context.helper(name, readings.iter().map(|reading| reading.reader.clone()));
+    let keeper = record.unknown().map(|_| quote!(#private::UnknownRows));
+    let readers = readings.iter().map(|reading| reading.reader.clone()).chain(keeper.clone());
+    let (mut helpers, fields) = context.helper(name, readers);
+    let (keeper, last) = (Vec::from_iter(keeper), Index::from(readings.len()));
     let items = quote! {
         const LABELS: &'static [#private::Label] = &[#(#labels),*];
 
-        fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
+        fn new() -> Self { Self(#(#news,)* #(<#keeper as ::core::default::Default>::default(),)* ::core::marker::PhantomData) }
+
+        #(fn open(&mut self, __column: #private::ColumnHead, __source: &mut #private::Source<#input>) -> #private::Result<()> {
+            #keeper::open(self, __column, __source).map(|__rows| self.#last = __rows)
+        })*
 
         #[inline(always)]
         fn assert_rows(&self, __rows: #private::usize) { #(#private::ReadColumn::<#input>::assert_rows(&self.#indexes, __rows);)* }
@@ -105,7 +112,10 @@ fn record_code(
             }
         })
     });
+    let (start, unknown) = context.unknown_of_one(record);
+    let value = context.with_unknown(&path, record, value, unknown);
     let one = quote!({
+        #start
         let mut __entries = #private::Entries::begin(__head, __source)?;
         let __value = #value;
         __entries.end(__source)?;
@@ -121,9 +131,10 @@ fn record_code(
     let early_name = |index: usize| format_ident!("__early{index}");
     let (names, values) =
         (early.iter().map(|&it| early_name(it)), early.iter().map(|&it| read(it)));
-    let row = context.construct(path, record, |index, _| {
+    let row = context.construct(path.clone(), record, |index, _| {
         if early.contains(&index) { early_name(index).into_token_stream() } else { read(index) }
     });
+    let row = context.with_unknown(&path, record, row, unknown_of_row(record));
     let row = quote!({ #(let #names = #values;)* #row });
     RecordCode { helpers, fields, one, row, reuse }
 }
@@ -150,9 +161,13 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (position, variant @ Variant { ident, record, .. }) in variants.iter().enumerate() {
         if variant.is_unit() {
-            let value = context.construct(quote!(#name::#ident), record, |_, _| quote!());
-            ones.push(quote!(#private::Ok(#value)));
-            rows.push(value);
+            let path = quote!(#name::#ident);
+            let value = context.construct(path.clone(), record, |_, _| quote!());
+            let unknown =
+                quote!(#private::unknown_variant(__CASES, __start.0, __start.1, __source)?);
+            let one = context.with_unknown(&path, record, value.clone(), unknown);
+            ones.push(quote!(#private::Ok(#one)));
+            rows.push(context.with_unknown(&path, record, value, quote!(__reader.unknown(__row))));
             continue;
         }
         let RecordCode { helpers: more, fields, one, row, reuse } = record_code(
@@ -191,10 +206,12 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         .extend([definition, context.implement(quote!(#private::Payloads<#input>), &all, items)]);
 
     let one = match_position(quote!(__position), ones);
+    let start = keeper(variants).map(|_| quote!(let __start = (__head, __source.position());));
+    let reader = if start.is_some() { quote!(KeptVariants) } else { quote!(Variants) };
     let reading = Reading {
-        reader: quote!(#private::Variants<#input, #all>),
-        new: quote!(#private::Variants::new()),
-        one: quote!(let (__position, __head) = #private::begin_variant(__CASES, __head, __source)?; #one),
+        reader: quote!(#private::#reader<#input, #all>),
+        new: quote!(#private::#reader::new()),
+        one: quote!(#start let (__position, __head) = #private::begin_variant(__CASES, __head, __source)?; #one),
         row: match_position(quote!(__reader.position(__row)), rows),
     };
     Parts { reading, other_items: reuse::variants(context, &reuses), helpers }

@@ -7,6 +7,7 @@ use quote::{format_ident, quote};
 
 use super::field::Stored;
 use super::stage::Columns;
+use super::unknown::keeper;
 use super::{Context, Form, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
 
@@ -123,10 +124,11 @@ fn write_payload(
 }
 
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
+    let one = write_record(context, record, |_, Field { member, .. }, stored| {
+        context.write_one(stored, quote!(&self.#member))
+    });
     Parts {
-        one: write_record(context, record, |_, Field { member, .. }, stored| {
-            context.write_one(stored, quote!(&self.#member))
-        }),
+        one: context.write_keeping(&quote!(Self), record, quote!(&[self]), one),
         columns: context.staged_record(record),
         other_items: take_heads(context, record.stored.iter()),
     }
@@ -150,6 +152,9 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let binding = |index: usize| format_ident!("__field{index}");
     let one = variants.iter().enumerate().map(
         |(position, variant @ Variant { ident, id, record, .. })| {
+            if let Some(Field { member, .. }) = variant.kept() {
+                return quote!(Self::#ident { #member: ref __unknown, .. } => __writer.other_variant(#id, __unknown));
+            }
             if variant.is_unit() {
                 return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
             }
@@ -159,6 +164,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
                 let binding = binding(index);
                 context.write_one(stored, quote!(#binding))
             });
+            let payload = context.write_keeping(&quote!(Self::#ident), record, quote!(&[self]), payload);
             quote! {
                 Self::#ident { #(#members: ref #bindings,)* .. } => {
                     __writer.begin_variant(#id);
@@ -172,7 +178,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         take_heads(context, variants.iter().flat_map(|variant| &variant.record.stored));
 
     let idents = variants.iter().map(|variant| &variant.ident);
-    if variants.iter().all(Variant::is_unit) {
+    if variants.iter().all(Variant::is_unit) && keeper(variants).is_none() {
         return Parts { one, columns: context.staged_ids(variants), other_items };
     }
 
@@ -180,23 +186,31 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         if variant.is_unit() {
             return quote!(#private::Ok(()));
         }
-        write_payload(context, record, |_, Field { member, .. }, stored| {
+        let known = write_payload(context, record, |_, Field { member, .. }, stored| {
             let value = quote! {
                 match __row { Self::#ident { #member: __value, .. } => __value, _ => #private::other_variant() }
             };
             context.write_column(stored, value)
-        })
+        });
+        context.write_keeping(&quote!(Self::#ident), record, quote!(__rows), known)
     });
     let (positions, payload) =
         (0..variants.len() as u32, match_position(quote!(__position), payloads));
-    let column = quote! {
-        __writer.variants(
-            __rows,
-            __CASES,
-            |__row| match *__row { #(Self::#idents { .. } => #positions,)* },
-            |__position, __rows, __writer| #payload,
-        )
+    let position = quote!(|__row: &Self| match *__row { #(Self::#idents { .. } => #positions,)* });
+    let (method, parts) = match keeper(variants) {
+        Some((_, Variant { ident, .. }, Field { member, .. })) => {
+            let unknown = quote! {
+                |__row| match #private::Some(__row) {
+                    #private::Some(Self::#ident { #member: __unknown, .. }) => #private::Some(__unknown),
+                    _ => #private::None,
+                }
+            };
+            (quote!(variants_keeping), quote!(#position, #unknown))
+        }
+        None => (quote!(variants), position),
     };
+    let column =
+        quote!(__writer.#method(__rows, __CASES, #parts, |__position, __rows, __writer| #payload));
     Parts { one, columns: context.deferred(column), other_items }
 }
 

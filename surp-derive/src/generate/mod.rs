@@ -12,6 +12,7 @@ mod placeholder;
 mod reuse;
 mod stage;
 mod unaligned;
+mod unknown;
 mod view;
 
 use proc_macro2::TokenStream;

@@ -7,6 +7,7 @@ use syn::Index;
 
 use super::Context;
 use super::field::{Reading, default_value};
+use super::unknown::unknown_of_row;
 use crate::model::{Field, Record};
 
 /// The code that reads one record over an old one.
@@ -81,13 +82,18 @@ impl Reuse {
                 (one, quote!(let __reader = &mut __fields.#index; #row;))
             })
             .unzip();
+        let keeper = record.skipped.iter().position(|field| field.attributes.unknown.is_some());
+        let keeper = Vec::from_iter(keeper.map(|index| &places[record.stored.len() + index]));
+        let ((start, of_one), of_row) = (context.unknown_of_one(record), unknown_of_row(record));
         let one = quote! {
+            #start
             let mut __entries = #private::Entries::begin(__head, __source)?;
             #(#ones)*
             #reset
+            #(*#keeper = #of_one;)*
             __entries.end(__source)
         };
-        Self { pattern, one, row: quote!(#(#rows)* #reset) }
+        Self { pattern, one, row: quote!(#(#rows)* #reset #(*#keeper = #of_row;)*) }
     }
 }
 

@@ -80,12 +80,16 @@ impl Context<'_> {
                 })
             });
             stage = match count {
-                1 => quote!(#private::Nested<'__a, Self, #name<'__a, #arguments>>),
+                1 if record.unknown().is_none() => {
+                    quote!(#private::Nested<'__a, Self, #name<'__a, #arguments>>)
+                }
                 _ => quote!(#private::Deferred<'__a, Self>),
             };
         }
         let last = passes.pop();
-        self.columns(stage, Some(quote!(#(#passes?;)* #last)), helpers)
+        let column =
+            self.write_keeping(&quote!(Self), record, quote!(__rows), quote!(#(#passes?;)* #last));
+        self.columns(stage, Some(column), helpers)
     }
 
     /// For a type that is stored as its one `field`.

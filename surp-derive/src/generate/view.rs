@@ -27,7 +27,10 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let Parts { types: [view_type, item, path], view, public, helpers } = match context.form() {
         Form::Record(record) => record_parts(context, &name, record),
         Form::Enum(variants) if variants.iter().all(Variant::is_unit) => {
-            unit_enum_parts(context, variants)
+            match super::unknown::keeper(variants) {
+                Some(_) => whole_parts(context, quote!(__cell.decode()), quote!()),
+                None => unit_enum_parts(context, variants),
+            }
         }
         Form::Enum(variants) => enum_parts(context, &name, variants),
         Form::Transparent(_, field) if context.read_field(field).convert.is_none() => {

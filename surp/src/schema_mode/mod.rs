@@ -15,6 +15,8 @@ pub(crate) mod format;
 pub(crate) mod rows;
 mod tree;
 pub(crate) mod typed;
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) mod unknown;
 
 use alloc::vec::Vec;
 

@@ -7,8 +7,8 @@ use super::array::{Array, Field};
 use super::check::require;
 use super::packed::write_packed;
 use crate::schema_mode::format::{
-    Iterated, Primitive, Wide, Writer, among, gather_leaf, heads, write_blocks, write_groups,
-    write_presence, write_spans, write_texts,
+    Iterated, Primitive, Wide, Writer, among, gather_leaf, heads, uneven_fields, write_blocks,
+    write_groups, write_presence, write_spans, write_texts,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -70,7 +70,7 @@ fn write_records(fields: &[Field], rows: &[usize], writer: &mut Writer) -> Resul
         field.stored.is_none() || rows.iter().all(|&row| has(field, row) == has(field, rows[0]))
     };
     if !fields.iter().all(is_even) {
-        return Err(writer.uneven());
+        return Err(writer.uneven(uneven_fields()));
     }
     let stored = Vec::from_iter(fields.iter().filter(|field| has(field, rows[0])));
     writer.record_of(stored.iter().map(|field| field.id), |index, writer| {

@@ -8,7 +8,7 @@ use super::run::with_item;
 use super::splice::{Enclosures, Splice};
 use crate::Result;
 use crate::schema_mode::format::heads::{self, Kind};
-use crate::schema_mode::format::{ColumnHead, Entries, Items, Writer, skip_column};
+use crate::schema_mode::format::{Entries, Items, Writer};
 use crate::schema_mode::rows::{Row, read_rows, write_rows};
 use crate::schema_mode::typed::describe::{Describe, Field};
 use crate::schema_mode::view::cell::Cell;
@@ -89,6 +89,7 @@ impl<'a, 's> Walk<'a, 's> {
     /// Plans to put `values` at the end of the path, in its row and those that follow.
     pub(super) fn rewrite(self, values: Vec<Row<'_>>) -> Result<Splice<'static>> {
         let mut writer = Writer::new(Vec::new(), &self.end.0.options);
+        writer.needs_even_rows = true;
         let range = match self.end {
             (record, [Step::Field(field), rest @ ..]) if record.is_replaceable() => {
                 add_field(record, field, rest, values, &mut writer)?
@@ -162,17 +163,9 @@ fn add_field(
     let new = core::mem::take(&mut writer.out);
 
     let mut source = record.source();
-    let mut entries = Entries::parse(&mut source.input, record.head(), record.rows)?;
-    let mut columns = alloc::vec![(field.label.id, &new[..])];
-    while let Some((id, head)) = entries.next(&mut source.input)? {
-        let start = source.input.pos - 1;
-        skip_column(ColumnHead::new(head, record.rows), &mut source)?;
-        columns.push((id, &source.input.data[start..source.input.pos]));
-    }
-    columns.sort_by_key(|column| column.0);
-    writer.record_of(columns.iter().map(|column| column.0), |index, writer| {
-        writer.out.extend_from_slice(columns[index].1);
-        Ok(())
-    })?;
+    let mut columns =
+        Entries::parse(&mut source.input, record.head(), record.rows)?.columns(&mut source)?;
+    columns.push((field.label.id, &new));
+    writer.record_from(columns)?;
     Ok(record.start()..source.input.pos)
 }

@@ -1,5 +1,7 @@
 //! Records: a count of entries, then a column for each field and a gap for each run of unused ids.
 
+use alloc::vec::Vec;
+
 use super::heads::{self, Kind};
 use super::skip::skip_column;
 use super::source::{ColumnHead, Source};
@@ -25,6 +27,7 @@ pub struct Entries {
     next_id: u64,
     rows: usize,
     field_start: usize,
+    has_skipped: bool,
 }
 
 impl Entries {
@@ -36,7 +39,7 @@ impl Entries {
         } else {
             (head - heads::RECORD).into()
         };
-        Ok(Self { left, next_id: 0, rows, field_start: 0 })
+        Ok(Self { left, next_id: 0, rows, field_start: 0, has_skipped: false })
     }
 
     #[inline]
@@ -122,7 +125,8 @@ impl Entries {
             match self.next(&mut source.input)? {
                 Some((id, head)) if id == wanted => return Ok(head),
                 Some((id, head)) if id < wanted => {
-                    skip_column(ColumnHead::new(head, self.rows), source)?
+                    self.has_skipped = true;
+                    skip_column(ColumnHead::new(head, self.rows), source)?;
                 }
                 Some(_) => {
                     // A gap led past the wanted id, so this field is put back for a later search.
@@ -152,6 +156,26 @@ impl Entries {
             in_field(error.at(start), name)
         }
         locate(error, self.field_start, name)
+    }
+
+    /// Whether any field may have been left out, once all that the type knows have been sought.
+    #[inline]
+    pub(crate) fn has_others(&self) -> bool {
+        self.has_skipped || self.left > 0
+    }
+
+    /// Passes over the fields, and gives the id and the bytes of each.
+    pub(crate) fn columns<'de>(
+        mut self,
+        source: &mut Source<'de>,
+    ) -> Result<Vec<(u32, &'de [u8])>> {
+        let mut columns = Vec::new();
+        while let Some((id, head)) = self.next(&mut source.input)? {
+            let start = source.input.pos - 1;
+            skip_column(ColumnHead::new(head, self.rows), source)?;
+            columns.push((id, &source.input.data[start..source.input.pos]));
+        }
+        Ok(columns)
     }
 
     /// Skips the fields that the type does not know.

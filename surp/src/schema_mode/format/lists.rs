@@ -6,8 +6,8 @@ use super::heads::{self, BLOCK};
 use super::ints::{write_lengths, write_unsigned};
 use super::items::in_list;
 use super::writer::{LENGTH_ROOM, Writer};
-use crate::Result;
 use crate::wire::raw::Scratch;
+use crate::{Error, ErrorKind, Result};
 
 /// Writes one list, with each item as a column of one row.
 #[inline]
@@ -155,4 +155,10 @@ impl Writer {
         self.out.push(heads::RUN_LIST);
         Ok(write_lengths(lists, len, &mut self.out))
     }
+}
+
+#[cold]
+pub(crate) fn uneven_fields() -> Error {
+    let message = "the new value lacks a field that the other rows of its column have, or has one that they lack";
+    Error::new(ErrorKind::MissingField, message)
 }

@@ -24,7 +24,7 @@ pub use self::entries::{Entries, in_field};
 pub(crate) use self::fixed::{Bools, Floats, widen};
 pub(crate) use self::ints::{Counts, Ints, Lengths, Wide, write_lengths, write_unsigned};
 pub(crate) use self::items::{Block, Blocks, Items, ListHead, in_list, in_run};
-pub(crate) use self::lists::{write_blocks, write_row_list};
+pub(crate) use self::lists::{uneven_fields, write_blocks, write_row_list};
 pub(crate) use self::packed::{
     PackedNumber, PackedRows, other_packed_layout, stretches, write_packed_head,
 };

@@ -108,6 +108,23 @@ impl<'de> Source<'de> {
         Ok(slot.get_or_insert_with(|| allocate(make)))
     }
 
+    /// Where the next byte is.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.input.pos
+    }
+
+    /// Reads from `start` with `read`, and then goes on from here.
+    #[cfg(target_has_atomic = "ptr")]
+    pub(crate) fn again_from<T>(
+        &mut self,
+        start: usize,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let end = core::mem::replace(&mut self.input.pos, start);
+        read(self).inspect(|_| self.input.pos = end)
+    }
+
     /// Reads what `read` does, inside a wrapper that consumes no input.
     #[inline(always)]
     pub(crate) fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

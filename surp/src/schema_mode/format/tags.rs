@@ -187,16 +187,26 @@ impl<'de> Tags<'de> {
             read(id, payload, source)
         })?;
         if let Self::Units(_) = self {
-            seen.extend(out.iter());
-            seen.sort_unstable();
-            for same in seen.chunk_by(usize::eq) {
-                read(same[0] as u32, ColumnHead::new(heads::RECORD, same.len()), source)
-                    .map_err(|error| among_equal(out, same[0], error))?;
-            }
-            seen.dedup();
+            seen = read_units(out, source, &mut read)?;
         }
         out.try_map(|row| Ok(seen.partition_point(|&other| other < row)))
     }
+}
+
+/// Gives `read` an empty record for each of the ids in `rows`, and returns those in order.
+fn read_units<'de>(
+    rows: &Counts<'_>,
+    source: &mut Source<'de>,
+    mut read: impl FnMut(u32, ColumnHead, &mut Source<'de>) -> Result<()>,
+) -> Result<Vec<usize>> {
+    let mut ids = Vec::from_iter(rows.iter());
+    ids.sort_unstable();
+    for same in ids.chunk_by(usize::eq) {
+        read(same[0] as u32, ColumnHead::new(heads::RECORD, same.len()), source)
+            .map_err(|error| among_equal(rows, same[0], error))?;
+    }
+    ids.dedup();
+    Ok(ids)
 }
 
 /// Restates an error's row, which counts only the `rows` that are `wanted`.

@@ -42,6 +42,8 @@ pub struct Writer {
     user_code: UserCode,
     /// Raised with the error for rows whose fields differ, for the list around them to catch.
     pub(super) is_uneven: bool,
+    /// Makes that an error. An edit fills in the fields that rows lack, and tries again.
+    pub(crate) needs_even_rows: bool,
     /// How many lists around this place are being written again for that reason.
     pub(super) retries: u8,
 }
@@ -58,6 +60,7 @@ impl Writer {
             memory: 0,
             user_code: UserCode::Allowed,
             is_uneven: false,
+            needs_even_rows: false,
             retries: 0,
         }
     }
@@ -73,11 +76,11 @@ impl Writer {
         self.start + limits::least_message_len(self.memory.saturating_add(more))
     }
 
-    /// The error for rows that have different fields, and so cannot share a column.
+    /// Marks `error` as that of rows which differ too much to share a column.
     #[cold]
-    pub(crate) fn uneven(&mut self) -> Error {
-        self.is_uneven = true;
-        Error::new(ErrorKind::MissingField, "some rows of a column have a field that others lack")
+    pub(crate) fn uneven(&mut self, error: Error) -> Error {
+        self.is_uneven = !self.needs_even_rows;
+        error
     }
 
     /// Comes before any of a user's code runs.
@@ -166,6 +169,16 @@ impl Writer {
             field(index, self)?;
         }
         self.end_record()
+    }
+
+    /// Writes a record of `columns` that are written already. Of two with one id, the first stays.
+    pub(crate) fn record_from(&mut self, mut columns: Vec<(u32, &[u8])>) -> Result<()> {
+        columns.sort_by_key(|column| column.0);
+        columns.dedup_by_key(|column| column.0);
+        self.record_of(columns.iter().map(|column| column.0), |index, writer| {
+            writer.out.extend_from_slice(columns[index].1);
+            Ok(())
+        })
     }
 
     /// Writes what `write` does, inside a wrapper that may be part of a cycle.

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use super::{Row, RowFields};
 use crate::schema_mode::format::{
-    Primitive, Wide, Writer, heads, widen, write_blocks, write_groups, write_lengths,
-    write_presence, write_spans, write_texts,
+    Primitive, Wide, Writer, heads, uneven_fields, widen, write_blocks, write_groups,
+    write_lengths, write_presence, write_spans, write_texts,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -88,8 +88,7 @@ fn write_options<'a, 'de>(
 fn write_records(rows: &[&RowFields<'_>], writer: &mut Writer) -> Result<()> {
     let ids = || rows[0].iter().map(|field| field.0);
     if !rows.iter().all(|row| row.iter().map(|field| field.0).eq(ids())) {
-        let message = "the new value lacks a field that the other rows of its column have, or has one that they lack";
-        return Err(Error::new(ErrorKind::MissingField, message));
+        return Err(writer.uneven(uneven_fields()));
     }
     if rows[0].is_empty() {
         writer.record_head(0);
@@ -108,7 +107,7 @@ fn write_variants(rows: &[(u32, &RowFields<'_>)], writer: &mut Writer) -> Result
 
 fn write_lists(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
     let widened = all!(rows, Row::Bytes(bytes) => Row::items_of(bytes), Row::List(_) => Vec::new())
-        .ok_or_else(mixed_kinds)?;
+        .ok_or_else(|| writer.uneven(mixed_kinds()))?;
     let lists: Vec<&[Row<'_>]> = rows
         .iter()
         .zip(&widened)

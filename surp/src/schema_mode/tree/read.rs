@@ -18,34 +18,41 @@ pub(super) fn read_values(
     ty: Option<Type<'_>>,
     source: &mut Source<'_>,
 ) -> Result<Vec<Value>> {
-    let (kind, mut values) = begin(column, ty, source)?;
-    let out = &mut values;
-    let result = match kind {
-        Some(Kind::Option(_)) => source.wrapped(|source| read_options(column, ty, source, out)),
-        _ => match (&mut Stored::parse(column, source)?, &kind) {
-            (Stored::Options(presence), _) => {
-                source.wrapped(|source| read_unasked_options(*presence, column, ty, source, out))
-            }
-            (Stored::Records(entries), None | Some(Kind::Tuple(_) | Kind::Struct(_))) => {
-                read_records(*entries, column, kind, source, out)
-            }
-            (Stored::Variants(tags), None | Some(Kind::Enum(_))) => {
-                read_variants(tags, column, kind, source, out)
-            }
-            (Stored::Lists(lists), _) => read_lists(lists, column, ty, source, out),
-            (leaves, _) => read_leaves(leaves, column, ty, source, out),
-        },
+    let (mut stored, mut values) = (None, Vec::new());
+    let (kind, out) = (begin(column, ty, source, &mut stored, &mut values)?, &mut values);
+    let result = match (&mut stored, &kind) {
+        (None, _) => source.wrapped(|source| read_options(column, ty, source, out)),
+        (Some(Stored::Options(presence)), _) => {
+            source.wrapped(|source| read_unasked_options(*presence, column, ty, source, out))
+        }
+        (Some(Stored::Records(entries)), None | Some(Kind::Tuple(_) | Kind::Struct(_))) => {
+            read_records(entries, column, &kind, source, out)
+        }
+        (Some(Stored::Variants(tags)), None | Some(Kind::Enum(_))) => {
+            read_variants(tags, column, &kind, source, out)
+        }
+        (Some(Stored::Lists(lists)), _) => read_lists(lists, column, ty, source, out),
+        (Some(leaves), _) => read_leaves(leaves, column, ty, source, out),
     };
     result.map(|()| values)
 }
 
-fn begin<'s>(
+/// Parses the column into `stored`, unless `ty` is an option. This and the other steps before and
+/// after recursing are functions of their own, or a debug build would not reach the default depth.
+fn begin<'s, 'de>(
     column: ColumnHead,
     ty: Option<Type<'s>>,
-    source: &mut Source<'_>,
-) -> Result<(Option<Kind<'s>>, Vec<Value>)> {
+    source: &mut Source<'de>,
+    stored: &mut Option<Stored<'de>>,
+    values: &mut Vec<Value>,
+) -> Result<Option<Kind<'s>>> {
     source.budget.spend_on::<Value>(column.rows)?;
-    Ok((ty.map(Type::kind).transpose()?, limits::with_capacity(column.rows)?))
+    *values = limits::with_capacity(column.rows)?;
+    let kind = ty.map(Type::kind).transpose()?;
+    if !matches!(kind, Some(Kind::Option(_))) {
+        *stored = Some(Stored::parse(column, source)?);
+    }
+    Ok(kind)
 }
 
 /// `ty` is no option, so if there is one, every row must be present.
@@ -94,9 +101,22 @@ fn read_present(
     source: &mut Source<'_>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
-    let values = presence.values(column, source)?.map(|values| read_values(values, ty, source));
-    let values = values.transpose().map_err(|error| among(presence.rows(column), error))?;
-    let mut values = values.into_iter().flatten().map(|it| if is_outer { some(it) } else { it });
+    let values = match presence.values(column, source)? {
+        Some(present) => read_values(present, ty, source),
+        None => Ok(Vec::new()),
+    };
+    spread(values, presence, column, is_outer, out)
+}
+
+fn spread(
+    values: Result<Vec<Value>>,
+    presence: Presence<'_>,
+    column: ColumnHead,
+    is_outer: bool,
+    out: &mut Vec<Value>,
+) -> Result<()> {
+    let values = values.map_err(|error| among(presence.rows(column), error))?;
+    let mut values = values.into_iter().map(|it| if is_outer { some(it) } else { it });
     out.extend(
         presence
             .rows(column)
@@ -167,51 +187,68 @@ fn mismatch(column: ColumnHead, ty: Option<Type<'_>>, source: &Source<'_>) -> Er
 }
 
 fn read_records(
-    entries: Entries,
+    entries: &Entries,
     column: ColumnHead,
-    kind: Option<Kind<'_>>,
+    kind: &Option<Kind<'_>>,
     source: &mut Source<'_>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
-    let fields = match kind {
+    let mut columns = Vec::new();
+    entries.for_each(column, source, |id, column, source| {
+        let field = fields_of(kind).and_then(|fields| fields.get(id));
+        let values = read_values(column, field.map(|field| field.ty()), source);
+        let name = field.filter(|_| matches!(kind, Some(Kind::Struct(_)))).map(|it| it.name());
+        keyed(id, name, values, source).map(|field| columns.push(field))
+    })?;
+    transpose(columns, column.rows, kind, out);
+    Ok(())
+}
+
+fn fields_of<'s>(kind: &Option<Kind<'s>>) -> Option<Fields<'s>> {
+    match *kind {
         Some(Kind::Struct(fields) | Kind::Tuple(fields)) => Some(fields),
         _ => None,
-    };
-    let (mut ids, mut columns) = (Vec::new(), Vec::new());
-    entries.for_each(column, source, |id, column, source| {
-        let field = fields.and_then(|fields| fields.get(id));
-        let name = field.filter(|_| matches!(kind, Some(Kind::Struct(_)))).map(|it| it.name());
-        source
-            .budget
-            .spend((size_of::<Value>() + name.map_or(0, str::len)).saturating_mul(column.rows))?;
-        let values = read_values(column, field.map(|field| field.ty()), source).map_err(
-            |error| match name {
-                Some(name) => in_field(error, name),
-                None => error.in_item(id as usize),
-            },
-        )?;
-        ids.push(id);
-        columns.push((name.map_or_else(|| id.into(), Value::from), values.into_iter()));
-        Ok(())
+    }
+}
+
+/// A field's id, its key and its rows.
+type Keyed = (u32, Value, alloc::vec::IntoIter<Value>);
+
+fn keyed(
+    id: u32,
+    name: Option<&str>,
+    values: Result<Vec<Value>>,
+    source: &mut Source<'_>,
+) -> Result<Keyed> {
+    let values = values.map_err(|error| match name {
+        Some(name) => in_field(error, name),
+        None => error.in_item(id as usize),
     })?;
-    let whole = fields.filter(|fields| fields.iter().map(|field| field.id()).eq(ids));
-    out.extend((0..column.rows).map(|_| {
+    source
+        .budget
+        .spend((size_of::<Value>() + name.map_or(0, str::len)).saturating_mul(values.len()))?;
+    Ok((id, name.map_or_else(|| id.into(), Value::from), values.into_iter()))
+}
+
+fn transpose(mut columns: Vec<Keyed>, rows: usize, kind: &Option<Kind<'_>>, out: &mut Vec<Value>) {
+    let ids = columns.iter().map(|column| column.0);
+    let whole = fields_of(kind).filter(|fields| fields.iter().map(|field| field.id()).eq(ids));
+    out.extend((0..rows).map(|_| {
         let entries = columns
             .iter_mut()
-            .map(|(key, values)| (key.clone(), values.next().unwrap_or_default()));
+            .map(|(_, key, values)| (key.clone(), values.next().unwrap_or_default()));
         match (whole, kind) {
             (Some(_), Some(Kind::Tuple(_))) => without_keys(entries.collect()),
             (Some(fields), _) => whole_struct(entries.collect(), fields),
             _ => Value::Map(Vec::from_iter(entries).into()),
         }
     }));
-    Ok(())
 }
 
 fn read_variants<'de>(
     tags: &Tags<'de>,
     column: ColumnHead,
-    kind: Option<Kind<'_>>,
+    kind: &Option<Kind<'_>>,
     source: &mut Source<'de>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
@@ -221,9 +258,9 @@ fn read_variants<'de>(
         let (entries, has_fields) = begin_payload(payload, variant, source)?;
         let mut records = Vec::new();
         let result = read_records(
-            entries,
+            &entries,
             payload,
-            variant.map(|it| Kind::Struct(it.fields())),
+            &variant.map(|it| Kind::Struct(it.fields())),
             source,
             &mut records,
         );

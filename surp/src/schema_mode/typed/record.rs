@@ -43,6 +43,20 @@ pub trait Fields<'de> {
 
     /// Lends the readers, in the same order.
     fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn ReadColumn<'de>]));
+
+    /// Opens the readers, and says whether the column may have other fields.
+    #[inline]
+    fn open_known(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<bool> {
+        let mut result = Ok(false);
+        self.visit(&mut |fields| result = open_fields(fields, Self::LABELS, column, source));
+        result
+    }
+
+    /// A record that keeps its unknown fields does so here.
+    #[inline]
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        self.open_known(column, source).map(drop)
+    }
 }
 
 /// Reads a column of records. Fields are opened through `dyn`, which costs a call a block and
@@ -56,9 +70,7 @@ impl<'de, F: Fields<'de>> ReadColumn<'de> for Record<F> {
     }
 
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-        let mut result = Ok(());
-        self.0.visit(&mut |fields| result = open_fields(fields, F::LABELS, column, source));
-        result
+        self.0.open(column, source)
     }
 
     fn take_error(&mut self) -> Option<Error> {
@@ -73,13 +85,13 @@ fn open_fields<'de>(
     labels: &[Label],
     mut column: ColumnHead,
     source: &mut Source<'de>,
-) -> Result<()> {
+) -> Result<bool> {
     let mut entries = Entries::begin_column(&mut column, source)?;
     for (field, &label) in fields.iter_mut().zip(labels) {
         let column = ColumnHead { head: entries.head(label.id, source)?, ..column };
         field.open(column, source).map_err(|error| entries.locate(error, label.name))?;
     }
-    entries.end(source)
+    entries.end(source).map(|()| entries.has_others())
 }
 
 fn first_error(fields: &mut [&mut dyn ReadColumn<'_>], labels: &[Label]) -> Option<Error> {

@@ -10,6 +10,8 @@ mod plain;
 mod resize;
 mod rows;
 mod scratch;
+#[cfg(target_has_atomic = "ptr")]
+mod shared;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -28,6 +30,8 @@ pub(crate) use self::resize::resize_most;
 pub(crate) use self::rows::Rows;
 pub(crate) use self::scratch::appending;
 pub use self::scratch::{Arena, Scratch};
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) use self::shared::Tagged;
 pub(crate) use self::stack::{stack_address, thread_stack};
 pub(crate) use self::text::{overwrite, short_ascii, split_ascii, to_string, utf8};
 pub(crate) use self::vector::{low_bits, vectorised};

@@ -278,3 +278,14 @@ fn slices_that_end_at_a_guard_page_are_joined() {
     // SAFETY: this is how the allocator gave the pages out.
     assert_eq!(unsafe { mprotect(guard.as_mut_ptr(), PAGE, READ_AND_WRITE) }, 0);
 }
+
+#[test]
+fn tagged_pointers_share_one_value_and_free_it_once() {
+    let counted = alloc::sync::Arc::new(7);
+    let first = Tagged::new(counted.clone(), 255);
+    let (second, third) = (first.with_tag(0), first.clone());
+    drop(first);
+    assert_eq!((**second, second.tag(), **third, third.tag()), (7, 0, 7, 255));
+    drop((second, third));
+    assert_eq!(alloc::sync::Arc::strong_count(&counted), 1);
+}

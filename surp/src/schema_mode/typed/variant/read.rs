@@ -121,8 +121,14 @@ pub struct Variants<'de, P> {
 impl<'de, P: Payloads<'de>> Variants<'de, P> {
     /// A reader with no column open.
     #[inline]
+    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
     pub fn new() -> Self {
         Self { positions: Counts::default(), payloads: P::new() }
+    }
+
+    #[cfg(target_has_atomic = "ptr")]
+    pub(crate) fn has(&self, position: usize) -> bool {
+        self.positions.iter().any(|row| row == position)
     }
 
     /// Which variant `row` is.

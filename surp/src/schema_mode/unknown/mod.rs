@@ -1,0 +1,112 @@
+//! Fields and variants that a type does not know, kept so that it can write them back.
+
+mod read;
+mod write;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+pub use self::read::{KeptVariants, UnknownRows, unknown_variant};
+use crate::schema_mode::format::Writer;
+use crate::wire::raw::Tagged;
+use crate::{Options, Value};
+
+/// What a newer program stored and this one does not know, kept to be written back.
+///
+/// Without it, an old program that loads, changes and saves a record drops what a newer one added.
+/// Give a struct or a variant a field `#[surp(unknown)] rest: Unknown` to keep its unknown fields,
+/// and an enum a variant `#[surp(other)] Other(Unknown)` to keep its unknown variants.
+///
+/// ```
+/// #[derive(surp::Encode, surp::Decode)]
+/// struct Old {
+///     gold: u32,
+///     #[surp(unknown)]
+///     rest: surp::Unknown,
+/// }
+///
+/// #[derive(surp::Encode, surp::Decode)]
+/// struct New {
+///     gold: u32,
+///     pet: Option<String>,
+/// }
+///
+/// let mut player: Old = surp::decode(&surp::encode(&New { gold: 5, pet: Some("fox".into()) })?)?;
+/// player.gold += 1;
+///
+/// let player: New = surp::decode(&surp::encode(&player)?)?;
+/// assert_eq!((player.gold, player.pet.as_deref()), (6, Some("fox")));
+/// # Ok::<(), surp::Error>(())
+/// ```
+///
+/// It is one pointer wide, and allocates nothing while empty. Otherwise it shares a copy of the
+/// unknown columns with up to 255 neighbours, which lives as long as any of them. Two are equal if
+/// they hold the same values. The columns are checked only when they are written back.
+///
+/// A list whose items have different unknown fields, or some none, is written item by item, which
+/// is larger and slower than columns.
+#[derive(Clone, Default)]
+pub struct Unknown(Option<Tagged<Kept>>);
+
+/// Some rows' unknown columns. The tag of a pointer to this is a row.
+struct Kept {
+    /// The id of an unknown variant, of which `record` is the payload.
+    variant: Option<u32>,
+    ids: Vec<u32>,
+    /// A column of records.
+    record: Vec<u8>,
+    rows: usize,
+}
+
+/// A message of one row, or else the damaged column and the row in it.
+type Canonical<'a> = core::result::Result<Vec<u8>, (&'a [u8], u8)>;
+
+impl Unknown {
+    /// One that holds nothing.
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// Whether everything was known.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The content in a form that does not depend on its neighbours, unless it is damaged.
+    fn canonical(&self) -> Option<(Option<u32>, Canonical<'_>)> {
+        let kept = self.0.as_ref()?;
+        let mut writer = Writer::new(Vec::new(), &Options::new().max_depth(usize::MAX));
+        let message =
+            writer.message(|writer| write::regather(&[kept], writer)).map(|()| writer.out);
+        Some((kept.variant, message.map_err(|_| (&kept.record[..], kept.tag()))))
+    }
+}
+
+impl PartialEq for Unknown {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical() == other.canonical()
+    }
+}
+
+impl Eq for Unknown {}
+
+impl Hash for Unknown {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.canonical().hash(state);
+    }
+}
+
+impl fmt::Debug for Unknown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut tuple = f.debug_tuple("Unknown");
+        if let Some((variant, message)) = self.canonical() {
+            variant.iter().for_each(|id| _ = tuple.field(id));
+            match message.ok().and_then(|message| crate::decode::<Value>(&message).ok()) {
+                Some(fields) => tuple.field(&format_args!("{fields}")),
+                None => tuple.field(&format_args!("..")),
+            };
+        }
+        tuple.finish()
+    }
+}

@@ -1,0 +1,191 @@
+//! Keeps what a reader has passed over. It is found by reading the column again, so that the usual
+//! way through pays nothing.
+
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+
+use super::{Kept, Unknown};
+use crate::schema_mode::format::heads::Kind;
+use crate::schema_mode::format::{ColumnHead, Counts, Entries, Source, Tags, Writer};
+use crate::schema_mode::typed::describe::Label;
+use crate::schema_mode::typed::record::Fields;
+use crate::schema_mode::typed::traits::ReadColumn;
+use crate::schema_mode::typed::variant::{Cases, Payloads, Variants};
+use crate::wire::raw::Tagged;
+use crate::{Error, Options, Result};
+
+/// The unknown fields of an open column of records.
+#[derive(Default)]
+pub struct UnknownRows(Unknown);
+
+impl UnknownRows {
+    /// Opens a column of records for `fields`, and keeps the fields that they do not know.
+    #[inline]
+    pub fn open<'de, F: Fields<'de>>(
+        fields: &mut F,
+        column: ColumnHead,
+        source: &mut Source<'de>,
+    ) -> Result<Self> {
+        let start = source.input.pos;
+        if !fields.open_known(column, source)? {
+            return Ok(Self::default());
+        }
+        keep_fields(column, start, F::LABELS, source).map(Self)
+    }
+
+    /// Those of one row.
+    #[inline]
+    pub fn read(&self, row: usize) -> Unknown {
+        Unknown(self.0.0.as_ref().map(|first| first.with_tag(first.tag() + row as u8)))
+    }
+}
+
+impl Entries {
+    /// The fields of a lone record that `labels` lack, once all of those have been sought. The
+    /// record's `head` is just before `start`.
+    #[inline]
+    pub fn unknown(
+        &self,
+        head: u8,
+        start: usize,
+        labels: &[Label],
+        source: &mut Source<'_>,
+    ) -> Result<Unknown> {
+        if !self.has_others() {
+            return Ok(Unknown::new());
+        }
+        keep_fields(ColumnHead::new(head, 1), start, labels, source)
+    }
+}
+
+#[inline(never)]
+fn keep_fields(
+    column: ColumnHead,
+    start: usize,
+    labels: &[Label],
+    source: &mut Source<'_>,
+) -> Result<Unknown> {
+    source.again_from(start, |source| {
+        let column = source.expect(column, &[Kind::Record], "a record")?;
+        let mut columns =
+            Entries::parse(&mut source.input, column.head, column.total())?.columns(source)?;
+        columns.retain(|column| labels.binary_search_by_key(&column.0, |label| label.id).is_err());
+        if columns.is_empty() { Ok(Unknown::new()) } else { keep(None, columns, column, source) }
+    })
+}
+
+/// Gives the first wanted row of `column`.
+fn keep(
+    variant: Option<u32>,
+    columns: Vec<(u32, &[u8])>,
+    column: ColumnHead,
+    source: &mut Source<'_>,
+) -> Result<Unknown> {
+    // Its alignment makes the shared part this large.
+    source.budget.spend(columns.iter().map(|column| 8 + column.1.len()).sum::<usize>() + 512)?;
+    let (ids, mut writer) =
+        (columns.iter().map(|it| it.0).collect(), Writer::new(Vec::new(), &Options::new()));
+    writer.record_from(columns)?;
+    let kept = Kept { variant, ids, record: writer.out, rows: column.total() };
+    Ok(Unknown(Some(Tagged::new(kept, column.skip as u8))))
+}
+
+/// What each wanted row keeps, of the column of variants whose head is just before `start`.
+fn keep_variants(
+    cases: &Cases,
+    column: ColumnHead,
+    start: usize,
+    source: &mut Source<'_>,
+) -> Result<Vec<Unknown>> {
+    source.again_from(start, |source| {
+        let column = source.expect(column, &[Kind::Variant], "a variant")?;
+        let (mut order, mut payloads, mut rows) = (Counts::default(), Vec::new(), Vec::new());
+        Tags::parse(&mut source.input, column)?.for_each_payload(
+            column,
+            &mut order,
+            source,
+            |id, payload, source| {
+                let columns = Entries::parse(&mut source.input, payload.head, payload.total())?
+                    .columns(source)?;
+                // The `other` variant itself may have gained fields.
+                let position = cases.position(id)?;
+                let is_kept = Some(position) == cases.other
+                    && (cases.labels[position].id != id || !columns.is_empty());
+                let first = if is_kept {
+                    keep(Some(id), columns, payload, source)?
+                } else {
+                    Unknown::new()
+                };
+                payloads.push((UnknownRows(first), 0..));
+                Ok(())
+            },
+        )?;
+        order.map_to(&mut rows, |place| {
+            let (payload, next) = &mut payloads[place];
+            payload.read(next.next().unwrap_or(0))
+        });
+        Ok(rows)
+    })
+}
+
+/// What a lone variant keeps, whose `head` is just before `start`.
+pub fn unknown_variant(
+    cases: &Cases,
+    head: u8,
+    start: usize,
+    source: &mut Source<'_>,
+) -> Result<Unknown> {
+    keep_variants(cases, ColumnHead::new(head, 1), start, source)
+        .map(|mut rows| rows.swap_remove(0))
+}
+
+/// Reads a column of an enum that keeps unknown variants.
+pub struct KeptVariants<'de, P> {
+    variants: Variants<'de, P>,
+    /// Empty unless some row is the `other` variant.
+    unknown: Vec<Unknown>,
+}
+
+impl<'de, P: Payloads<'de>> KeptVariants<'de, P> {
+    /// A reader with no column open.
+    #[expect(clippy::new_without_default, reason = "only generated code calls it")]
+    pub fn new() -> Self {
+        Self { variants: Variants::new(), unknown: Vec::new() }
+    }
+
+    /// Takes what `row` keeps, which is the `other` variant.
+    pub fn unknown(&mut self, row: usize) -> Unknown {
+        core::mem::take(&mut self.unknown[row])
+    }
+}
+
+impl<'de, P> Deref for KeptVariants<'de, P> {
+    type Target = Variants<'de, P>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.variants
+    }
+}
+
+impl<P> DerefMut for KeptVariants<'_, P> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.variants
+    }
+}
+
+impl<'de, P: Payloads<'de>> ReadColumn<'de> for KeptVariants<'de, P> {
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        let start = source.input.pos;
+        self.variants.open(column, source)?;
+        if P::CASES.other.is_some_and(|other| self.variants.has(other)) {
+            self.unknown = keep_variants(P::CASES, column, start, source)?;
+        }
+        Ok(())
+    }
+
+    fn take_error(&mut self) -> Option<Error> {
+        self.variants.take_error()
+    }
+}

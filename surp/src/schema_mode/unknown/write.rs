@@ -1,0 +1,133 @@
+//! Writes unknown fields and variants back among the known ones.
+
+use alloc::vec::Vec;
+
+use super::{Kept, Unknown};
+use crate::Result;
+use crate::schema_mode::format::{
+    ColumnHead, Entries, Source, Writer, uneven_fields, write_groups,
+};
+use crate::schema_mode::rows::{read_rows, write_rows};
+use crate::schema_mode::typed::traits::Encode;
+use crate::schema_mode::typed::variant::Cases;
+use crate::wire::input::Input;
+use crate::wire::raw::Tagged;
+
+impl Writer {
+    /// Writes a column of records: `known` writes it without the `unknown` fields of `rows`.
+    #[inline]
+    pub fn keeping<T: ?Sized>(
+        &mut self,
+        rows: &[&T],
+        unknown: impl Fn(&T) -> &Unknown,
+        known: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let is_plain = rows.iter().all(|row| unknown(row).is_empty());
+        let kept = if is_plain {
+            None
+        } else {
+            Some(self.kept_record(&mut rows.iter().map(|row| unknown(row)))?)
+        };
+        let start = self.out.len();
+        known(self)?;
+        kept.map_or(Ok(()), |kept| self.merge(start, &kept, rows.len()))
+    }
+
+    /// The column of records that `rows` keep.
+    #[inline(never)]
+    fn kept_record(&mut self, rows: &mut dyn Iterator<Item = &Unknown>) -> Result<Vec<u8>> {
+        let rows: Option<Vec<_>> = rows.map(|row| row.0.as_ref()).collect();
+        let rows = rows.filter(|rows| rows.iter().all(|row| row.ids == rows[0].ids));
+        let rows = rows.ok_or_else(|| self.uneven(uneven_fields()))?;
+        let is_in_place = |(index, row): (usize, &&Tagged<Kept>)| {
+            is_same(row, rows[0]) && usize::from(row.tag()) == index
+        };
+        if rows.len() == rows[0].rows && rows.iter().enumerate().all(is_in_place) {
+            return Ok(rows[0].record.clone());
+        }
+        let start = self.out.len();
+        regather(&rows, self).map(|()| self.out.split_off(start))
+    }
+
+    /// Adds the fields of the column `kept` to the column of records at `start`.
+    #[inline(never)]
+    fn merge(&mut self, start: usize, kept: &[u8], rows: usize) -> Result<()> {
+        let (known, mut columns) = (self.out.split_off(start), Vec::new());
+        for record in [&known, kept] {
+            let mut source = Source::new(Input { data: record, pos: 1 }, &self.options);
+            columns.append(
+                &mut Entries::parse(&mut source.input, record[0], rows)?.columns(&mut source)?,
+            );
+        }
+        self.record_from(columns)
+    }
+
+    /// Like [`variants`](Self::variants), for an enum whose `other` variant keeps what it stood for.
+    pub fn variants_keeping<T: Encode>(
+        &mut self,
+        rows: &[&T],
+        cases: &Cases,
+        position: impl Fn(&T) -> u32,
+        unknown: impl Fn(&T) -> Option<&Unknown>,
+        payload: fn(usize, &[&T], &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let kept_id = |row: &T| unknown(row)?.0.as_ref()?.variant;
+        if rows.iter().all(|row| kept_id(row).is_none()) {
+            return self.variants(rows, cases, position, payload);
+        }
+        let id = |row: &T| kept_id(row).unwrap_or_else(|| cases.labels[position(row) as usize].id);
+        let ids = Vec::from_iter(rows.iter().map(|row| id(row)).zip(0..));
+        let has_fields = |row: &T| match unknown(row) {
+            Some(unknown) => unknown.0.as_ref().is_some_and(|kept| !kept.ids.is_empty()),
+            None => !cases.is_unit[position(row) as usize],
+        };
+        write_groups(&ids, rows.iter().any(|row| has_fields(row)), self, |group, writer| {
+            let members = Vec::from_iter(group.iter().map(|&(_, row): &(u32, usize)| rows[row]));
+            let first = position(members[0]) as usize;
+            if members.iter().any(|row| position(row) as usize != first) {
+                Err(writer.uneven(uneven_fields()))
+            } else if !members.iter().any(|row| has_fields(row)) {
+                writer.record_head(0);
+                Ok(())
+            } else if Some(first) == cases.other {
+                let record = writer.kept_record(&mut members.iter().filter_map(|row| unknown(row)));
+                record.map(|record| writer.out.extend(record))
+            } else {
+                payload(first, &members, writer).map_err(|error| {
+                    let row = group[error.row()].1;
+                    cases.in_variant(first, error.in_row(row))
+                })
+            }
+        })
+    }
+
+    /// Writes one row of the `other` variant, whose own id is `id`.
+    pub fn other_variant(&mut self, id: u32, unknown: &Unknown) -> Result<()> {
+        let Some((kept, Some(id))) = unknown.0.as_ref().map(|kept| (kept, kept.variant)) else {
+            return self.unit_variant(id);
+        };
+        if kept.ids.is_empty() {
+            return self.unit_variant(id);
+        }
+        self.begin_variant(id);
+        self.kept_record(&mut [unknown].into_iter()).map(|record| self.out.extend(record))
+    }
+}
+
+fn is_same(one: &Kept, other: &Kept) -> bool {
+    core::ptr::eq(one, other)
+}
+
+/// Writes the column of `rows`, which come from any places in any columns.
+pub(super) fn regather(rows: &[&Tagged<Kept>], writer: &mut Writer) -> Result<()> {
+    let mut all = Vec::new();
+    for run in rows.chunk_by(|a, b| is_same(a, b) && a.tag().checked_add(1) == Some(b.tag())) {
+        let (Kept { record, rows, .. }, first) = (&**run[0], run[0].tag().into());
+        let mut source = Source::new(Input { data: record, pos: 1 }, &writer.options);
+        let column = ColumnHead::new(record[0], *rows).only(first, run.len());
+        all.append(
+            &mut read_rows(column, &mut source).map_err(|error| error.map_offset(|_| None))?,
+        );
+    }
+    write_rows(&Vec::from_iter(&all), writer)
+}
