@@ -57,7 +57,8 @@ impl<'a> List<'a> {
         let (least, most) = items.size_hint();
         let mut list = Self::begin(encoder, most.filter(|&most| most == least))?;
         for item in items {
-            list.item_of::<C, _>(&item)?;
+            // Not `C`: a closure in it names the serializer, so a recursive type would nest forever.
+            list.item_of::<C::Item, _>(&item)?;
         }
         list.finish();
         Ok(())
@@ -145,7 +146,7 @@ impl_sequence!(
     SerializeTupleStruct::serialize_field
 );
 
-/// Writes one item of the collection `C`, into a run if it can.
+/// Writes one item of a collection of `C`, into a run if it can.
 struct Item<'a, 'list, C>(&'a mut List<'list>, PhantomData<C>);
 
 impl<'a, C> Item<'a, '_, C> {
