@@ -67,6 +67,7 @@
 //! | `std` (default) | readers, writers, files, and vector instructions chosen at run time. Without it the crate needs only `alloc`. |
 //! | `derive` (default) | the derives of schema mode |
 //! | `lz4`, `zstd` | compression in files |
+//! | `tokio` | `file::tokio`: codecs for sockets, and async readers and writers of files |
 //! | `bytes`, `chrono`, `indexmap`, `uuid` | those crates' types in schema mode |
 
 #![no_std]

@@ -102,6 +102,8 @@ pub enum ErrorKind {
     Custom,
     /// A type has a field or a variant under another id than the file's own schema gives that name.
     MovedId,
+    /// A position is from another file, or a file was cut while it was followed.
+    WrongFile,
 }
 
 /// The setting that an [`Error`] ran into, and that can be raised.

@@ -7,12 +7,11 @@ use std::vec::Vec;
 use serde::Deserialize;
 
 use super::compression::Compression;
+use super::each::wrong_count;
 use super::header::{Frame, HEADER_LEN, error_at};
 use super::stored_schema::StoredSchema;
 use crate::arrays::{Array, Codec};
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result, Schema, Value};
-
-const NOT_SCHEMA_MODE: &str = "this file is self-describing; read it with `deserialize`";
 
 /// A block of records, lent by [`Reader::next_block`](super::Reader::next_block).
 ///
@@ -49,23 +48,21 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     /// The records of a self-describing block, which may borrow from it.
     pub fn deserialize<T: Deserialize<'a>>(&self) -> Result<Vec<T>> {
-        let advice = "this file is in schema mode; read it with `decode`";
-        self.read(Mode::SelfDescribing, advice, Options::from_slice)
+        self.read(Mode::SelfDescribing, Options::from_slice)
     }
 
     /// The records of a schema-mode block, which may borrow from it.
     ///
     /// `T` must [agree](super::Config::check_ids) with the block's schema on the ids of names.
     pub fn decode<T: Decode<'a>>(&self) -> Result<Vec<T>> {
-        if let Some(schema) = self.schema.filter(|_| self.check_ids) {
-            schema.check_reader(T::member_layout).map_err(|it| it.in_file_at(self.frame.start))?;
-        }
-        self.read(Mode::Schema, NOT_SCHEMA_MODE, Options::decode)
+        self.require_ids::<T>()?;
+        self.read(Mode::Schema, Options::decode)
     }
 
     /// Like [`decode`](Self::decode), over `records`, as [`decode_into`](crate::decode_into) does.
     pub fn decode_into<T: Decode<'a>>(&self, records: &mut Vec<T>) -> Result<()> {
-        self.read_counted(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
+        self.require_ids::<T>()?;
+        self.read_counted(Mode::Schema, |options, message| {
             options.decode_into(message, records).map(|()| (records.len(), ()))
         })
     }
@@ -73,9 +70,7 @@ impl<'a> Block<'a> {
     /// The records of a schema-mode block as trees, named as [`Schema::decode`] names them.
     /// `schema` describes one record, as [`schema_text`](Self::schema_text) does.
     pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
-        self.read(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
-            options.decode_list_with_schema(schema, message)
-        })
+        self.read(Mode::Schema, |options, message| options.decode_list_with_schema(schema, message))
     }
 
     /// The records of a schema-mode block as columns, within this block's limits.
@@ -93,7 +88,7 @@ impl<'a> Block<'a> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn arrays(&self, codec: &Codec<'_>) -> Result<Array> {
-        self.read_counted(Mode::Schema, NOT_SCHEMA_MODE, |options, message| {
+        self.read_counted(Mode::Schema, |options, message| {
             codec.clone().options(*options).decode_list(message).map(|array| (array.len(), array))
         })
     }
@@ -139,10 +134,9 @@ impl<'a> Block<'a> {
     fn read<T>(
         &self,
         mode: Mode,
-        advice: &str,
         read_list: impl FnOnce(&Options, &'a [u8]) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
-        self.read_counted(mode, advice, |options, message| {
+        self.read_counted(mode, |options, message| {
             read_list(options, message).map(|records| (records.len(), records))
         })
     }
@@ -151,23 +145,36 @@ impl<'a> Block<'a> {
     fn read_counted<R>(
         &self,
         mode: Mode,
-        advice: &str,
         read: impl FnOnce(&Options, &'a [u8]) -> Result<(usize, R)>,
     ) -> Result<R> {
-        if self.mode() != mode {
-            return Err(error_at(self.frame.start, ErrorKind::WrongMode, advice));
-        }
+        self.require(mode)?;
         let (count, records) = read(&self.options, self.message).map_err(|it| self.locate(it))?;
-        if count != self.frame.header.count as usize {
-            let message = "a block holds more or fewer records than its header says";
-            return Err(error_at(self.frame.start, ErrorKind::Malformed, message));
-        }
-        Ok(records)
+        if count == self.count() { Ok(records) } else { Err(self.locate(wrong_count())) }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.frame.header.count as usize
+    }
+
+    pub(super) fn require(&self, mode: Mode) -> Result<()> {
+        let advice = match self.mode() {
+            found if found == mode => return Ok(()),
+            Mode::Schema => "this file is in schema mode; read it with `decode`",
+            _ => "this file is self-describing; read it with `deserialize`",
+        };
+        Err(error_at(self.frame.start, ErrorKind::WrongMode, advice))
+    }
+
+    /// Checks that the block is in schema mode, and agrees with `T` on the ids of names.
+    pub(super) fn require_ids<T: Decode<'a>>(&self) -> Result<()> {
+        self.require(Mode::Schema)?;
+        let Some(schema) = self.schema.filter(|_| self.check_ids) else { return Ok(()) };
+        schema.check_reader(T::member_layout).map_err(|it| it.in_file_at(self.frame.start))
     }
 
     /// Restates an error in the message as one in the file.
     #[cold]
-    fn locate(&self, error: Error) -> Error {
+    pub(super) fn locate(&self, error: Error) -> Error {
         let Frame { start, header } = self.frame;
         let is_plain = self.compression == Compression::None && header.flags == 0;
         let offset = match error.offset() {

@@ -27,7 +27,7 @@ pub struct Config {
     pub(super) options: Options,
     pub(super) compression: Compression,
     block_size: usize,
-    max_block_size: usize,
+    pub(super) max_block_size: usize,
     pub(super) repair: bool,
     pub(super) check_ids: bool,
 }

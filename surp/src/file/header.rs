@@ -81,6 +81,14 @@ pub(super) fn check_file_header(start: &[u8]) -> Result<()> {
     Err(error_at(0, kind, message))
 }
 
+/// Like [`check_file_header`], but leaves damage for a reader that starts there to report.
+pub(super) fn check_file_kind(start: &[u8]) -> Result<()> {
+    check_file_header(start).or_else(|error| match error.kind() {
+        ErrorKind::NotSurp | ErrorKind::UnsupportedVersion => Err(error),
+        _ => Ok(()),
+    })
+}
+
 /// What a block says of the blocks before it, so that none can go missing or move unseen.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Link {
@@ -114,11 +122,18 @@ impl Frame {
     }
 }
 
-/// The sound headers in `chunk`, which is at `offset` in its file, from the last to the first.
+/// The sound headers in `chunk`, which is at `offset` in its file.
+pub(super) fn frames(chunk: &[u8], offset: u64) -> impl Iterator<Item = Frame> {
+    mark::find_all(chunk).filter_map(move |at| frame_at(chunk, offset, at))
+}
+
+/// Like [`frames`], from the last to the first.
 pub(super) fn frames_backwards(chunk: &[u8], offset: u64) -> impl Iterator<Item = Frame> {
-    mark::find_backwards(chunk).filter_map(move |at| {
-        Header::parse(&chunk[at..]).map(|header| Frame { start: offset + at as u64, header })
-    })
+    mark::find_backwards(chunk).filter_map(move |at| frame_at(chunk, offset, at))
+}
+
+fn frame_at(chunk: &[u8], offset: u64, at: usize) -> Option<Frame> {
+    Header::parse(&chunk[at..]).map(|header| Frame { start: offset + at as u64, header })
 }
 
 pub(super) fn starts_like_end_mark(bytes: &[u8]) -> bool {

@@ -23,6 +23,10 @@ pub(super) fn find(bytes: &[u8]) -> Option<usize> {
     FINDER.find(bytes)
 }
 
+pub(super) fn find_all(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    FINDER.find_iter(bytes)
+}
+
 pub(super) fn find_backwards(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memmem::rfind_iter(bytes, &MARK)
 }

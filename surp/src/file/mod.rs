@@ -3,7 +3,7 @@
 //! Records are gathered in blocks, and checksums cover every byte. A [`Writer`] takes serde types
 //! and a [`SchemaWriter`] takes schema-mode types. A [`Reader`] reads what either wrote.
 //! They are shells over an [`Encoder`] and a [`Decoder`], which do no I/O, and so also serve async
-//! code.
+//! code. To save one value, [`encode_to_path`] or [`to_path`] is all that it takes.
 //!
 //! ```
 //! use surp::file::{Config, Reader, Writer};
@@ -46,15 +46,21 @@ mod compression;
 mod config;
 mod damage;
 mod decoder;
+mod each;
 mod encoder;
 mod footprint;
 mod header;
 mod mark;
+mod part;
+mod position;
 mod stored_schema;
+#[cfg(feature = "tokio")]
+pub mod tokio;
 
 pub use self::block::Block;
 pub use self::blocking::reader::Reader;
 pub use self::blocking::records::Records;
+pub use self::blocking::save::{decode_from_path, encode_to_path, from_path, to_path};
 pub use self::blocking::schema_writer::SchemaWriter;
 pub use self::blocking::writer::Writer;
 pub use self::compression::Compression;
@@ -63,3 +69,4 @@ pub use self::damage::Damage;
 pub use self::decoder::Decoder;
 pub use self::encoder::Encoder;
 pub use self::header::MAGIC;
+pub use self::position::Position;

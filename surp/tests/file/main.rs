@@ -8,10 +8,16 @@ mod damage;
 mod format;
 mod live;
 #[cfg(feature = "derive")]
+mod misfits;
+#[cfg(feature = "derive")]
 mod moved_ids;
+mod positions;
 mod ranges;
+mod saves;
 #[cfg(feature = "derive")]
 mod schema_mode;
 mod sources;
 mod support;
+#[cfg(feature = "tokio")]
+mod tokio_io;
 mod writing;

@@ -4,6 +4,8 @@ mod append;
 mod lock;
 pub(super) mod reader;
 pub(super) mod records;
+pub(super) mod save;
 pub(super) mod schema_writer;
+mod seek;
 mod sink;
 pub(super) mod writer;

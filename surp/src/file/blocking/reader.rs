@@ -2,16 +2,24 @@
 
 use core::fmt;
 use core::ops::Range;
+use core::time::Duration;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::thread;
 use std::vec::Vec;
 
+use super::seek::{block_before, read_at};
 use super::sink::Sink;
-use crate::Result;
 use crate::file::block::Block;
 use crate::file::config::Config;
 use crate::file::damage::Damage;
 use crate::file::decoder::Decoder;
-use crate::file::header::{self, FILE_HEADER_LEN};
+use crate::file::header::{self, FILE_HEADER_LEN, Frame, HEADER_LEN};
+use crate::file::position::Position;
+use crate::{ErrorKind, Result};
+
+/// A follower looks again after as long as it has waited so far, within these bounds.
+const SHORTEST_NAP: Duration = Duration::from_millis(1);
+const LONGEST_NAP: Duration = Duration::from_millis(100);
 
 /// Reads a file of either mode, and hands out only what has passed its checksums.
 ///
@@ -23,14 +31,16 @@ pub struct Reader<R> {
     /// Where `source` is in the file.
     position: u64,
     seek: fn(&mut R, SeekFrom) -> io::Result<u64>,
-    decoder: Decoder,
+    pub(super) decoder: Decoder,
+    /// How long to wait at the end, if the file is followed.
+    patience: Option<Duration>,
 }
 
 impl<R: Read> Reader<R> {
     /// A reader for the file that `reader` is at the start of. Nothing is read yet.
     pub fn new(reader: R, config: Config) -> Self {
         let seek = |_: &mut R, _| unreachable!("only a decoder of a range skips");
-        Self { source: reader, position: 0, seek, decoder: Decoder::new(config) }
+        Self { source: reader, position: 0, seek, decoder: Decoder::new(config), patience: None }
     }
 
     /// Makes the reader resume at the next sound block after damage, and list what it passed over
@@ -62,8 +72,9 @@ impl<R: Read> Reader<R> {
 
     /// The next block of records. `None` at a clean end, and after an error.
     ///
-    /// The exception is a source that fails with `WouldBlock` or `TimedOut`. No byte is lost then,
-    /// and the next call goes on.
+    /// The exception is a source that fails with `WouldBlock` or `TimedOut`, and a
+    /// [follower](Self::follow) that has waited in vain. No byte is lost then, and the next call
+    /// goes on.
     ///
     /// ```
     /// use surp::file::{Config, Reader, Writer};
@@ -79,6 +90,31 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn next_block(&mut self) -> Result<Option<Block<'_>>> {
+        let mut waited = Duration::ZERO;
+        while let Err(error) = self.fill() {
+            let Some(patience) = self.patience.filter(|_| error.kind() == ErrorKind::Unfinished)
+            else {
+                return Err(error);
+            };
+            self.position = (self.seek)(&mut self.source, SeekFrom::End(0))
+                .inspect_err(|_| self.decoder.stop())?;
+            if Some(self.position) < error.offset() {
+                self.decoder.stop();
+                let message = "the file was cut or rewritten while it was followed";
+                return Err(header::error_at(self.position, ErrorKind::WrongFile, message));
+            }
+            if waited >= patience {
+                return Err(error);
+            }
+            let nap = waited.clamp(SHORTEST_NAP, LONGEST_NAP).min(patience - waited);
+            thread::sleep(nap);
+            waited += nap;
+        }
+        Ok(self.decoder.take_block())
+    }
+
+    /// Gives the decoder all that it wants.
+    fn fill(&mut self) -> Result<()> {
         use io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
         while let Some((offset, room)) = self.decoder.wanted()? {
             let moved = if offset == self.position {
@@ -101,7 +137,7 @@ impl<R: Read> Reader<R> {
                 }
             }
         }
-        Ok(self.decoder.take_block())
+        Ok(())
     }
 
     /// Writes the records that are left as a new, finished file, and returns how many there were.
@@ -166,11 +202,93 @@ impl<R: Read + Seek> Reader<R> {
             source.by_ref().take(FILE_HEADER_LEN as u64).read_to_end(&mut start)?;
         }
         let decoder = Decoder::range(&start, bytes, config)?;
-        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder })
+        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder, patience: None })
+    }
+
+    /// A reader that starts at the record `number`, counted from 0. It finds that with a binary
+    /// search, and neither checks nor decodes the blocks before it.
+    ///
+    /// [`next_block`](Self::next_block) gives whole blocks, so its first may start earlier.
+    ///
+    /// ```
+    /// use std::io::Cursor;
+    /// use surp::file::{Config, Reader, Writer};
+    ///
+    /// let mut writer = Writer::new(Vec::new(), Config::new())?;
+    /// (0..1000).try_for_each(|record| writer.write(&record))?;
+    /// let file = Cursor::new(writer.finish()?);
+    ///
+    /// let mut records = Reader::at_record(file, 700, Config::new())?.deserialize::<u32>();
+    /// assert_eq!(records.next().transpose()?, Some(700));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn at_record(mut reader: R, number: u64, config: Config) -> Result<Self> {
+        let block = block_before(&mut reader, number)?;
+        Self::starting(reader, number, block, config)
+    }
+
+    /// Like [`at_record`](Self::at_record), for the last `count` records that the file has now.
+    pub fn last(mut reader: R, count: u64, config: Config) -> Result<Self> {
+        let total =
+            block_before(&mut reader, u64::MAX)?.map_or(0, |it| it.header.next_link().records);
+        Self::at_record(reader, total.saturating_sub(count), config)
+    }
+
+    /// Like [`at_record`](Self::at_record), for the place that an earlier reader of this file had
+    /// got to. A position from another file is a [`WrongFile`](ErrorKind::WrongFile) error.
+    pub fn resume(mut reader: R, position: Position, config: Config) -> Result<Self> {
+        let is_in_file = position.block < reader.seek(SeekFrom::End(0))?;
+        let header =
+            if is_in_file { read_at(&mut reader, position.block, HEADER_LEN)? } else { Vec::new() };
+        Self::starting(reader, position.record(), position.check(&header)?, config)
+    }
+
+    fn starting(mut source: R, number: u64, block: Option<Frame>, config: Config) -> Result<Self> {
+        let start = read_at(&mut source, 0, FILE_HEADER_LEN)?;
+        if block.is_some() {
+            header::check_file_kind(&start)?;
+        }
+        let decoder = Decoder::at_record(number, block, config);
+        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder, patience: None })
+    }
+
+    /// Makes the reader wait at the end of the file for more, as `tail -f` does, through any number
+    /// of writers that finish or crash.
+    ///
+    /// After `patience` with nothing new it gives an [`Unfinished`](ErrorKind::Unfinished) error,
+    /// and the next call goes on. `Duration::MAX` waits for good, and `Duration::ZERO` never sleeps.
+    ///
+    /// ```
+    /// use std::{fs::File, time::Duration};
+    /// use surp::file::{Config, Reader, Writer};
+    ///
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("events.surp");
+    /// let mut log = Writer::append(&path, Config::new())?;
+    /// let reader = Reader::new(File::open(&path)?, Config::new());
+    /// let mut events = reader.follow(Duration::ZERO).deserialize::<String>();
+    /// # if cfg!(windows) { return Ok(()); }
+    /// assert_eq!(events.next().unwrap().unwrap_err().kind(), surp::ErrorKind::Unfinished);
+    ///
+    /// log.write("login")?;
+    /// log.flush()?;
+    /// assert_eq!(events.next().unwrap()?, "login");
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    #[must_use]
+    pub fn follow(mut self, patience: Duration) -> Self {
+        self.decoder.follow();
+        Self { seek: R::seek, patience: Some(patience), ..self }
     }
 }
 
 impl<R> Reader<R> {
+    /// The place after the last block that was handed out, or else where the reader starts. For a
+    /// [`range`](Self::range) that has given no block, it is the start of the file.
+    pub fn position(&self) -> Position {
+        self.decoder.position
+    }
+
     /// What [`salvage`](Self::salvage) has passed over so far, in the order of the file.
     pub fn damage(&self) -> &[Damage] {
         self.decoder.damage()

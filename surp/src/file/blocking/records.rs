@@ -3,25 +3,27 @@
 use core::fmt;
 use core::iter::FusedIterator;
 use std::io::Read;
-use std::vec::{self, Vec};
+use std::vec::Vec;
 
 use serde::de::DeserializeOwned;
 
 use super::reader::Reader;
-use crate::file::block::Block;
 use crate::file::damage::Damage;
+use crate::file::part::{Part, ReadPart};
+use crate::file::position::Position;
 use crate::{DecodeOwned, Result};
 
 /// An iterator over owned records, made by [`Reader::deserialize`] or [`Reader::decode`].
 ///
-/// Records are decoded a block at a time. If one does not fit `T`, its error stands for its whole
-/// block, and the next block follows. So it does after a source's `WouldBlock` or `TimedOut`.
-/// Any other error is the last item.
+/// A record that does not fit `T` gives an error in its place, and the next record follows. An
+/// error stands for the rest of its block if that is malformed or past a limit, or if `T` is of the
+/// other mode or has moved ids. Reading also goes on after the passing errors of
+/// [`next_block`](Reader::next_block). Any other error is the last item.
 #[must_use = "iterators are lazy"]
 pub struct Records<R, T> {
     reader: Reader<R>,
-    read_block: fn(Block<'_>) -> Result<Vec<T>>,
-    ready: vec::IntoIter<T>,
+    read: ReadPart<T>,
+    part: Part<T>,
 }
 
 impl<R: Read> Reader<R> {
@@ -37,7 +39,7 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn deserialize<T: DeserializeOwned>(self) -> Records<R, T> {
-        Records::new(self, |block| block.deserialize())
+        Records::new(self, |block, left| block.deserialize_part(left))
     }
 
     /// Iterates over the records of a schema-mode file.
@@ -51,7 +53,7 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn decode<T: DecodeOwned>(self) -> Records<R, T> {
-        Records::new(self, |block| block.decode())
+        Records::new(self, |block, left| block.decode_part(left))
     }
 
     /// Replaces `records` with those of the next block of a schema-mode file, and says whether
@@ -70,17 +72,25 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn decode_next_into<T: DecodeOwned>(&mut self, records: &mut Vec<T>) -> Result<bool> {
+        let first = self.decoder.first_record;
         let Some(block) = self.next_block()? else {
             records.clear();
             return Ok(false);
         };
-        block.decode_into(records).map(|()| true)
+        block.decode_into(records)?;
+        records.drain(..first.saturating_sub(block.record_range().start) as usize);
+        Ok(true)
     }
 }
 
 impl<R, T> Records<R, T> {
-    fn new(reader: Reader<R>, read_block: fn(Block<'_>) -> Result<Vec<T>>) -> Self {
-        Self { reader, read_block, ready: Vec::new().into_iter() }
+    fn new(reader: Reader<R>, read: ReadPart<T>) -> Self {
+        Self { reader, read, part: Part::empty() }
+    }
+
+    /// The place after the last item, to [`resume`](Reader::resume) from.
+    pub fn position(&self) -> Position {
+        self.part.position(self.reader.position())
     }
 
     /// As [`Reader::damage`].
@@ -90,12 +100,14 @@ impl<R, T> Records<R, T> {
 }
 
 impl<R: Read, T> Records<R, T> {
-    /// Decodes the next block, and says whether there was one.
+    /// Decodes more records, and says whether the file had any.
     fn refill(&mut self) -> Result<bool> {
-        // Freed first, so that the allocator can hand the same memory out again.
-        self.ready = Vec::new().into_iter();
-        let Some(block) = self.reader.next_block()? else { return Ok(false) };
-        self.ready = (self.read_block)(block)?.into_iter();
+        if !self.part.go_on(&self.reader.decoder, self.read) {
+            let first = self.reader.decoder.first_record;
+            let Some(block) = self.reader.next_block()? else { return Ok(false) };
+            let passed = first.saturating_sub(block.record_range().start) as usize;
+            self.part = (self.read)(block, block.count() - passed);
+        }
         Ok(true)
     }
 }
@@ -106,8 +118,8 @@ impl<R: Read, T> Iterator for Records<R, T> {
     #[inline]
     fn next(&mut self) -> Option<Result<T>> {
         loop {
-            if let Some(record) = self.ready.next() {
-                return Some(Ok(record));
+            if let Some(record) = self.part.next() {
+                return Some(record);
             }
             match self.refill() {
                 Ok(true) => {}
@@ -118,7 +130,7 @@ impl<R: Read, T> Iterator for Records<R, T> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.ready.len(), None)
+        (self.part.len(), None)
     }
 }
 

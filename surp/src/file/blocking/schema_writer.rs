@@ -152,6 +152,11 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
         self.sink.write_records(count, &self.message, &self.config)
     }
 
+    #[cfg(feature = "tokio")]
+    pub(in crate::file) fn output(&mut self) -> Result<&mut W> {
+        self.sink.output()
+    }
+
     fn end_block(&mut self) -> Result<()> {
         if let Some(snapshots) = self.snapshots.as_mut().map(take).filter(|it| it.count() > 0) {
             snapshots.write(&self.config.options, &mut self.message);

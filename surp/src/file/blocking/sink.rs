@@ -66,6 +66,11 @@ impl<W: Write> Sink<W> {
         if self.out.0.is_some() { Ok(()) } else { Err(closed()) }
     }
 
+    #[cfg(feature = "tokio")]
+    pub(super) fn output(&mut self) -> Result<&mut W> {
+        self.out.0.as_mut().map(|(out, _lock)| out).ok_or_else(closed)
+    }
+
     pub(super) fn flush(&mut self) -> Result<()> {
         self.out.attempt(0, W::flush)
     }

@@ -86,6 +86,11 @@ impl<W: Write> Writer<W> {
         self.sink.finish()
     }
 
+    #[cfg(feature = "tokio")]
+    pub(in crate::file) fn output(&mut self) -> Result<&mut W> {
+        self.sink.output()
+    }
+
     fn end_block(&mut self) -> Result<()> {
         let written = match self.batch.len() {
             0 => Ok(()),

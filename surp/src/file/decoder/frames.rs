@@ -26,6 +26,10 @@ pub(super) struct Frames {
     can_seek: bool,
     /// The last place that was read twice.
     reread_at: Option<u64>,
+    /// Whether the file's end is only where its writer has got to.
+    follows: bool,
+    /// Where to go on, and with which link, once the schema is found.
+    resume_at: Option<(u64, Link)>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +55,8 @@ impl Frames {
             next_record: 0,
             can_seek: false,
             reread_at: None,
+            follows: false,
+            resume_at: None,
         }
     }
 
@@ -62,6 +68,28 @@ impl Frames {
             frames.place = Place::BeforeRange(Lookback::start(range.start, &mut frames.window));
         }
         frames
+    }
+
+    /// Starts at the record `number`, which is in `block` or after it.
+    pub(super) fn at_record(number: u64, block: Frame) -> Self {
+        let after = block.header.next_link();
+        let place = if number < after.records {
+            (block.start, block.header.link)
+        } else {
+            (block.end(), after)
+        };
+        Self { resume_at: Some(place), ..Self::in_range(block.start + 1..u64::MAX) }
+    }
+
+    pub(super) fn follow(&mut self) {
+        (self.follows, self.can_seek) = (true, true);
+    }
+
+    /// Forgets what was read from `offset` on, since an append may replace it.
+    fn wait_at(&mut self, offset: u64) -> Halt {
+        self.window.jump(offset);
+        self.reread_at = None;
+        Halt::CaughtUp
     }
 
     /// The payload of the frame that was found last.
@@ -77,6 +105,12 @@ impl Frames {
         while !matches!(self.place, Place::Done) {
             match self.step(config) {
                 Ok(None) => {}
+                Err(Halt::Failed(error))
+                    if self.follows
+                        && matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) =>
+                {
+                    return Err(self.wait_at(self.window.offset));
+                }
                 Err(Halt::Failed(error)) if self.salvage.is_some() && is_damage(&error) => {
                     self.pass_over(&error)?;
                 }
@@ -111,6 +145,12 @@ impl Frames {
             Place::InDamage => {
                 let found = self.window.advance_to_header(u64::MAX)?;
                 self.salvage.iter_mut().for_each(|it| it.extend_damage(self.window.offset));
+                if self.follows && found.is_none() {
+                    // The last bytes may be the start of a header.
+                    return Err(
+                        self.wait_at(self.window.offset.saturating_sub(HEADER_LEN as u64 - 1))
+                    );
+                }
                 self.place = found.map_or(Place::Done, |_| Place::BlockStart);
             }
             Place::AfterEndMark | Place::Done => self.stop(),
@@ -136,6 +176,12 @@ impl Frames {
                 return Ok(Some(frame));
             }
         }
+        if let Some((start, link)) = self.resume_at {
+            self.window.jump(start);
+            (self.link, self.next_record, self.place) =
+                (Some(link), link.records, Place::BlockStart);
+            return Ok(None);
+        }
         let (due, link) = match found.previous {
             Some(previous) => (previous.end(), previous.header.next_link()),
             None => (FILE_HEADER_LEN as u64, Link::first()),
@@ -152,7 +198,8 @@ impl Frames {
             // The block before the range has lost bytes, which is for its own range to report.
             self.link = None;
         }
-        let is_over = self.window.offset >= self.limit || self.window.peek(1)?.is_empty();
+        let is_over =
+            self.window.offset >= self.limit || self.window.peek(1)?.is_empty() && !self.follows;
         self.place = if is_over { Place::Done } else { Place::BlockStart };
         Ok(())
     }
@@ -182,8 +229,13 @@ impl Frames {
             .map_err(|error| error.in_file_at(start))?;
 
         let len = header.block_len() as usize;
-        if header.kind == END && self.window.peek(len + 1)?.len() > len && self.reread() {
-            return Ok(None);
+        if header.kind == END {
+            let is_last = self.window.peek(len + 1)?.len() <= len;
+            if is_last && self.follows {
+                return Err(self.wait_at(start));
+            } else if !is_last && self.reread() {
+                return Ok(None);
+            }
         }
         let block = self.window.peek(len)?;
         if block.len() < len {

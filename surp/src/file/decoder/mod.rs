@@ -15,7 +15,8 @@ use super::block::Block;
 use super::compression::Compression;
 use super::config::Config;
 use super::damage::Damage;
-use super::header::{self, FILE_HEADER_LEN, Frame, RECORDS, SCHEMA};
+use super::header::{self, FILE_HEADER_LEN, Frame, Header, RECORDS, SCHEMA, error_at};
+use super::position::Position;
 use super::stored_schema::StoredSchema;
 use crate::{Error, ErrorKind, Result};
 
@@ -52,6 +53,12 @@ pub struct Decoder {
     unpacker: Unpacker,
     /// A block that was found, and not yet taken.
     ready: Option<(Frame, Compression)>,
+    /// The block that was taken, until its bytes make room for more.
+    taken: Option<(Frame, Compression)>,
+    /// After the block that was taken last, or else where reading starts.
+    pub(super) position: Position,
+    /// Blocks that end before this record are passed over, until one is taken.
+    pub(super) first_record: u64,
 }
 
 impl Decoder {
@@ -76,18 +83,41 @@ impl Decoder {
     /// ```
     pub fn range(file_start: &[u8], bytes: Range<u64>, config: Config) -> Result<Self> {
         let file_start = &file_start[..file_start.len().min(FILE_HEADER_LEN)];
-        // Damage to the file's header is for the first range to report.
-        if let (1.., false, Err(error)) =
-            (bytes.start, bytes.is_empty(), header::check_file_header(file_start))
-            && matches!(error.kind(), ErrorKind::NotSurp | ErrorKind::UnsupportedVersion)
-        {
-            return Err(error);
+        if bytes.start > 0 && !bytes.is_empty() {
+            header::check_file_kind(file_start)?;
         }
         Ok(Self::on(Frames::in_range(bytes), config))
     }
 
     fn on(frames: Frames, config: Config) -> Self {
-        Self { frames, config, schema: None, unpacker: Unpacker::default(), ready: None }
+        let (unpacker, position) = (Unpacker::default(), Position::default());
+        Self {
+            frames,
+            config,
+            schema: None,
+            unpacker,
+            ready: None,
+            taken: None,
+            position,
+            first_record: 0,
+        }
+    }
+
+    /// Starts at the record `number`. `block` is one that does not start after it.
+    pub(super) fn at_record(number: u64, block: Option<Frame>, config: Config) -> Self {
+        let frames =
+            block.map_or_else(|| Frames::in_range(0..u64::MAX), |it| Frames::at_record(number, it));
+        Self {
+            position: Position::new(number, block),
+            first_record: number,
+            ..Self::on(frames, config)
+        }
+    }
+
+    /// Makes the end of the file an `Unfinished` error that is not final. Its offset is the least
+    /// length that the file can have.
+    pub(super) fn follow(&mut self) {
+        self.frames.follow();
     }
 
     /// As [`Reader::salvage`](super::Reader::salvage).
@@ -102,9 +132,14 @@ impl Decoder {
     ///
     /// Asking again changes nothing, so a read that was cancelled loses no bytes.
     pub fn wanted(&mut self) -> Result<Option<(u64, &mut [u8])>> {
+        self.taken = None;
         let error = match self.find_records() {
             Ok(()) => return Ok(None),
             Err(Halt::Failed(error)) => error,
+            Err(Halt::CaughtUp) => {
+                let message = "the file has no more records yet";
+                return Err(error_at(self.frames.window.offset, ErrorKind::Unfinished, message));
+            }
             Err(Halt::Needs(missing)) => match self.frames.window.make_room(missing) {
                 Ok(()) => return Ok(Some(self.frames.window.room())),
                 Err(error) => error,
@@ -125,7 +160,14 @@ impl Decoder {
 
     /// The block that is ready once nothing is wanted. `None` then means that no more will come.
     pub fn take_block(&mut self) -> Option<Block<'_>> {
-        let (frame, compression) = self.ready.take()?;
+        let (frame, _) = *self.taken.insert(self.ready.take()?);
+        self.position = Position::new(frame.header.next_link().records, Some(frame));
+        self.first_record = 0;
+        self.last_block()
+    }
+
+    pub(super) fn last_block(&self) -> Option<Block<'_>> {
+        let (frame, compression) = self.taken?;
         let message = self.unpacker.content(frame, self.frames.payload(frame));
         let schema = self.schema.as_ref().filter(|schema| schema.id == frame.header.schema);
         let options = self.config.options_for(frame.header.stored_len as usize, message.len());
@@ -157,7 +199,9 @@ impl Decoder {
         while self.ready.is_none()
             && let Some(frame) = self.frames.next(&self.config)?
         {
-            if matches!(frame.header.kind, RECORDS | SCHEMA) {
+            let Header { kind, link, count, .. } = frame.header;
+            let is_wanted = link.records.saturating_add(count.max(1).into()) > self.first_record;
+            if kind == SCHEMA || kind == RECORDS && is_wanted {
                 self.open(frame).map_err(|error| error.in_file_at(frame.start))?;
             }
         }

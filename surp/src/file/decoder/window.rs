@@ -13,6 +13,8 @@ const MAX_RESERVE: usize = 1 << 20;
 /// Why a step stopped. It has then changed nothing that a second try would change again.
 pub(super) enum Halt {
     Needs(usize),
+    /// A file that is followed has no more for now.
+    CaughtUp,
     Failed(Error),
 }
 

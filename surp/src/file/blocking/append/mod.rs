@@ -1,6 +1,6 @@
 //! Opens a file for appending: locks it, checks its end, and sets aside what is damaged there.
 
-mod side_file;
+pub(super) mod side_file;
 mod tail;
 
 use std::collections::HashSet;

@@ -37,7 +37,7 @@ pub(super) fn save(mut file: &File, path: &Path, start: u64) -> io::Result<(File
 
 /// Makes a new file's name durable. Only Unix has a call for that, and not on every file system or
 /// in a directory that may not be listed.
-pub(super) fn sync_directory_of(path: &Path) -> io::Result<()> {
+pub(in crate::file) fn sync_directory_of(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     if cfg!(unix)
         && let Some(directory) = path.canonicalize()?.parent()
