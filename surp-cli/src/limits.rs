@@ -7,6 +7,11 @@ use surp::file::Config;
 /// The size of the thread that does the work, since a main thread may have as little as 1 MiB.
 pub const STACK_SIZE: usize = 64 << 20;
 
+/// Deeper than the default, for data from programs that raised their own limit.
+pub fn deep_options() -> Options {
+    Options::new().max_depth(1024).max_stack(STACK_SIZE / 2)
+}
+
 /// The limits that the user can set.
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
@@ -28,8 +33,7 @@ impl Limits {
     }
 
     pub fn options(self) -> Options {
-        // Deeper than the default, for data from programs that raised their own limit.
-        let options = Options::new().max_depth(1024).max_stack(STACK_SIZE / 2);
+        let options = deep_options();
         self.max_alloc_mib.map_or(options, |mib| options.max_alloc(mib.saturating_mul(1 << 20)))
     }
 

@@ -6,10 +6,12 @@ mod field_sizes;
 mod input;
 mod json;
 mod limits;
-mod names;
 mod output;
 mod pipe;
+mod records;
+mod schema_file;
 mod source;
+mod table;
 mod terminal;
 mod verbs;
 

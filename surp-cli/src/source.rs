@@ -36,7 +36,20 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn end_early<T>(&mut self, error: surp::Error) -> surp::Result<Option<T>> {
+    /// Makes an early end an error, unless the file is still being written.
+    pub fn allow_growing(&mut self, input: &Input<'_>) -> Result<()> {
+        if let Some(error) = self.early_end.take() {
+            ensure!(input.is_being_written(), error);
+            input.flush_output()?;
+            let records = counted(self.records, "record");
+            note(format_args!(
+                "the file is unfinished: it is still being written, and has {records} so far"
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn end_early<T>(&mut self, error: surp::Error) -> surp::Result<Option<T>> {
         if !matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) {
             return Err(error);
         }
@@ -56,15 +69,7 @@ pub fn for_each_batch_so_far(
     visit: impl FnMut(Batch<'_>) -> Result<()>,
 ) -> Result<Summary> {
     let mut summary = for_each_batch(input, limits, visit)?;
-    if let Some(error) = summary.early_end.take() {
-        ensure!(input.is_being_written(), error);
-        input.flush_output()?;
-        let records = counted(summary.records, "record");
-        note(format_args!(
-            "the file is unfinished: it is still being written, and has {records} so far"
-        ));
-    }
-    Ok(summary)
+    summary.allow_growing(input).map(|()| summary)
 }
 
 pub fn for_each_batch(
@@ -130,6 +135,10 @@ impl<'a> Batch<'a> {
             Self::Block(block) => block.message(),
             Self::Bare { message, .. } => message,
         }
+    }
+
+    pub fn schema_text(&self) -> Option<&'a str> {
+        if let Self::Block(block) = self { block.schema_text() } else { None }
     }
 
     /// The numbers of the records.

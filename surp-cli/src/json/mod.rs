@@ -7,4 +7,4 @@ mod number;
 mod print;
 
 pub use self::document::{Documents, Record, Settings};
-pub use self::print::Printer;
+pub use self::print::{Json, Key, Printer};

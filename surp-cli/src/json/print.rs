@@ -8,6 +8,8 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Serialize, Serializer};
 use surp::ValueRef;
 
+use crate::records::Record;
+
 pub struct Printer {
     is_pretty: bool,
     line: Vec<u8>,
@@ -18,12 +20,19 @@ impl Printer {
         Self { is_pretty, line: Vec::new() }
     }
 
-    pub fn print(&mut self, value: &ValueRef<'_>, output: impl Write) -> Result<()> {
+    pub fn print(&mut self, record: Record<'_>, output: impl Write) -> Result<()> {
+        match record {
+            Record::Tree(tree) => self.print_json(&Json(tree), output),
+            Record::Large(cell) => self.print_json(&cell.for_json(), output),
+        }
+    }
+
+    fn print_json(&mut self, json: &impl Serialize, output: impl Write) -> Result<()> {
         self.line.clear();
         if self.is_pretty {
-            serde_json::to_writer_pretty(&mut self.line, &Json(value))?;
+            serde_json::to_writer_pretty(&mut self.line, json)?;
         } else {
-            serde_json::to_writer(&mut self.line, &Json(value))?;
+            serde_json::to_writer(&mut self.line, json)?;
         }
         self.line.push(b'\n');
         Ok(write_without_controls(&self.line, output)?)
@@ -46,7 +55,7 @@ fn write_without_controls(json: &[u8], mut output: impl Write) -> io::Result<()>
     output.write_all(&json[written..])
 }
 
-struct Json<'a>(&'a ValueRef<'a>);
+pub struct Json<'a>(pub &'a ValueRef<'a>);
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -64,7 +73,7 @@ impl Serialize for Json<'_> {
     }
 }
 
-struct Key<'a>(&'a ValueRef<'a>);
+pub struct Key<'a>(pub &'a ValueRef<'a>);
 
 impl Serialize for Key<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -10,8 +10,8 @@ use surp::ErrorKind;
 use crate::failure::Usage;
 use crate::json::Printer;
 use crate::limits::Limits;
-use crate::names::SchemaOption;
 use crate::output::Output;
+use crate::records::{Record, SchemaOption};
 use crate::terminal::{counted, note};
 use crate::{input, source};
 
@@ -27,6 +27,9 @@ pub struct Args {
     /// Indent each value over several lines
     #[arg(long)]
     pretty: bool,
+    /// Print ids, addresses, times and decimals as people write them
+    #[arg(long)]
+    readable: bool,
     #[command(flatten)]
     schema: SchemaOption,
 }
@@ -34,7 +37,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         self.check_path()?;
-        let mut names = self.schema.names(limits)?;
+        let mut decoder = self.schema.decoder(limits)?.readable(self.readable);
         let (output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
         let mut serializer = limits.options().serializer();
         let (mut found, mut lacking, mut first_miss) = (0, 0, None);
@@ -47,19 +50,26 @@ impl Args {
                 if self.record.is_some_and(|wanted| !batch.records().contains(&wanted)) {
                     return Ok(());
                 }
-                let records = batch.records().zip(names.decode(&batch)?);
-                for (number, record) in records.filter(|(number, _)| self.wants(*number)) {
-                    // As a message of its own, a record of either mode takes the library's paths.
-                    record.serialize(&mut serializer)?;
-                    match limits.options().get(serializer.finish()?, &self.path) {
-                        Ok(value) => printer.print(&value, &output).map(|()| found += 1)?,
-                        Err(error) => {
-                            lacking += 1;
-                            first_miss.get_or_insert_with(|| explain_miss(number, &error));
+                decoder.decode(&batch, |first, records| {
+                    let records = (first..).zip(records.iter());
+                    for (number, record) in records.filter(|(number, _)| self.wants(*number)) {
+                        // As a message of its own, a record of either mode takes the library's paths.
+                        match record {
+                            Record::Tree(tree) => tree.serialize(&mut serializer)?,
+                            Record::Large(cell) => cell.serialize(&mut serializer)?,
+                        }
+                        match limits.options().get(serializer.finish()?, &self.path) {
+                            Ok(value) => {
+                                printer.print(Record::Tree(&value), &output).map(|()| found += 1)?
+                            }
+                            Err(error) => {
+                                lacking += 1;
+                                first_miss.get_or_insert_with(|| explain_miss(number, &error));
+                            }
                         }
                     }
-                }
-                Ok(())
+                    Ok(())
+                })
             })?;
             match first_miss.take() {
                 _ if found > 0 => Ok(()),

@@ -9,8 +9,8 @@ use surp::Mode;
 
 use crate::field_sizes::FieldSizes;
 use crate::limits::Limits;
-use crate::names::SchemaOption;
 use crate::output::print;
+use crate::records::{Records, SchemaOption};
 use crate::source::{Batch, Summary};
 use crate::terminal::counted;
 use crate::{input, source};
@@ -37,7 +37,7 @@ struct Report {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = self.schema.names(limits)?;
+        let mut decoder = self.schema.decoder(limits)?;
         print(input::with(&self.file, |input| {
             let (mut content_size, mut has_schema_mode) = (0, false);
             let (mut blocks_by_compression, mut fields) = (BTreeMap::new(), FieldSizes::new());
@@ -49,7 +49,15 @@ impl Args {
                 content_size += message.len() as u64;
                 let mode = Mode::of(message)?;
                 has_schema_mode |= mode == Mode::Schema;
-                fields.add(&names.decode(&batch)?, mode, message.len())
+                let count = batch.records().count().max(1) as u64;
+                decoder.decode(&batch, |_, records| match records {
+                    Records::Trees(trees) => fields.add(
+                        trees,
+                        mode,
+                        (message.len() as u64 * trees.len() as u64 / count) as usize,
+                    ),
+                    Records::Large(_) => Ok(()),
+                })
             })?;
             has_schema_mode |= summary.schema.is_some();
             let size = input.bytes_read();

@@ -5,6 +5,8 @@ mod get;
 mod inspect;
 mod salvage;
 mod schema;
+mod tail;
+mod to_csv;
 mod to_json;
 mod validate;
 
@@ -18,6 +20,10 @@ pub enum Verb {
     FromJson(from_json::Args),
     /// Print each record as a line of JSON
     ToJson(to_json::Args),
+    /// Print each record as a row of CSV
+    ToCsv(to_csv::Args),
+    /// Print the last records as JSON, and with -f those that are added
+    Tail(tail::Args),
     /// Show the mode, blocks, records and schema, and which fields take the bytes
     Inspect(inspect::Args),
     /// Check every checksum and decode every record
@@ -36,6 +42,8 @@ impl Verb {
         match self {
             Self::FromJson(args) => args.run(limits),
             Self::ToJson(args) => args.run(limits),
+            Self::ToCsv(args) => args.run(limits),
+            Self::Tail(args) => args.run(limits),
             Self::Inspect(args) => args.run(limits),
             Self::Validate(args) => args.run(limits),
             Self::Salvage(args) => args.run(limits),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::limits::Limits;
-use crate::names::load_schema;
 use crate::output::print;
+use crate::schema_file::load_schema;
 
 #[derive(clap::Subcommand)]
 pub enum Args {

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::json::Printer;
 use crate::limits::Limits;
-use crate::names::SchemaOption;
 use crate::output::Output;
+use crate::records::{FieldsOption, SchemaOption};
 use crate::{input, source};
 
 #[derive(clap::Args)]
@@ -21,13 +21,18 @@ pub struct Args {
     /// Indent each record over several lines
     #[arg(long)]
     pretty: bool,
+    /// Print ids, addresses, times and decimals as people write them
+    #[arg(long)]
+    readable: bool,
+    #[command(flatten)]
+    fields: FieldsOption,
     #[command(flatten)]
     schema: SchemaOption,
 }
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = self.schema.names(limits)?;
+        let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(self.readable);
         let output = Output::text(&self.output, &self.input)?;
         let mut printer = Printer::new(self.pretty);
         input::with_flush(&self.input, &|| output.flush(), |input| {
@@ -35,10 +40,12 @@ impl Args {
                 input.hide_progress();
             }
             source::for_each_batch_so_far(input, limits, |batch| {
-                let records = names.decode(&batch)?;
-                records.iter().try_for_each(|record| printer.print(record, &output))
+                decoder.decode(&batch, |_, records| {
+                    records.iter().try_for_each(|record| printer.print(record, &output))
+                })
             })
         })?;
+        decoder.finish()?;
         output.commit().map(drop)
     }
 }

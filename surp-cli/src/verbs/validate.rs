@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::limits::Limits;
-use crate::names::Names;
 use crate::output::print;
+use crate::records::Decoder;
 use crate::terminal::counted;
 use crate::{input, source};
 
@@ -18,10 +18,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut names = Names::new(limits);
+        let mut decoder = Decoder::new(limits);
         let summary = input::with(&self.file, |input| {
-            let mut summary =
-                source::for_each_batch(input, limits, |batch| names.decode(&batch).map(drop))?;
+            let mut summary = source::for_each_batch(input, limits, |batch| {
+                decoder.decode(&batch, |_, _| Ok(()))
+            })?;
             summary.early_end.take().map_or(Ok(summary), |error| Err(error.into()))
         })?;
         print(if summary.is_bare {

@@ -1,5 +1,7 @@
 //! Runs the built `surp` command.
 
+mod csv;
+mod fields;
 mod files;
 mod json;
 #[cfg(unix)]
@@ -7,4 +9,5 @@ mod links;
 mod live;
 mod schemas;
 mod support;
+mod tail;
 mod usage;

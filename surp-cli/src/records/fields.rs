@@ -1,0 +1,158 @@
+//! `--fields`: keeps some fields of each record.
+
+use anyhow::{Result, bail};
+use surp::arrays::Codec;
+use surp::schema::{Kind, Type};
+use surp::{Schema, ValueRef};
+
+use crate::failure::Usage;
+
+/// A type can be a list of itself.
+const MAX_WRAPPERS: usize = 256;
+
+#[derive(clap::Args)]
+pub struct FieldsOption {
+    /// Keep only these fields, as in `a,b.c`. A path leads through options and lists
+    #[arg(long, value_name = "PATHS", value_delimiter = ',', value_parser = path)]
+    pub fields: Vec<String>,
+}
+
+fn path(text: &str) -> Result<String, &'static str> {
+    Some(text.trim()).filter(|it| !it.is_empty()).map(String::from).ok_or("a path is empty")
+}
+
+#[derive(Default)]
+pub struct Fields {
+    /// With none, every field is kept.
+    paths: Vec<String>,
+    /// Which paths the input is known to have. Empty until there is a record.
+    found: Vec<bool>,
+}
+
+impl Fields {
+    pub fn new(option: &FieldsOption) -> Self {
+        Self { paths: option.fields.clone(), found: Vec::new() }
+    }
+
+    pub fn is_choice(&self) -> bool {
+        !self.paths.is_empty()
+    }
+
+    /// A codec that jumps over the columns that no path leads into, and whether it leaves nothing
+    /// for [`keep`](Self::keep) to do.
+    pub fn codec<'s>(&mut self, schema: Option<&'s Schema>) -> (Codec<'s>, bool) {
+        let Some(schema) = schema else { return (Codec::new(), !self.is_choice()) };
+        let codec = Codec::new().schema(schema);
+        self.found.resize(self.paths.len(), false);
+        let (mut columns, mut is_exact) = (Vec::new(), true);
+        for (path, found) in self.paths.iter().zip(&mut self.found) {
+            match column_of(path, schema.root()) {
+                Some("") => return (codec, false),
+                Some(column) => {
+                    *found |= column == path;
+                    is_exact &= column == path;
+                    columns.push(column);
+                }
+                // Other blocks may have a schema with this field.
+                None => {}
+            }
+        }
+        (if self.is_choice() { codec.fields(columns) } else { codec }, is_exact)
+    }
+
+    pub fn keep(&mut self, records: &mut [ValueRef<'_>]) {
+        if self.is_choice() && !records.is_empty() {
+            self.found.resize(self.paths.len(), false);
+            let paths = Vec::from_iter(self.paths.iter().map(String::as_str).enumerate());
+            for record in records {
+                if !keep(record, &paths, &mut self.found) {
+                    *record = ValueRef::Map(Vec::new());
+                }
+            }
+        }
+    }
+
+    pub fn check_all_found(&self) -> Result<()> {
+        match self.paths.iter().zip(&self.found).find(|(_, found)| !**found) {
+            Some((path, _)) => bail!(Usage(format!("no record has the field `{path}`"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// As much of `path` as leads through structs. `None` if one of them lacks its field.
+fn column_of<'p>(path: &'p str, mut ty: Type<'_>) -> Option<&'p str> {
+    let mut len = 0usize;
+    for name in path.split('.') {
+        let inside = std::iter::successors(ty.kind().ok(), |kind| match *kind {
+            Kind::Option(inner) | Kind::List(inner) | Kind::Array(inner, _) | Kind::Set(inner) => {
+                inner.kind().ok()
+            }
+            _ => None,
+        });
+        match inside.take(MAX_WRAPPERS).last() {
+            Some(Kind::Struct(fields)) if super::cell::has_names(fields) => {
+                ty = fields.iter().find(|field| field.name() == name)?.ty();
+                len += name.len() + 1;
+            }
+            _ => break,
+        }
+    }
+    Some(&path[..len.saturating_sub(1)])
+}
+
+/// What is left of `path` below `key`, which may have dots of its own or be an id.
+fn below<'p>(path: &'p str, key: &ValueRef<'_>) -> Option<&'p str> {
+    let rest = match key {
+        ValueRef::String(name) => path.strip_prefix(name)?,
+        ValueRef::Int(id) => path.strip_prefix(&id.to_string())?,
+        _ => return None,
+    };
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+}
+
+/// Removes what no path leads to, and says whether `value` is of a kind that can have fields.
+fn keep(value: &mut ValueRef<'_>, paths: &[(usize, &str)], found: &mut [bool]) -> bool {
+    match value {
+        ValueRef::Some(inner) => return keep(inner, paths, found),
+        ValueRef::List(items) if !items.is_empty() => items.iter_mut().for_each(|item| {
+            if !keep(item, paths, found) {
+                *item = ValueRef::Null;
+            }
+        }),
+        // The field may well belong here.
+        ValueRef::Null | ValueRef::List(_) => {
+            paths.iter().for_each(|&(index, _)| found[index] = true)
+        }
+        ValueRef::Map(entries) => entries.retain_mut(|(key, value)| {
+            let (mut deeper, mut is_chosen) = (Vec::new(), false);
+            for &(index, path) in paths {
+                match below(path, key) {
+                    Some("") => (found[index], is_chosen) = (true, true),
+                    rest => deeper.extend(rest.map(|rest| (index, rest))),
+                }
+            }
+            if is_chosen {
+                deeper.iter().for_each(|&(index, _)| found[index] = true);
+            }
+            is_chosen || !deeper.is_empty() && keep(value, &deeper, found)
+        }),
+        _ => return false,
+    }
+    true
+}
+
+/// The value at `path`. A list on the way gives a list of what its items have there.
+pub fn find<'a>(value: &ValueRef<'a>, path: &str) -> Option<ValueRef<'a>> {
+    match value {
+        _ if path.is_empty() => Some(value.clone()),
+        ValueRef::Some(inner) => find(inner, path),
+        ValueRef::List(items) => Some(ValueRef::List(
+            items.iter().map(|it| find(it, path).unwrap_or_default()).collect(),
+        )),
+        ValueRef::Map(entries) => {
+            entries.iter().find_map(|(key, value)| find(value, below(path, key)?))
+        }
+        _ => None,
+    }
+}

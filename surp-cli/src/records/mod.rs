@@ -1,0 +1,190 @@
+//! Turns a batch into records with the names of their fields, where a schema is known.
+
+mod cell;
+mod fields;
+mod readable;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use surp::arrays::{Array, Codec};
+use surp::{Limit, Mode, Options, Schema, Value, ValueRef};
+
+pub use self::cell::Cell;
+use self::fields::Fields;
+pub use self::fields::{FieldsOption, find};
+use crate::limits::Limits;
+use crate::schema_file::load_schema;
+use crate::source::Batch;
+
+/// How many records become trees at once, unless a whole block does.
+const GROUP: usize = 256;
+
+#[derive(clap::Args)]
+pub struct SchemaOption {
+    /// Take the names for schema-mode data from this schema text or Surp file
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+}
+
+impl SchemaOption {
+    pub fn decoder(&self, limits: Limits) -> Result<Decoder> {
+        let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
+        Ok(Decoder { given, ..Decoder::new(limits) })
+    }
+}
+
+/// Records that follow each other.
+#[derive(Clone, Copy)]
+pub enum Records<'a> {
+    Trees(&'a [ValueRef<'a>]),
+    /// One record that would take too much memory as a tree. Constant columns make those.
+    Large(Cell<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Record<'a> {
+    Tree(&'a ValueRef<'a>),
+    Large(Cell<'a>),
+}
+
+impl<'a> Records<'a> {
+    pub fn iter(self) -> impl Iterator<Item = Record<'a>> {
+        let (trees, large) = match self {
+            Self::Trees(trees) => (trees, None),
+            Self::Large(cell) => (&[][..], Some(cell)),
+        };
+        trees.iter().map(Record::Tree).chain(large.map(Record::Large))
+    }
+}
+
+/// Takes records, and the number of the first.
+type Visit<'v> = &'v mut dyn FnMut(u64, Records<'_>) -> Result<()>;
+
+pub struct Decoder {
+    options: Options,
+    /// The user's schema, which overrides a file's own.
+    given: Option<Schema>,
+    /// The last schema in the file, with its text.
+    stored: Option<(String, Schema)>,
+    fields: Fields,
+    is_readable: bool,
+}
+
+impl Decoder {
+    pub fn new(limits: Limits) -> Self {
+        Self {
+            options: limits.options(),
+            given: None,
+            stored: None,
+            fields: Fields::default(),
+            is_readable: false,
+        }
+    }
+
+    /// Spells ids, addresses, times and decimals as people do.
+    pub fn readable(self, is_readable: bool) -> Self {
+        Self { is_readable, ..self }
+    }
+
+    pub fn fields(self, option: &FieldsOption) -> Self {
+        Self { fields: Fields::new(option), ..self }
+    }
+
+    /// Fails if there were records, and a chosen field was in none of them.
+    pub fn finish(self) -> Result<()> {
+        self.fields.check_all_found()
+    }
+
+    pub fn decode(
+        &mut self,
+        batch: &Batch<'_>,
+        mut visit: impl FnMut(u64, Records<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if Mode::of(batch.message())? == Mode::SelfDescribing {
+            return self.deserialize(batch, &mut visit);
+        }
+        let schema = match (&self.given, batch.schema_text()) {
+            (None, Some(text)) => {
+                if self.stored.as_ref().is_none_or(|(known, _)| known != text) {
+                    self.stored =
+                        Some((text.into(), text.parse().context("in the file's schema")?));
+                }
+                self.stored.as_ref().map(|(_, schema)| schema)
+            }
+            (given, _) => given.as_ref(),
+        };
+        let has_type_to_use = schema.is_some() && (self.is_readable || self.fields.is_choice());
+        match (!has_type_to_use).then(|| trees(batch, schema, self.options)) {
+            Some(Ok(trees)) => {
+                // As a self-describing message, so that every verb needs one kind of tree.
+                let message = self.options.to_vec(&trees)?;
+                drop(trees);
+                let mut records: Vec<_> = self.options.from_slice(&message)?;
+                self.fields.keep(&mut records);
+                return visit(batch.records().start, Records::Trees(&records));
+            }
+            Some(Err(error)) if error.limit() != Some(Limit::Alloc) => return Err(error.into()),
+            _ => {}
+        }
+
+        let (codec, is_chosen) = self.fields.codec(schema);
+        let array = columns(batch, codec.options(self.options))?;
+        let cell = |row| Cell::new(&array, row, schema.map(Schema::root), self.is_readable);
+        // Trees of this many bytes stay within what the batch itself may decode to.
+        let most_for_trees = batch.message().len().saturating_mul(16).saturating_add(1 << 20);
+        let mut serializer = self.options.serializer();
+        for first in (0..array.len()).step_by(GROUP) {
+            let cells = (first..array.len().min(first + GROUP)).map(cell);
+            let number = batch.records().start + first as u64;
+            serde::Serializer::collect_seq(&mut serializer, cells.clone())?;
+            let message = serializer.finish()?;
+            if message.len() > most_for_trees {
+                ensure!(is_chosen, "record {number} is too large to choose such fields from");
+                (number..)
+                    .zip(cells)
+                    .try_for_each(|(number, it)| visit(number, Records::Large(it)))?;
+                continue;
+            }
+            let mut records: Vec<_> = self.options.from_slice(message)?;
+            if !is_chosen {
+                self.fields.keep(&mut records);
+            }
+            visit(number, Records::Trees(&records))?;
+        }
+        Ok(())
+    }
+
+    fn deserialize(&mut self, batch: &Batch<'_>, visit: Visit<'_>) -> Result<()> {
+        let mut number = batch.records().start;
+        let mut pass_on = |mut records: Vec<ValueRef<'_>>| {
+            self.fields.keep(&mut records);
+            visit(number, Records::Trees(&records)).map(|()| number += records.len() as u64)
+        };
+        match batch {
+            Batch::Bare { message, .. } => pass_on(vec![self.options.from_slice(message)?]),
+            Batch::Block(block) => match block.deserialize() {
+                Err(error) if error.limit() == Some(Limit::Alloc) => {
+                    block.deserialize_each().try_for_each(|record| pass_on(vec![record?]))
+                }
+                records => pass_on(records?),
+            },
+        }
+    }
+}
+
+fn trees(batch: &Batch<'_>, schema: Option<&Schema>, options: Options) -> surp::Result<Vec<Value>> {
+    match (batch, schema) {
+        (Batch::Block(block), Some(schema)) => block.decode_with_schema(schema),
+        (Batch::Block(block), None) => block.decode(),
+        (_, Some(schema)) => Ok(vec![options.decode_with_schema(schema, batch.message())?]),
+        (_, None) => Ok(vec![options.decode(batch.message())?]),
+    }
+}
+
+fn columns(batch: &Batch<'_>, codec: Codec<'_>) -> surp::Result<Array> {
+    match batch {
+        Batch::Block(block) => block.arrays(&codec),
+        Batch::Bare { message, .. } => codec.decode(message),
+    }
+}
