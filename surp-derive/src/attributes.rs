@@ -37,13 +37,22 @@ impl Place {
 
     fn attributes(self) -> &'static [&'static str] {
         match self {
-            Self::Type => {
-                &["reserved", "transparent", "packed", "into", "try_from", "bound", "view", "crate"]
-            }
+            Self::Type => &[
+                "reserved",
+                "transparent",
+                "packed",
+                "as",
+                "into",
+                "try_from",
+                "bound",
+                "view",
+                "crate",
+            ],
             Self::Variant => &["id", "reserved", "other"],
-            Self::Field => {
-                &["id", "default", "skip", "unknown", "with", "into", "try_from", "serde", "bound"]
-            }
+            Self::Field => &[
+                "id", "default", "skip", "unknown", "as", "with", "into", "try_from", "serde",
+                "bound",
+            ],
         }
     }
 }
@@ -60,6 +69,7 @@ pub(crate) struct Attributes {
     pub(crate) transparent: Flag,
     pub(crate) packed: Flag,
     pub(crate) serde: Flag,
+    pub(crate) adapter: Option<Given<Type>>,
     pub(crate) with: Option<Given<Path>>,
     pub(crate) into: Option<Given<Type>>,
     pub(crate) try_from: Option<Given<Type>>,
@@ -121,6 +131,7 @@ impl Attributes {
             "transparent" => set_flag(&mut self.transparent, meta),
             "packed" => set_flag(&mut self.packed, meta),
             "serde" => set_flag(&mut self.serde, meta),
+            "as" => set(&mut self.adapter, meta, maybe_quoted(meta, "as = Adapter")?),
             "with" => set(&mut self.with, meta, maybe_quoted(meta, "with = module")?),
             "into" => set(&mut self.into, meta, maybe_quoted(meta, "into = Type")?),
             "try_from" => set(&mut self.try_from, meta, maybe_quoted(meta, "try_from = Type")?),

@@ -13,7 +13,7 @@ use syn::{
 
 use crate::attributes::Attributes;
 use crate::model::{Codec, Container};
-use crate::{Derive, owned};
+use crate::{Derive, adapter, owned};
 
 /// The lifetime of the bytes being read. A type that declares `'de` itself shares it.
 pub(crate) fn input_lifetime() -> Lifetime {
@@ -35,7 +35,8 @@ pub(crate) fn with_lifetime(container: &Container, derive: Derive) -> Generics {
             for field in container.records().iter().flat_map(|record| &record.stored) {
                 match field.attributes.codec() {
                     Codec::Convert { try_from: Some(stored), .. } => borrowed.visit_type(stored),
-                    Codec::Direct | Codec::Serde => {
+                    Codec::Adapter(it) if !adapter::keeps_a_part(it) => {}
+                    Codec::Direct | Codec::Serde | Codec::Adapter(_) => {
                         borrowed.visit_type(&field.ty);
                         borrowed
                             .found
@@ -135,7 +136,7 @@ impl Inferred<'_> {
         if let Some(given) = container.attributes.bound(derive) {
             return self.predicates.extend_from_slice(given);
         }
-        if let Codec::Convert { .. } = container.attributes.codec() {
+        if let Codec::Convert { .. } | Codec::Adapter(_) = container.attributes.codec() {
             let (ident, (_, arguments, _)) =
                 (&container.ident, container.generics.split_for_impl());
             return self.stored(&parse_quote!(#ident #arguments), &container.attributes, derive);
@@ -170,6 +171,9 @@ impl Inferred<'_> {
         match (attributes.codec(), derive) {
             (Codec::Direct, Derive::View) if owned::of(ty, self.generics, private).is_some() => {}
             (Codec::Direct, _) => self.parameters(ty, derive),
+            (Codec::Adapter(it), Derive::Encode | Derive::Decode) if adapter::keeps_a_part(it) => {
+                self.parameters(ty, derive)
+            }
             (Codec::Serde, Derive::Encode | Derive::Decode) => {
                 for Use { ty, .. } in self.uses(ty, false).iter().filter(|it| !it.is_hasher) {
                     if derive == Derive::Encode {

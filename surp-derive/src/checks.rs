@@ -17,6 +17,7 @@ pub(crate) fn check(container: &Container, derive: Derive, mistakes: &mut Mistak
     let forms = [
         ("transparent", span(&attributes.transparent)),
         ("packed", span(&attributes.packed)),
+        ("as", span(&attributes.adapter)),
         conversion(attributes),
     ];
     check_at_most_one(&forms, mistakes);
@@ -144,8 +145,13 @@ fn check_record(record: &Record, reserved: &[Given<u32>], derive: Derive, mistak
     }
 }
 
-fn codecs(attributes: &Attributes) -> [(&'static str, Option<Span>); 3] {
-    [("with", span(&attributes.with)), ("serde", span(&attributes.serde)), conversion(attributes)]
+fn codecs(attributes: &Attributes) -> [(&'static str, Option<Span>); 4] {
+    [
+        ("as", span(&attributes.adapter)),
+        ("with", span(&attributes.with)),
+        ("serde", span(&attributes.serde)),
+        conversion(attributes),
+    ]
 }
 
 fn name_span(field: &Field) -> Span {

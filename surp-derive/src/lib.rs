@@ -3,6 +3,7 @@
 //! Each runs in stages: `attributes` parses, `model` arranges, `checks` finds every mistake, and
 //! one of the generators writes thin code that calls into `surp`.
 
+mod adapter;
 mod attributes;
 mod bounds;
 mod checks;

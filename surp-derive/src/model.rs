@@ -50,6 +50,7 @@ pub(crate) struct Field {
 /// How a value gets to its stored type and back.
 pub(crate) enum Codec<'a> {
     Direct,
+    Adapter(&'a Type),
     With(&'a syn::Path),
     Convert { into: Option<&'a Type>, try_from: Option<&'a Type> },
     Serde,
@@ -57,6 +58,9 @@ pub(crate) enum Codec<'a> {
 
 impl Attributes {
     pub(crate) fn codec(&self) -> Codec<'_> {
+        if let Some(adapter) = &self.adapter {
+            return Codec::Adapter(&adapter.value);
+        }
         let (into, try_from) = (self.into.as_ref(), self.try_from.as_ref());
         match &self.with {
             Some(with) => Codec::With(&with.value),

@@ -68,7 +68,8 @@
 //! | `derive` (default) | the derives of schema mode |
 //! | `lz4`, `zstd` | compression in files |
 //! | `tokio` | `file::tokio`: codecs for sockets, and async readers and writers of files |
-//! | `bytes`, `chrono`, `indexmap`, `uuid` | those crates' types in schema mode |
+//! | `arrayvec`, `bytes`, `chrono`, `compact_str`, `glam`, `half`, `hashbrown`, `indexmap`, `jiff`, `ordered-float`, `rust_decimal`, `serde_json`, `smallvec`, `smol_str`, `time`, `url`, `uuid` | that crate's types in schema mode. For any other crate's, write an [`Adapter`]. |
+//! | `bitflags` | `FlagBits`, the adapter for types made by `bitflags!` |
 
 #![no_std]
 
@@ -100,6 +101,9 @@ pub use crate::options::Options;
 pub use crate::schema::Schema;
 #[doc(inline)]
 pub use crate::schema_mode::arrays;
+pub use crate::schema_mode::typed::adapter::Adapter;
+#[cfg(feature = "bitflags")]
+pub use crate::schema_mode::typed::adapter::FlagBits;
 pub use crate::schema_mode::typed::traits::{Decode, DecodeOwned, Encode};
 #[cfg(target_has_atomic = "ptr")]
 pub use crate::schema_mode::unknown::Unknown;

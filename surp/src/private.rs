@@ -10,6 +10,7 @@ pub use core::result::Result::{Err, Ok};
 pub use serde::{Deserialize, Serialize};
 
 pub use crate::schema_mode::format::{ColumnHead, Entries, Source, Writer, in_field};
+pub use crate::schema_mode::typed::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
 pub use crate::schema_mode::typed::convert::{Converted, Defaulted, is_stored, refused};
 pub use crate::schema_mode::typed::describe::{
     Body, Definition, Field, Label, Layout, Members, Variant,

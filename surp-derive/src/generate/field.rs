@@ -1,10 +1,11 @@
-//! The code for one value, as its `with`, `into`, `try_from`, `serde` or `default` calls for.
+//! The code for one value, as its `as`, `with`, `into`, `try_from`, `serde` or `default` calls for.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::Context;
+use crate::adapter;
 use crate::attributes::{Attributes, Given};
 use crate::model::{Codec, Field};
 use crate::owned::{self, Owned};
@@ -27,6 +28,13 @@ impl Context<'_> {
     pub(super) fn written(&self, ty: &impl ToTokens, attributes: &Attributes) -> Stored {
         let private = &self.private;
         let (stored, body) = match attributes.codec() {
+            Codec::Adapter(adapter) => {
+                let adapter = adapter::expand(adapter, private);
+                return Stored {
+                    ty: quote!(<#adapter as #private::WriteAs<#ty>>::Written<'_>),
+                    convert: Some(quote!(#private::adapted::<#adapter, #ty>)),
+                };
+            }
             Codec::With(module) => {
                 (quote!(#module::Stored), quote!(#private::Ok(#module::to_stored(__value))))
             }
@@ -47,6 +55,11 @@ impl Context<'_> {
     pub(super) fn read(&self, ty: &impl ToTokens, attributes: &Attributes) -> Stored {
         let Self { private, input, .. } = self;
         let (stored, body) = match attributes.codec() {
+            Codec::Adapter(adapter) => {
+                let adapter = adapter::expand(adapter, private);
+                let read_as = quote!(<#adapter as #private::ReadAs<#ty>>);
+                (quote!(#read_as::Read), quote!(#read_as::read(__stored, __source)))
+            }
             Codec::With(module) => (
                 quote!(#module::Stored),
                 quote!(#module::from_stored(__stored).map_err(#private::refused)),

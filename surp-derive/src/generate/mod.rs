@@ -104,7 +104,9 @@ impl<'a> Context<'a> {
     fn form(&self) -> Form<'a> {
         let attributes = &self.container.attributes;
         match &self.container.body {
-            _ if matches!(attributes.codec(), Codec::Convert { .. }) => Form::Converted,
+            _ if matches!(attributes.codec(), Codec::Convert { .. } | Codec::Adapter(_)) => {
+                Form::Converted
+            }
             Body::Enum(variants) => Form::Enum(variants),
             Body::Struct(record) if attributes.packed.is_some() => Form::Packed(record),
             Body::Struct(record) if attributes.transparent.is_some() => {

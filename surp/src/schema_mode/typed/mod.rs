@@ -4,6 +4,7 @@
 #[macro_use]
 mod types;
 
+pub(crate) mod adapter;
 pub(crate) mod convert;
 pub(crate) mod describe;
 pub(crate) mod embedded;

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 /// A type that schema mode can write. Get it from `#[derive(surp::Encode)]`.
 ///
 /// Use this trait as a bound only: its items are hidden, and change between releases. For a type
-/// that you cannot derive it on, use the `with`, `into` or `serde` attribute on its field.
+/// that you cannot derive it on, use the `as`, `into` or `serde` attribute on its field.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be written in Surp's schema mode",
     note = "add `#[derive(surp::Encode)]` to it, or mark its field `#[surp(serde)]`, `#[surp(with = ...)]` or `#[surp(skip)]`"
@@ -108,7 +108,7 @@ pub enum ListForm {
 /// `#[derive(surp::Decode)]`.
 ///
 /// Use this trait as a bound only: its items are hidden, and change between releases. For a type
-/// that you cannot derive it on, use the `with`, `try_from` or `serde` attribute on its field.
+/// that you cannot derive it on, use the `as`, `try_from` or `serde` attribute on its field.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be read in Surp's schema mode",
     note = "add `#[derive(surp::Decode)]` to it, or mark its field `#[surp(serde)]`, `#[surp(with = ...)]` or `#[surp(skip)]`"

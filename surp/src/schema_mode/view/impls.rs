@@ -32,6 +32,10 @@ macro_rules! view_text {
 view_text!(['a] String, ['a] Box<str>, ['a] Rc<str>, ['a: 'b, 'b] &'b str, ['a: 'b, 'b] Cow<'b, str>);
 #[cfg(target_has_atomic = "ptr")]
 view_text!(['a] alloc::sync::Arc<str>);
+#[cfg(feature = "compact_str")]
+view_text!(['a] compact_str::CompactString);
+#[cfg(feature = "smol_str")]
+view_text!(['a] smol_str::SmolStr);
 
 impl<'a, T: View<'a>> View<'a> for Option<T> {
     type Ref = Option<T::Ref>;
@@ -60,6 +64,23 @@ macro_rules! view_list {
 }
 
 view_list!(['a, T: View<'a>] Vec<T>, ['a, T: View<'a>] VecDeque<T>, ['a: 'b, 'b, T: View<'a> + Clone + 'a] Cow<'b, [T]>);
+view_list!(['a, T: View<'a>] alloc::collections::LinkedList<T>);
+#[cfg(feature = "smallvec")]
+view_list!(['a, T: View<'a>, const N: usize] smallvec::SmallVec<[T; N]>);
+
+#[cfg(feature = "arrayvec")]
+impl<'a, T: View<'a>, const N: usize> View<'a> for arrayvec::ArrayVec<T, N> {
+    type Ref = ListView<'a, T>;
+    type Item = Self;
+    type Path = ListPath<'a, Self, T>;
+
+    fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
+        match ListView::new(cell)? {
+            list if list.len() <= N => Ok(list),
+            list => Err(Error::wrong_length(format_args!("at most {N} items"), list.len())),
+        }
+    }
+}
 
 impl<'a, T: View<'a>, const N: usize> View<'a> for [T; N] {
     type Ref = ListView<'a, T>;

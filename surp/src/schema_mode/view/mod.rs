@@ -10,7 +10,7 @@
 //! | a struct or an enum that derives `View` | its view |
 //! | `Option<T>`, `Box<T>`, a tuple or a transparent struct | the same, around the views inside |
 //! | a vector, an array or a slice | a [`ListView`]; `&[u8]` gives itself |
-//! | anything else, and a field with `with`, `try_from` or `serde` | the value, decoded whole |
+//! | anything else, and a field with `as`, `with`, `try_from` or `serde` | the value, decoded whole |
 //!
 //! # What is checked
 //!

@@ -16,6 +16,7 @@ mod stack;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transparent;
 mod vector;
 
 pub(crate) use self::append::{
@@ -34,4 +35,5 @@ pub use self::scratch::{Arena, Scratch};
 pub(crate) use self::shared::Tagged;
 pub(crate) use self::stack::{stack_address, thread_stack};
 pub(crate) use self::text::{overwrite, short_ascii, split_ascii, to_string, utf8};
+pub(crate) use self::transparent::peel;
 pub(crate) use self::vector::{low_bits, vectorised};

@@ -23,6 +23,12 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
         Self { lengths: Counts::default(), builder: Builder::EMPTY, failure: None }
     }
 
+    #[cfg(any(feature = "arrayvec", feature = "smallvec"))]
+    #[inline]
+    pub(crate) fn lengths(&self) -> &Counts<'de> {
+        &self.lengths
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(&mut self, row: usize, source: &mut Source<'de>) -> Vec<T> {
         let len = self.lengths.at(row);

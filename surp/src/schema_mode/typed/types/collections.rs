@@ -2,7 +2,7 @@
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
 use core::mem::needs_drop;
 
@@ -13,7 +13,7 @@ use crate::schema_mode::typed::traits::{Decode, Encode, ListForm, ReadColumn};
 use crate::schema_mode::typed::{list, stage};
 use crate::wire::limits::is_small;
 use crate::{Error, ErrorKind, Result};
-#[cfg(any(feature = "std", feature = "indexmap"))]
+#[cfg(any(feature = "std", feature = "hashbrown", feature = "indexmap"))]
 use core::hash::{BuildHasher, Hash};
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
@@ -25,9 +25,10 @@ fn list_heads<T: Encode>(room: usize) -> Option<usize> {
 }
 
 macro_rules! encode_slice {
-    ($([$($generics:tt)*] $type:ty => $layout:expr;)*) => {$(
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $type:ty => $layout:expr;)*) => {$(
+        $(#[$attribute])*
         impl<T: Encode, $($generics)*> Encode for $type {
-            type ColumnStage<'a> = stage::Slices<'a, T> where T: 'a;
+            type ColumnStage<'a> = stage::Slices<'a, T> where Self: 'a;
 
             fn column_layout() -> Layout {
                 $layout
@@ -50,6 +51,10 @@ encode_slice! {
     [] [T] => Layout::List(T::column_layout);
     [] Vec<T> => Layout::List(T::column_layout);
     [const N: usize] [T; N] => Layout::Array(T::column_layout, N);
+    #[cfg(feature = "arrayvec")]
+    [const N: usize] arrayvec::ArrayVec<T, N> => Layout::List(T::column_layout);
+    #[cfg(feature = "smallvec")]
+    [const N: usize] smallvec::SmallVec<[T; N]> => Layout::List(T::column_layout);
 }
 
 /// Reads a type that is a `Vec` in all but name. `$lend` lends its items to a closure as one.
@@ -252,20 +257,30 @@ macro_rules! encode_iterable {
 }
 
 encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
+encode_iterable!([T: Encode] LinkedList<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
+encode_iterable!([T: Encode] BinaryHeap<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
+decode_from!([T: Decode<'de>] LinkedList<T>, Vec<T>, linked);
+decode_from!([T: Decode<'de> + Ord] BinaryHeap<T>, Vec<T>, |items, _| Ok(items.into()));
+view_whole!([T] BinaryHeap<T>);
+
+pub(crate) fn linked<T>(items: Vec<T>, source: &mut Source<'_>) -> Result<LinkedList<T>> {
+    source.budget.spend_overhead(items.len().saturating_mul(2 * size_of::<usize>()))?;
+    Ok(LinkedList::from_iter(items))
+}
 
 /// How many more slots than `len` a B-tree has, whose nodes hold eleven.
-fn spare_in_tree(len: usize) -> usize {
+pub(crate) fn spare_in_tree(len: usize) -> usize {
     if len <= 11 { 11 - len } else { 22 + len / 8 }
 }
 
 /// How many more slots than `len` a hash table has, which is at most seven eighths full.
-#[cfg(any(feature = "std", feature = "indexmap"))]
-fn spare_in_table(len: usize) -> usize {
+#[cfg(any(feature = "std", feature = "hashbrown", feature = "indexmap"))]
+pub(crate) fn spare_in_table(len: usize) -> usize {
     (len + len / 7).max(4).next_power_of_two() - len
 }
 
 /// Collects `items`, and refuses them if any were merged as equal.
-fn without_repeats<T, C: FromIterator<T>>(
+pub(crate) fn without_repeats<T, C: FromIterator<T>>(
     items: Vec<T>,
     spare: fn(usize) -> usize,
     len: fn(&C) -> usize,
@@ -311,5 +326,7 @@ macro_rules! impl_set_and_map {
 impl_set_and_map!(BTreeSet, BTreeMap, spare_in_tree, [Ord]);
 #[cfg(feature = "std")]
 impl_set_and_map!(HashSet, HashMap, spare_in_table, [Hash + Eq], S);
+#[cfg(feature = "hashbrown")]
+impl_set_and_map!(hashbrown::HashSet, hashbrown::HashMap, spare_in_table, [Hash + Eq], S);
 #[cfg(feature = "indexmap")]
 impl_set_and_map!(indexmap::IndexSet, indexmap::IndexMap, spare_in_table, [Hash + Eq], S);

@@ -16,6 +16,10 @@ macro_rules! for_each_tuple {
         $macro!(10: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ);
         $macro!(11: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK);
         $macro!(12: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL);
+        $macro!(13: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM);
+        $macro!(14: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN);
+        $macro!(15: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN 14 O SO);
+        $macro!(16: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN 14 O SO 15 P SP);
     };
 }
 
@@ -48,10 +52,15 @@ macro_rules! decode_from {
     };
 }
 
-/// Writes `$type` as the `$stored` that `$store` makes from a reference to it.
-macro_rules! encode_as {
-    ([$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, |$value:ident| $store:expr) => {
+/// Writes `$type` as the `$stored` that `$store` makes from a reference to it and the writer. The
+/// first word is `mapped` if that always gives the same, and else `converted`.
+macro_rules! encode_by {
+    (mapped $($rest:tt)*) => { encode_by!(@ mapped_one mapped $($rest)*); };
+    (converted $($rest:tt)*) => { encode_by!(@ converted_one converted $($rest)*); };
+    (@ $one:ident $column:ident [$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, $store:expr) => {
         impl<$($generics)*> $crate::Encode for $type {
+            const IS_OPTIONAL: bool = <$stored as $crate::Encode>::IS_OPTIONAL;
+
             type ColumnStage<'a> = $crate::schema_mode::typed::stage::Deferred<'a, Self> where Self: 'a;
 
             fn column_layout() -> $crate::schema_mode::typed::describe::Layout {
@@ -64,13 +73,20 @@ macro_rules! encode_as {
             }
 
             fn encode_one(&self, writer: &mut $crate::schema_mode::format::Writer) -> $crate::Result<()> {
-                writer.mapped_one(self, |$value, _| Ok::<$stored, _>($store))
+                writer.$one::<_, $stored>(self, $store)
             }
 
             fn encode_column(rows: &[&Self], writer: &mut $crate::schema_mode::format::Writer) -> $crate::Result<()> {
-                writer.mapped(rows, |$value, _| Ok::<$stored, _>($store))
+                writer.$column::<_, $stored>(rows, $store)
             }
         }
+    };
+}
+
+/// Writes `$type` as the `$stored` that `$store` makes from a reference to it.
+macro_rules! encode_as {
+    ([$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, |$value:ident| $store:expr) => {
+        encode_by!(mapped [$($generics)*] $type, $stored, $layout, |$value, _| Ok($store));
     };
 }
 
@@ -89,12 +105,24 @@ macro_rules! stored_as {
     };
 }
 
-mod collections;
+// This comes first, for the macros that it defines.
+#[macro_use]
+pub(super) mod wrappers;
+
+mod bound;
+mod cells;
+pub(super) mod collections;
 mod foreign;
+#[cfg(any(feature = "arrayvec", feature = "smallvec"))]
+mod inline;
+#[cfg(feature = "std")]
+mod locks;
 mod net;
 mod numbers;
 mod pointers;
 mod result;
 mod standard;
 mod strings;
+mod system_strings;
+mod times;
 mod tuples;

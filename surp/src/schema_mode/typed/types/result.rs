@@ -109,7 +109,7 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
     }
 }
 
-type Newtype<'de, T> = Payload<TupleFields<(T,), (<T as Decode<'de>>::ColumnReader,)>>;
+pub(super) type Newtype<'de, T> = Payload<TupleFields<(T,), (<T as Decode<'de>>::ColumnReader,)>>;
 
 /// The readers of both payloads.
 pub struct Outcomes<'de, T: Decode<'de>, E: Decode<'de>>(Newtype<'de, T>, Newtype<'de, E>);
@@ -126,7 +126,10 @@ impl<'de, T: Decode<'de>, E: Decode<'de>> Payloads<'de> for Outcomes<'de, T, E> 
     }
 }
 
-fn read_payload<'de, T: Decode<'de>>(payload: &mut Newtype<'de, T>, source: &mut Source<'de>) -> T {
+pub(super) fn read_payload<'de, T: Decode<'de>>(
+    payload: &mut Newtype<'de, T>,
+    source: &mut Source<'de>,
+) -> T {
     let (fields, row) = payload.next_row();
     T::read_row(&mut fields.0.0, row, source)
 }

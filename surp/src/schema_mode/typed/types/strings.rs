@@ -1,10 +1,12 @@
-//! `str`, `String` and their borrowed forms.
+//! `str`, `String`, and the other types that are any text.
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::path::{Path, PathBuf};
 
 use crate::Result;
 use crate::schema_mode::format::heads::Kind;
@@ -17,8 +19,9 @@ use crate::schema_mode::typed::traits::{Decode, Encode, ReadColumn};
 use crate::wire::raw::{self, Arena, Scratch};
 
 macro_rules! encode_text {
-    ($($type:ty),*) => {$(
-        impl Encode for $type {
+    ($($(#[$attribute:meta])* $(<const $size:ident>)? for $type:ty;)*) => {$(
+        $(#[$attribute])*
+        impl$(<const $size: usize>)? Encode for $type {
             type ColumnStage<'a> = TextStage<'a>;
 
             fn column_layout() -> Layout {
@@ -35,7 +38,16 @@ macro_rules! encode_text {
     )*};
 }
 
-encode_text!(str, String);
+encode_text! {
+    for str;
+    for String;
+    #[cfg(feature = "arrayvec")]
+    <const N> for arrayvec::ArrayString<N>;
+    #[cfg(feature = "compact_str")]
+    for compact_str::CompactString;
+    #[cfg(feature = "smol_str")]
+    for smol_str::SmolStr;
+}
 
 macro_rules! decode_text {
     ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr $(, $overwrite:expr)?;)*) => {$(
@@ -83,6 +95,32 @@ decode_text! {
     for Rc<str> => Rc::from;
     #[cfg(target_has_atomic = "ptr")]
     for alloc::sync::Arc<str> => alloc::sync::Arc::from;
+    #[cfg(feature = "std")]
+    <'a> for &'a Path => Path::new;
+    #[cfg(feature = "std")]
+    <'a> for Cow<'a, Path> => |text| Cow::Borrowed(Path::new(text));
+    #[cfg(feature = "std")]
+    for PathBuf => |text| raw::to_string(text).into(), overwrite_path;
+    #[cfg(feature = "compact_str")]
+    for compact_str::CompactString => Self::new, overwrite_compact;
+    #[cfg(feature = "smol_str")]
+    for smol_str::SmolStr => Self::new;
+}
+
+#[cfg(feature = "std")]
+fn overwrite_path(path: &mut PathBuf, text: &str) {
+    path.clear();
+    path.as_mut_os_string().push(text);
+}
+
+#[cfg(feature = "compact_str")]
+#[inline]
+fn overwrite_compact(string: &mut compact_str::CompactString, text: &str) {
+    if !string.is_heap_allocated() {
+        return *string = text.into();
+    }
+    string.clear();
+    string.push_str(text);
 }
 
 fn overwrite_boxed(boxed: &mut Box<str>, text: &str) {
@@ -130,7 +168,7 @@ impl<'a, T: AsRef<str> + ?Sized> Stage<'a, T> for TextStage<'a> {
 /// Reads a column of text.
 #[derive(Default)]
 pub struct Texts<'de> {
-    rows: Vec<&'de str>,
+    pub(super) rows: Vec<&'de str>,
 }
 
 impl<'de> ReadColumn<'de> for Texts<'de> {
