@@ -224,3 +224,22 @@ fn a_required_field_cannot_take_the_id_of_one_that_was_removed() {
         1
     );
 }
+
+#[test]
+fn decoding_into_old_records_checks_ids_too() {
+    #[derive(surp::Encode)]
+    struct Paid {
+        payer: u32,
+        payee: u32,
+    }
+    #[derive(surp::Decode)]
+    struct Swapped {
+        payee: u32,
+        payer: u32,
+    }
+
+    let mut writer = SchemaWriter::new(Vec::new(), Config::new()).unwrap();
+    let file = writer.write(Paid { payer: 1, payee: 2 }).and_then(|()| writer.finish()).unwrap();
+    let outcome = reader(&file).decode_next_into(&mut Vec::<Swapped>::new());
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::MovedId);
+}

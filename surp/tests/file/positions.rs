@@ -130,3 +130,32 @@ fn a_follower_keeps_up_with_another_thread() {
         assert!(reader.deserialize::<u32>().take(200).map(Result::unwrap).eq(0..200));
     });
 }
+
+#[test]
+fn a_position_is_stored_as_documented() {
+    let file = file_of(3, Compression::None);
+    let start = blocks(&file)[1].start;
+    let checksum = u64::from_le_bytes(file[start + 56..start + 64].try_into().unwrap());
+    let position = Reader::at_record(Cursor::new(&file), 6, CONFIG).unwrap().position();
+    assert_eq!(
+        position.to_bytes(),
+        [6, start as u64, checksum ^ 6].map(u64::to_le_bytes).as_flattened()
+    );
+}
+
+#[test]
+fn a_salvaging_follower_goes_on_after_damage_at_the_end() {
+    let (_directory, path) = scratch();
+    let mut raw = File::create(&path).unwrap();
+    let reader = Reader::new(File::open(&path).unwrap(), CONFIG).salvage().follow(Duration::ZERO);
+    let (mut records, mut seen) = (reader.deserialize::<Event>(), Vec::new());
+    let mut file = file_of(3, Compression::None);
+    let damaged = blocks(&file)[1].end - 1;
+    file[damaged] ^= 1;
+    for piece in file.chunks(5) {
+        raw.write_all(piece).unwrap();
+        seen.extend(collect(records.by_ref()).0);
+    }
+    assert_eq!(seen, events((0..4).chain(8..12)));
+    assert_eq!(records.damage()[0].record_range(), Some(4..8));
+}
