@@ -71,16 +71,20 @@ impl Lab {
             .job(side.format, side.operation)
     }
 
-    /// The median, over the rounds, of the time of `ours` over that of `peer`.
     pub fn time(&self, ours: &Side, peer: &Side) -> Result<Reading> {
-        let samples = timing::alternate(&mut [self.job(ours)?, self.job(peer)?], PLAN)?;
-        let (ours, peer) = (&samples[0], &samples[1]);
-        let ratios: Vec<_> = ours.iter().zip(peer).map(|(ours, peer)| ours / peer).collect();
-        let typical = |samples| Duration::from_nanos(stats::median(samples).round() as u64);
-        let spread = 100.0 * stats::relative_spread(&ratios);
-        Ok(Reading {
-            value: stats::median(&ratios),
-            detail: format!("{:.1?} ÷ {:.1?}, ±{spread:.0}%", typical(ours), typical(peer)),
-        })
+        time_ratio(self.job(ours)?, self.job(peer)?)
     }
+}
+
+/// The median, over the rounds, of the time of `ours` over that of `peer`.
+pub fn time_ratio(ours: Job, peer: Job) -> Result<Reading> {
+    let samples = timing::alternate(&mut [ours, peer], PLAN)?;
+    let (ours, peer) = (&samples[0], &samples[1]);
+    let ratios: Vec<_> = ours.iter().zip(peer).map(|(ours, peer)| ours / peer).collect();
+    let typical = |samples| Duration::from_nanos(stats::median(samples).round() as u64);
+    let spread = 100.0 * stats::relative_spread(&ratios);
+    Ok(Reading {
+        value: stats::median(&ratios),
+        detail: format!("{:.1?} ÷ {:.1?}, ±{spread:.0}%", typical(ours), typical(peer)),
+    })
 }

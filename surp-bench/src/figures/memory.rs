@@ -43,6 +43,7 @@ pub fn figures(probe: Probe) -> Figures {
             Ok(Reading { value: (peak - kept) as f64 / 1e6, detail })
         });
     }
+    figures.add_memory_of_parts(probe);
     figures
 }
 

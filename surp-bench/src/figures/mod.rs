@@ -3,6 +3,7 @@
 mod json_files;
 mod lab;
 pub mod memory;
+mod parts;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -72,6 +73,7 @@ impl Figures {
                 figures.add(name, move |lab| lab.time(&side.tenfold(), &side));
             }
         }
+        figures.add_times_of_parts();
         Ok(figures)
     }
 

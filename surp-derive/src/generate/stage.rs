@@ -46,8 +46,11 @@ impl Context<'_> {
         let Self { private, own, .. } = self;
         let fits_byte = variants.iter().all(|variant| variant.id <= u8::MAX.into());
         let id_type = if fits_byte { quote!(#private::u8) } else { quote!(#private::u32) };
-        let idents = variants.iter().map(|variant| &variant.ident);
-        let ids = variants.iter().map(|variant| Literal::u32_unsuffixed(variant.id));
+        let idents = Vec::from_iter(variants.iter().map(|variant| &variant.ident));
+        let ids = Vec::from_iter(variants.iter().map(|it| Literal::u32_unsuffixed(it.id)));
+        // An id after the last lets the compiler use the option's own tag as it is.
+        let none =
+            Literal::u32_unsuffixed(if variants.len() < 256 { variants.len() as u32 } else { 0 });
         let items = quote! {
             type Stored = #id_type;
 
@@ -55,6 +58,11 @@ impl Context<'_> {
 
             #[inline]
             fn stored(&self) -> #id_type { match *self { #(Self::#idents { .. } => #ids,)* } }
+
+            #[inline]
+            fn stored_if(__option: &#private::Option<Self>) -> #id_type {
+                match *__option { #(#private::Some(Self::#idents { .. }) => #ids,)* #private::None => #none }
+            }
         };
         let scalar = self.implement(quote!(#private::Scalar), own, items);
         self.columns(quote!(#private::Scalars<'__a, Self>), None, scalar)

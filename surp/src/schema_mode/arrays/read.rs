@@ -127,13 +127,13 @@ fn append_leaves<'de>(
             bits.extend(column.wanted().map(|row| bools.get(row)));
         }
         (Stored::Text(mut stored), Array::Text { offsets, text }) => {
-            let mut rows = Vec::new();
+            let mut rows = raw::Rows::default();
             stored.split(column, source, &mut rows)?;
-            let total = push_offsets(offsets, rows.iter().map(|row| row.len()), column, source)?;
+            let total = push_offsets(offsets, rows.iter().map(str::len), column, source)?;
             text.try_reserve(total).map_err(Error::out_of_memory)?;
             match stored.indexes.is_none().then(|| raw::utf8(stored.spans.bytes)).flatten() {
                 Some(all) => text.push_str(all),
-                None => text.extend(rows),
+                None => text.extend(rows.iter()),
             }
         }
         (Stored::Embedded(stored), Array::Serde { offsets, messages }) => {

@@ -49,6 +49,10 @@ impl<'de> Bools<'de> {
     pub(crate) fn unpack(&self, first: usize, count: usize, out: &mut Scratch<'_, bool>) {
         match self {
             Self::All(value) => out.extend(core::iter::repeat_n(*value, count)),
+            Self::Bits(bits) if first + count <= 16 => {
+                let word = load(bits, 0) >> first;
+                out.extend((0..count).map(|row| word >> row & 1 == 1));
+            }
             Self::Bits(bits) => unpack_narrow(bits, (first, count), 1, |bit| bit & 1 == 1, out),
         }
     }

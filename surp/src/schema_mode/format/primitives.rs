@@ -8,7 +8,7 @@ use super::heads::{self, Kind};
 use super::ints::{Int, Ints, read_short};
 use super::source::{ColumnHead, Source};
 use crate::wire::input::Input;
-use crate::wire::raw::{self, Rows, Scratch};
+use crate::wire::raw::{self, Number, Rows, Scratch};
 use crate::{Error, ErrorKind, Result};
 
 /// A type whose column is unpacked whole.
@@ -39,11 +39,11 @@ pub(crate) trait ReadPrimitive: Copy + Default {
         one_by_one(stored, column, out)
     }
 
-    /// Points `rows` at those of `column`, if they lie in the message as they would in memory.
+    /// Passes over `column` and points `rows` at it, if it lies in the message as it would in memory.
     #[inline]
     fn borrow<'de>(
-        _stored: &Self::Parsed<'de>,
         _column: ColumnHead,
+        _input: &mut Input<'de>,
         _rows: &mut Rows<'de, Self>,
     ) -> bool {
         false
@@ -54,6 +54,36 @@ pub(crate) trait ReadPrimitive: Copy + Default {
     fn read_one(head: u8, source: &mut Source<'_>) -> Result<Self> {
         read_only_row(head, source)
     }
+}
+
+/// A column that is cut short is left for the usual way to report.
+#[inline]
+fn borrow_numbers<'de, T: Number>(
+    column: ColumnHead,
+    input: &mut Input<'de>,
+    rows: &mut Rows<'de, T>,
+) -> bool {
+    let (size, len) = (size_of::<T>(), column.total().saturating_mul(size_of::<T>()));
+    let Some(bytes) = input.data.get(input.pos..).and_then(|rest| rest.get(..len)) else {
+        return false;
+    };
+    input.pos += len;
+    rows.borrow(&bytes[column.skip * size..][..column.rows * size]);
+    true
+}
+
+/// Reads a lone integer that is not [short](read_short).
+#[inline(never)]
+fn read_long<T: Int>(head: u8, source: &mut Source<'_>) -> Result<T> {
+    let (mut input, spare) = (source.input, 56 - 8 * (head & 7));
+    if head & !7 == heads::SIGNED
+        && let Ok(word) = input.word(usize::from(head & 7) + 1)
+        && let Ok(value) = T::try_from((word << spare).cast_signed() >> spare)
+    {
+        source.input.pos = input.pos;
+        return Ok(value);
+    }
+    read_only_row(head, source)
 }
 
 fn one_by_one<T: ReadPrimitive>(
@@ -117,13 +147,14 @@ impl<T: Int> ReadPrimitive for T {
     }
 
     #[inline]
-    fn borrow<'de>(stored: &Ints<'de>, column: ColumnHead, rows: &mut Rows<'de, Self>) -> bool {
-        stored.as_is::<T>(column.skip, column.rows).map(|bytes| rows.borrow(bytes)).is_some()
+    fn borrow<'de>(column: ColumnHead, input: &mut Input<'de>, rows: &mut Rows<'de, Self>) -> bool {
+        let first = if T::MIN.widen() < 0 { heads::SIGNED } else { heads::UNSIGNED };
+        column.head == first + size_of::<T>() as u8 - 1 && borrow_numbers(column, input, rows)
     }
 
     #[inline]
     fn read_one(head: u8, source: &mut Source<'_>) -> Result<Self> {
-        read_short(head, &mut source.input).map_or_else(|| read_only_row(head, source), Ok)
+        read_short(head, &mut source.input).map_or_else(|| read_long(head, source), Ok)
     }
 }
 
@@ -184,10 +215,8 @@ macro_rules! unpack_floats {
             }
 
             #[inline]
-            fn borrow<'de>(stored: &Floats<'de>, column: ColumnHead, out: &mut Rows<'de, Self>) -> bool {
-                let Floats::$variant(rows) = stored else { return false };
-                out.borrow(rows[column.wanted()].as_flattened());
-                true
+            fn borrow<'de>(column: ColumnHead, input: &mut Input<'de>, rows: &mut Rows<'de, Self>) -> bool {
+                column.head == heads::$variant && borrow_numbers(column, input, rows)
             }
 
             #[inline(always)]

@@ -7,6 +7,7 @@ use core::ops::Range;
 use super::heads::{self, Kind};
 use crate::wire::input::Input;
 use crate::wire::limits::{Budget, Nesting};
+use crate::wire::raw::Pool;
 use crate::{Error, ErrorKind, Options, Result};
 
 /// Where generated code reads its columns.
@@ -16,6 +17,7 @@ pub struct Source<'de> {
     pub(crate) budget: Budget,
     /// Raised by a list that failed while rows were being built.
     pub(crate) failed: bool,
+    pub(crate) pool: Pool,
 }
 
 /// A column whose head was just read, and the rows that are wanted of it.
@@ -64,7 +66,13 @@ impl<'de> Source<'de> {
     #[inline]
     pub(crate) fn new(input: Input<'de>, options: &Options) -> Self {
         let budget = Budget::new(options, input.data.len());
-        Self { input, nesting: Nesting::for_columns(options), budget, failed: false }
+        Self {
+            input,
+            nesting: Nesting::for_columns(options),
+            budget,
+            failed: false,
+            pool: Pool::default(),
+        }
     }
 
     /// The head of a column that is not a record's entry, and so cannot be a gap.

@@ -9,6 +9,7 @@ use crate::schema_mode::format::{
     ColumnHead, Counts, Entries, Floats, ListHead, Presence, Source, Stored, Tags, among, heads,
 };
 use crate::wire::limits;
+use crate::wire::raw::Rows;
 
 pub(crate) fn read_rows<'de>(
     column: ColumnHead,
@@ -35,7 +36,7 @@ fn read_leaves<'de>(
     source: &mut Source<'de>,
     out: &mut Vec<Row<'de>>,
 ) -> Result<()> {
-    let (rows, mut texts, mut spans) = (column.wanted(), Vec::new(), Vec::new());
+    let (rows, mut texts, mut spans) = (column.wanted(), Rows::default(), Vec::new());
     match *stored {
         Stored::Ints(ints) => out.extend(rows.map(|row| Row::Int(ints.get(row)))),
         Stored::Bools(bools) => out.extend(rows.map(|row| Row::Bool(bools.get(row)))),
@@ -52,7 +53,7 @@ fn read_leaves<'de>(
         Stored::Bytes(all) | Stored::Embedded(all) => all.split(column, source, &mut spans)?,
         _ => {}
     }
-    out.extend(texts.into_iter().map(Row::Text));
+    out.extend(texts.iter().map(Row::Text));
     let is_bytes = column.head == heads::BYTES;
     out.extend(
         spans

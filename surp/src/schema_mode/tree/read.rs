@@ -11,6 +11,7 @@ use crate::schema_mode::format::{
 };
 use crate::schema_mode::typed::embedded::MessageRef;
 use crate::wire::limits;
+use crate::wire::raw::Rows;
 use crate::{Error, Result, Value};
 
 pub(super) fn read_values(
@@ -133,7 +134,8 @@ fn read_leaves<'de>(
     source: &mut Source<'de>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
-    let (kind, mut texts, mut spans) = (ty.map(Type::kind).transpose()?, Vec::new(), Vec::new());
+    let (kind, mut texts, mut spans) =
+        (ty.map(Type::kind).transpose()?, Rows::default(), Vec::new());
     let mut each = |value: &mut dyn FnMut(usize) -> Result<Value>| {
         (0..column.rows).try_for_each(|row| {
             value(row).map(|it| out.push(it)).map_err(|error| error.in_row(row))
@@ -163,7 +165,7 @@ fn read_leaves<'de>(
         }
         (Stored::Text(mut text), None | Some(Kind::Text)) => {
             text.split(column, source, &mut texts)?;
-            each(&mut |row| Ok(texts[row].into()))
+            each(&mut |row| Ok(texts.at(row).into()))
         }
         (Stored::Embedded(all), None | Some(Kind::Serde)) => {
             all.split(column, source, &mut spans)?;

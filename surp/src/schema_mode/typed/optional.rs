@@ -59,7 +59,7 @@ impl<'a, T: Encode> Stage<'a, Option<T>> for OptionStage<'a, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, row: &'a Option<T>) {
         self.present.push(row.is_some());
-        self.values.push_some(row.as_ref());
+        self.values.push_some(row);
     }
 
     fn write(&self, writer: &mut Writer) -> Result<()> {
@@ -93,6 +93,7 @@ impl<'de> Level<'de> {
         self.next = 0;
         let presence = Presence::of_level(&mut column, self.is_outer, source)?;
         let rows = presence.map_or(Bools::All(true), |presence| *presence);
+        self.present.prepare(column.rows, &mut source.pool);
         self.present.fill(column.rows, |out| rows.unpack(column.skip, column.rows, out));
         let Some(presence) = presence else { return values.open(column, source) };
         match presence.values(column, source)? {

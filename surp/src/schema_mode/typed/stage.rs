@@ -30,7 +30,10 @@ pub trait Stage<'a, T: ?Sized>: Sized {
 
     /// Adds a row if there is one. Options are hard to predict, so small stages do not branch.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_some(&mut self, row: Option<&'a T>) {
+    fn push_some(&mut self, row: &'a Option<T>)
+    where
+        T: Sized,
+    {
         if let Some(row) = row {
             self.push(row);
         }
@@ -104,8 +107,11 @@ impl<'a, T: Encode + ?Sized> Stage<'a, T> for Deferred<'a, T> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_some(&mut self, row: Option<&'a T>) {
-        self.0.push_some(row);
+    fn push_some(&mut self, row: &'a Option<T>)
+    where
+        T: Sized,
+    {
+        self.0.push_some(row.as_ref());
     }
 
     #[inline]
@@ -183,7 +189,7 @@ impl<'a, T: Encode, L: AsRef<[T]> + ?Sized> Stage<'a, L> for Slices<'a, T> {
 }
 
 /// A type whose column is one of primitives.
-pub trait Scalar {
+pub trait Scalar: Sized {
     /// The primitive.
     type Stored: Primitive;
 
@@ -192,6 +198,9 @@ pub trait Scalar {
 
     /// This value as the primitive.
     fn stored(&self) -> Self::Stored;
+
+    /// The same for `Some`, and anything for `None`. Reading the option whole takes no branch.
+    fn stored_if(option: &Option<Self>) -> Self::Stored;
 }
 
 /// Keeps primitives by value.
@@ -211,8 +220,8 @@ impl<'a, T: Scalar> Stage<'a, T> for Scalars<'a, T> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_some(&mut self, row: Option<&T>) {
-        self.0.push_if(row.is_some(), row.map(T::stored).unwrap_or_default());
+    fn push_some(&mut self, row: &Option<T>) {
+        self.0.push_if(row.is_some(), T::stored_if(row));
     }
 
     #[inline]

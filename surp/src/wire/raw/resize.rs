@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Number;
+use super::{Number, Scratch, appending};
 
 /// Appends integers of `from` bytes as ones of `to` bytes, cut or extended, and returns how many.
 /// The caller does the rest: the last few, or all where there is no instruction for this.
@@ -15,22 +15,42 @@ pub(crate) fn resize_most<T: Number>(
     (from, to): (usize, usize),
     is_signed: bool,
 ) -> usize {
-    assert!((1..=8).contains(&from) && (1..=8).contains(&to) && to % size_of::<T>() == 0);
-    #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if bytes.len() >= 32 * from && super::vector::has_avx2() {
-        out.reserve(bytes.len() / from * (to / size_of::<T>()));
-        let room = out.spare_capacity_mut();
-        // SAFETY: the processor has AVX2. `shuffle` stays within the room, and writes `to` bytes
-        // for each item that it counts. Any bytes are a number.
-        unsafe {
-            let room = core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room));
-            let count = shuffle(room, bytes, from, to, is_signed);
-            out.set_len(out.len() + count * (to / size_of::<T>()));
-            return count;
-        }
+    if bytes.len() < 32 * from {
+        return 0;
     }
-    _ = (out, bytes, is_signed);
-    0
+    let most = bytes.len() / from * (to / size_of::<T>());
+    appending(out, most, |out| out.resize_most(bytes, (from, to), is_signed))
+}
+
+impl<T: Copy> Scratch<'_, T> {
+    /// As [`resize_most`], for as many as there is room for.
+    #[inline]
+    pub(crate) fn resize_most(
+        &mut self,
+        bytes: &[u8],
+        (from, to): (usize, usize),
+        is_signed: bool,
+    ) -> usize
+    where
+        T: Number,
+    {
+        assert!((1..=8).contains(&from) && (1..=8).contains(&to) && to % size_of::<T>() == 0);
+        #[cfg(all(target_arch = "x86_64", feature = "std"))]
+        if bytes.len() >= 32 * from && super::vector::has_avx2() {
+            let room = self.spare_room();
+            // SAFETY: the processor has AVX2. `shuffle` stays within the room, and writes `to` bytes
+            // for each item that it counts. Any bytes are a number.
+            unsafe {
+                let room =
+                    core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room));
+                let count = shuffle(room, bytes, from, to, is_signed);
+                self.advance(count * (to / size_of::<T>()));
+                return count;
+            }
+        }
+        _ = (bytes, is_signed);
+        0
+    }
 }
 
 #[cfg(all(target_arch = "x86_64", feature = "std"))]

@@ -6,28 +6,33 @@ use core::ops::Range;
 use core::ptr;
 
 use super::copy::copy_bytes;
+use super::pool::{Piece, Pool};
 use super::scratch::lend;
 use super::vector::prefetch;
 use super::{Number, Scratch};
 
 /// Items that are borrowed at any alignment, or owned. Reading does not branch on which.
 pub(crate) struct Rows<'de, T> {
-    /// Points to `len` items in `heap`, or in bytes that live for `'de`.
+    /// Points to `len` items in `piece` or `heap`, or in bytes that live for `'de`.
     start: *const T,
     len: usize,
+    piece: Option<Piece>,
     heap: Vec<T>,
     message: PhantomData<&'de [T]>,
 }
 
-// SAFETY: `start` is either a shared borrow of `T`s or part of the `Vec<T>` beside it.
+// SAFETY: `start` is either a shared borrow of `T`s, or points to memory that this alone owns. A
+// piece's count is atomic.
+#[cfg(target_has_atomic = "ptr")]
 unsafe impl<T: Send + Sync> Send for Rows<'_, T> {}
 // SAFETY: as above, and nothing changes through a shared reference.
+#[cfg(target_has_atomic = "ptr")]
 unsafe impl<T: Sync> Sync for Rows<'_, T> {}
 
 impl<T> Default for Rows<'_, T> {
     #[inline]
     fn default() -> Self {
-        Self { start: ptr::dangling(), len: 0, heap: Vec::new(), message: PhantomData }
+        Self { start: ptr::dangling(), len: 0, piece: None, heap: Vec::new(), message: PhantomData }
     }
 }
 
@@ -42,6 +47,14 @@ impl<'de, T: Copy> Rows<'de, T> {
         self.len = 0;
     }
 
+    /// Takes room for `count` items from `pool`, if they are few and this has no room yet.
+    #[inline]
+    pub(crate) fn prepare(&mut self, count: usize, pool: &mut Pool) {
+        if self.piece.is_none() && self.heap.capacity() == 0 {
+            self.piece = pool.piece(count.saturating_mul(size_of::<T>()));
+        }
+    }
+
     /// Replaces the items with up to `count` that `write` gives.
     #[inline(always)]
     pub(crate) fn fill<R>(
@@ -50,11 +63,17 @@ impl<'de, T: Copy> Rows<'de, T> {
         write: impl FnOnce(&mut Scratch<'_, T>) -> R,
     ) -> R {
         self.len = 0;
-        if self.heap.capacity() < count {
-            self.heap = Vec::with_capacity(count);
-        }
-        let (result, len) = lend(&mut self.heap.spare_capacity_mut()[..count], write);
-        (self.start, self.len) = (self.heap.as_ptr(), len);
+        let room = match self.piece.as_mut().and_then(|piece| piece.room(count)) {
+            Some(room) => room,
+            None => {
+                if self.heap.capacity() < count {
+                    self.heap = Vec::with_capacity(count);
+                }
+                &mut self.heap.spare_capacity_mut()[..count]
+            }
+        };
+        let (result, len) = lend(room, write);
+        (self.start, self.len) = (room.as_ptr().cast(), len);
         result
     }
 

@@ -7,6 +7,7 @@ use super::append::fill;
 use super::copy::copy_numbers;
 use super::join::join;
 use super::{Number, Plain};
+use crate::wire::input::load;
 
 /// A vector that cannot grow. Its methods panic when it is full, unless they say otherwise.
 pub struct Scratch<'a, T> {
@@ -38,9 +39,26 @@ impl<'a, T: Copy> Scratch<'a, T> {
     }
 
     #[inline]
-    fn spare_room(&mut self) -> &mut [MaybeUninit<T>] {
+    pub(super) fn spare_room(&mut self) -> &mut [MaybeUninit<T>] {
         // SAFETY: `len` is within `room`.
         unsafe { self.room.get_unchecked_mut(self.len..) }
+    }
+
+    /// # Safety
+    ///
+    /// The next `count` slots must have been initialised.
+    #[inline]
+    pub(super) unsafe fn advance(&mut self, count: usize) {
+        self.len += count;
+    }
+
+    /// Changes each of the last `count` items.
+    #[inline(always)]
+    pub(crate) fn map_last(&mut self, count: usize, map: impl Fn(T) -> T) {
+        for slot in &mut self.room[self.len.saturating_sub(count)..self.len] {
+            // SAFETY: slots below `len` are initialised.
+            slot.write(map(unsafe { slot.assume_init() }));
+        }
     }
 
     #[inline]
@@ -87,6 +105,31 @@ impl<'a, T: Copy> Scratch<'a, T> {
     pub(crate) fn extend_mapped<P>(&mut self, items: &[P], map: impl FnMut(&P) -> T) {
         fill(self.spare_room(), items, map);
         self.len += items.len();
+    }
+
+    /// Appends what `map` gives for `count` little-endian words that start `stride` bytes apart.
+    /// Bytes past the end count as zero.
+    #[inline(always)]
+    pub(crate) fn extend_words(
+        &mut self,
+        bytes: &[u8],
+        stride: u8,
+        count: usize,
+        map: impl Fn(u64) -> T,
+    ) {
+        let (room, stride) = (&mut self.spare_room()[..count], usize::from(stride));
+        if count.checked_mul(stride).is_some_and(|last| last < bytes.len().saturating_sub(7)) {
+            for (index, slot) in room.iter_mut().enumerate() {
+                // SAFETY: even a word at `count * stride` would lie within `bytes`.
+                let word = unsafe { bytes.as_ptr().add(index * stride).cast::<[u8; 8]>().read() };
+                slot.write(map(u64::from_le_bytes(word)));
+            }
+        } else {
+            (0..)
+                .zip(room)
+                .for_each(|(index, slot)| _ = slot.write(map(load(bytes, index * stride))));
+        }
+        self.len += count;
     }
 
     /// The items so far.

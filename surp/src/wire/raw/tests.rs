@@ -69,17 +69,18 @@ fn mapped_items_follow_what_was_there() {
 
 #[test]
 fn only_ascii_of_the_right_length_is_split_unchecked() {
-    let mut rows = Vec::new();
+    let mut room = Box::new_uninit_slice(3);
+    let mut rows = Scratch::new(&mut room);
     assert!(!split_ascii("aé".as_bytes(), &[2, 1], &mut rows));
     assert!(!split_ascii(b"abc", &[2, 2], &mut rows));
     assert!(!split_ascii(b"abc", &[2], &mut rows));
     assert!(!split_ascii(b"", &[128; 512], &mut rows));
     assert!(split_ascii(b"abc", &[2, 0, 1], &mut rows));
-    assert_eq!(rows, ["ab", "", "c"]);
+    assert_eq!(rows.as_slice(), ["ab", "", "c"]);
     for bad in 0..100 {
         let mut bytes = letters(100);
         bytes[bad] = 0x80;
-        assert!(!split_ascii(&bytes, &[100], &mut Vec::new()));
+        assert!(!split_ascii(&bytes, &[100], &mut Scratch::new(&mut [])));
     }
 }
 
@@ -222,7 +223,17 @@ fn rows_are_read_at_any_alignment_and_survive_a_move() {
     let mut rows = Rows::<u32>::default();
     rows.borrow(&bytes[1..]);
     assert_eq!(rows.to_vec(0..2), [*b"\"#$%", *b"&'()"].map(u32::from_le_bytes));
+    let (mut pool, mut neighbours) = (Pool::default(), Vec::new());
+    rows.prepare(3, &mut pool);
+    for count in 0..70 {
+        let mut other = Rows::default();
+        other.prepare(count, &mut pool);
+        other.fill(count + count % 3, |out| out.extend(0u32..));
+        neighbours.push(other);
+    }
+    drop(pool);
     rows.fill(3, |out| out.extend(7..9));
+    assert!(neighbours.iter().all(|other| other.iter().eq(0..other.len() as u32)));
     let (moved, mut out) = (Box::new(rows), vec![1]);
     moved.copy_to(0..2, &mut out);
     assert_eq!((out, moved.get(2)), (vec![1, 7, 8], None));
@@ -288,4 +299,17 @@ fn tagged_pointers_share_one_value_and_free_it_once() {
     assert_eq!((**second, second.tag(), **third, third.tag()), (7, 0, 7, 255));
     drop((second, third));
     assert_eq!(alloc::sync::Arc::strong_count(&counted), 1);
+}
+
+#[test]
+fn words_are_read_up_to_the_last_byte_and_no_further() {
+    for (len, stride) in (0..24).flat_map(|len| [1, 3, 7].map(|stride| (len, stride))) {
+        let (bytes, mut words) = (letters(len), Vec::new());
+        appending(&mut words, 3, |out| {
+            out.extend_words(&bytes, stride, 3, |word| word);
+            out.map_last(2, |word| !word);
+        });
+        let word = |index| crate::wire::input::load(&bytes, index * usize::from(stride));
+        assert_eq!(words, [word(0), !word(1), !word(2)]);
+    }
 }

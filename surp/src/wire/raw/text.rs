@@ -1,9 +1,8 @@
 //! Text that is checked once.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::{extend_short, to_vec, vectorised};
+use super::{Scratch, extend_short, to_vec, vectorised};
 use crate::wire::input::window;
 
 /// Like `to_owned`, for text that is expected to be short.
@@ -58,7 +57,11 @@ pub(crate) fn utf8(bytes: &[u8]) -> Option<&str> {
 /// Appends the strings of `lengths` that make up `bytes`. Returns false, and appends nothing,
 /// unless the lengths add up and every byte is ASCII.
 #[inline]
-pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a str>) -> bool {
+pub(crate) fn split_ascii<'a>(
+    bytes: &'a [u8],
+    lengths: &[u8],
+    out: &mut Scratch<'_, &'a str>,
+) -> bool {
     let is_sound = vectorised(
         #[inline(always)]
         || {
@@ -73,16 +76,14 @@ pub(crate) fn split_ascii<'a>(bytes: &'a [u8], lengths: &[u8], out: &mut Vec<&'a
     );
     if is_sound {
         let mut start = 0;
-        super::appending(out, lengths.len(), |out| {
-            out.extend_mapped(lengths, |&len| {
-                start += usize::from(len);
-                // SAFETY: so few lengths cannot overflow their sum, which is that of `bytes`. ASCII
-                // is UTF-8 wherever it is cut.
-                unsafe {
-                    let text = bytes.as_ptr().add(start - usize::from(len));
-                    core::str::from_utf8_unchecked(core::slice::from_raw_parts(text, len.into()))
-                }
-            });
+        out.extend_mapped(lengths, |&len| {
+            start += usize::from(len);
+            // SAFETY: so few lengths cannot overflow their sum, which is that of `bytes`. ASCII
+            // is UTF-8 wherever it is cut.
+            unsafe {
+                let text = bytes.as_ptr().add(start - usize::from(len));
+                core::str::from_utf8_unchecked(core::slice::from_raw_parts(text, len.into()))
+            }
         });
     }
     is_sound

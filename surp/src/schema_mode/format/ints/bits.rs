@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 use core::convert::identity;
 use core::mem::MaybeUninit;
 
-use crate::wire::input::load;
 use crate::wire::raw::{self, Scratch};
 
 /// How many values are packed or unpacked at once.
@@ -53,7 +52,7 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
     if bits == 1 {
         return pack_bits(values, out);
     }
-    let squeeze = |mut word: u64| {
+    let squeeze = move |mut word: u64| {
         let (bytes, pairs) = (0xFF * EVERY_16, 0xFFFF * EVERY_32);
         word = word & bytes | (word & !bytes) >> (8 - bits);
         word = word & pairs | (word & !pairs) >> (16 - 2 * bits);
@@ -67,9 +66,10 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
             raw::push_prefix(out, squeeze(u64::from_le_bytes(group)), bits);
         }
     } else {
+        let words = &mut words;
         raw::vectorised(
             #[inline(always)]
-            || words.extend(groups.iter().map(|&group| squeeze(u64::from_le_bytes(group)))),
+            || words.extend_mapped(groups, move |&group| squeeze(u64::from_le_bytes(group))),
         );
         raw::push_prefixes(out, words.as_slice(), bits);
     }
@@ -99,18 +99,27 @@ pub(crate) fn unpack_narrow<T: Copy>(
 #[inline(never)]
 fn spread(data: &[u8], first: usize, count: usize, bits: usize, groups: &mut Scratch<'_, [u8; 8]>) {
     let (at, shift) = (first / 8 * bits + first % 8 * bits / 8, first % 8 * bits % 8);
-    let words = (0..count).map(|group| load(data, at + group * bits) >> shift);
-    if bits == 1 {
-        return groups.extend(words.map(|word| BITS_OF_BYTE[usize::from(word as u8)]));
+    let data = &data[at..];
+    if bits == 1 && shift == 0 {
+        return groups.extend_mapped(&data[..count], |&byte| BITS_OF_BYTE[usize::from(byte)]);
     }
     let (fours, pairs, ones) =
         ((1 << (4 * bits)) - 1, ((1 << (2 * bits)) - 1) * EVERY_32, ((1 << bits) - 1) * EVERY_16);
-
-    groups.extend(words.map(|mut word| {
+    let widen = move |mut word: u64| {
+        word >>= shift;
         word = word & fours | word << (32 - 4 * bits) & fours << 32;
         word = word & pairs | word << (16 - 2 * bits) & pairs << 16;
         (word & ones | word << (8 - bits) & ones << 8).to_le_bytes()
-    }));
+    };
+    if count < 8 {
+        return groups.extend_words(data, bits as u8, count, widen);
+    }
+    // Loading first leaves a loop that is all vectors.
+    groups.extend_words(data, bits as u8, count, u64::to_le_bytes);
+    raw::vectorised(
+        #[inline(always)]
+        move || groups.map_last(count, |word| widen(u64::from_le_bytes(word))),
+    );
 }
 
 static BITS_OF_BYTE: [[u8; 8]; 256] = {

@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::read::Ints;
 use crate::Result;
 use crate::schema_mode::format::heads::BLOCK;
-use crate::wire::raw::{Rows, Scratch};
+use crate::wire::raw::{Pool, Rows, Scratch};
 
 /// Numbers that nearly always fit a byte, and are then kept in one.
 #[derive(Default)]
@@ -47,6 +47,25 @@ impl<'de> Counts<'de> {
         }
         self.short.clear();
         self.long.extend_from_slice(counts);
+    }
+
+    /// Like [`Rows::prepare`].
+    #[inline]
+    pub(crate) fn prepare(&mut self, rows: usize, pool: &mut Pool) {
+        self.short.prepare(rows, pool);
+    }
+
+    /// Replaces `out` with what `map` gives for each row.
+    #[inline]
+    pub(crate) fn map_to_rows<T: Copy>(
+        &self,
+        out: &mut Rows<'_, T>,
+        mut map: impl FnMut(usize) -> T,
+    ) {
+        out.fill(self.short.len() + self.long.len(), |out| {
+            out.extend(self.short.iter().map(|count| map(count.into())));
+            out.extend_mapped(&self.long, |&count| map(count));
+        });
     }
 
     /// Appends what `map` gives for each row.

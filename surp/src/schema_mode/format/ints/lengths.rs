@@ -50,7 +50,13 @@ fn write_many<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut Vec<u8>) -> us
 #[inline]
 pub(crate) fn measure(lengths: &[u8]) -> (u8, u8, usize) {
     let (least, greatest) = super::write::widen_bounds((u8::MAX, 0), lengths);
-    (least, greatest, lengths.iter().fold(0u16, |sum, &len| sum.wrapping_add(len.into())).into())
+    (least, greatest, total_of(lengths))
+}
+
+/// Sixteen bits hold the sum of a block of bytes.
+#[inline]
+fn total_of(lengths: &[u8]) -> usize {
+    lengths.iter().fold(0u16, |sum, &len| sum.wrapping_add(len.into())).into()
 }
 
 /// Writes lengths that were gathered as bytes.
@@ -182,7 +188,7 @@ impl<'de> Lengths<'de> {
             len_of(0)?.checked_mul(rows.len())
         } else if rows.len() > 8
             && part.with_short(|lengths| {
-                sum = measure(lengths).2;
+                sum = total_of(lengths);
                 true
             })
         {

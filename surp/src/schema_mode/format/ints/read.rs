@@ -191,10 +191,15 @@ impl<'de> Ints<'de> {
         } else if N <= size_of::<T>() {
             raw::vectorised(
                 #[inline(always)]
-                || {
-                    out.extend_mapped(rows, |row| {
-                        least.wrapping_add(T::truncate(word(row) ^ sign_bit))
-                    })
+                move || {
+                    let value = move |offset| least.wrapping_add(T::truncate(offset ^ sign_bit));
+                    // The compiler finds no vector code for odd widths.
+                    let mut done = 0;
+                    if !N.is_power_of_two() {
+                        done = out.resize_most(rows.as_flattened(), (N, size_of::<T>()), false);
+                        out.map_last(done, |offset| value(offset.above(T::default())));
+                    }
+                    out.extend_mapped(&rows[done..], |row| value(word(row)));
                 },
             );
         }

@@ -7,7 +7,7 @@ use crate::schema_mode::format::heads::{self, BLOCK, Kind};
 use crate::schema_mode::format::ints::{Counts, Ints, Lengths};
 use crate::schema_mode::format::source::{ColumnHead, Source};
 use crate::wire::input::{self, Input};
-use crate::wire::raw::{self, Scratch};
+use crate::wire::raw::{self, Rows, Scratch};
 use crate::{Error, Result};
 
 /// Rows of bytes that lie together. Their lengths are checked as they are used.
@@ -61,14 +61,16 @@ impl<'de> Spans<'de> {
     }
 
     /// Replaces `out` with the rows as text. UTF-8 is checked once, and then only each row's ends.
-    fn split_text(&self, out: &mut Vec<&'de str>) -> Result<()> {
-        out.clear();
-        if self.lengths.with_short(|lengths| raw::split_ascii(self.bytes, lengths, out)) {
+    fn split_text(&self, out: &mut Rows<'de, &'de str>) -> Result<()> {
+        let ascii = |lengths: &[u8]| {
+            out.fill(lengths.len(), |out| raw::split_ascii(self.bytes, lengths, out))
+        };
+        if self.lengths.with_short(ascii) {
             return Ok(());
         }
         let (mut lengths, mut rest) = (Counts::default(), raw::utf8(self.bytes));
         self.lengths.unpack(&mut lengths)?;
-        lengths.map_to(out, |len| {
+        lengths.map_to_rows(out, |len| {
             let split = rest.and_then(|text| text.split_at_checked(len));
             rest = split.map(|split| split.1);
             split.map_or("", |split| split.0)
@@ -138,10 +140,11 @@ impl<'de> Text<'de> {
         &mut self,
         column: ColumnHead,
         source: &mut Source<'de>,
-        out: &mut Vec<&'de str>,
+        out: &mut Rows<'de, &'de str>,
     ) -> Result<()> {
         let Some((_, indexes)) = self.indexes else {
             self.spans.keep(column)?;
+            out.prepare(column.rows, &mut source.pool);
             source.budget.spend(self.spans.bytes.len())?;
             return self.spans.split_text(out);
         };
@@ -155,10 +158,11 @@ impl<'de> Text<'de> {
         &self,
         indexes: &Ints<'de>,
         column: ColumnHead,
-        out: &mut Vec<&'de str>,
+        out: &mut Rows<'de, &'de str>,
     ) -> Result<usize> {
         let (mut room, mut numbers) = ([const { MaybeUninit::uninit() }; BLOCK], Counts::default());
-        let entries = Scratch::mapped(&mut room, out, |&entry| entry);
+        let mut entries = Scratch::new(&mut room);
+        entries.extend(out.iter());
         let entries = entries.as_slice();
         numbers
             .unpack(indexes, column.wanted())
@@ -166,8 +170,7 @@ impl<'de> Text<'de> {
         if let Some(row) = numbers.position_above(entries.len() - 1) {
             return Err(self.no_such_entry().in_row(row));
         }
-        out.clear();
-        numbers.map_to(out, |entry| entries[entry]);
+        numbers.map_to_rows(out, |entry| entries[entry]);
         Ok(out.iter().fold(0, |total, row| total.saturating_add(row.len())))
     }
 

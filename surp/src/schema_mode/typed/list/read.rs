@@ -81,6 +81,7 @@ impl<'de, T: Decode<'de>> ReadColumn<'de> for Lists<'de, T> {
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         let lengths;
         (lengths, self.builder.progress) = open_many(column, size_of::<T>(), source)?;
+        self.lengths.prepare(column.rows, &mut source.pool);
         lengths.unpack(&mut self.lengths)
     }
 

@@ -28,6 +28,11 @@ macro_rules! impl_encode {
             fn stored(&self) -> $stored {
                 *self as $stored
             }
+
+            #[inline]
+            fn stored_if(option: &Option<Self>) -> $stored {
+                { *option }.unwrap_or_default() as $stored
+            }
         }
 
         impl Encode for $type {
@@ -209,11 +214,22 @@ impl<'de, T: ReadPrimitive> ReadColumn<'de> for Primitives<'de, T> {
         assert!(rows <= self.0.len());
     }
 
-    fn open(&mut self, mut column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-        let stored = T::open(&mut column, source)?;
-        if T::borrow(&stored, column, &mut self.0) {
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        if T::borrow(column, &mut source.input, &mut self.0) {
             return Ok(());
         }
+        self.unpack(column, source)
+    }
+}
+
+impl<'de, T: Copy> Primitives<'de, T> {
+    #[inline(never)]
+    fn unpack(&mut self, mut column: ColumnHead, source: &mut Source<'de>) -> Result<()>
+    where
+        T: ReadPrimitive,
+    {
+        let stored = T::open(&mut column, source)?;
+        self.0.prepare(column.rows, &mut source.pool);
         self.0.fill(column.rows, |out| T::unpack(&stored, column, out))
     }
 }

@@ -32,7 +32,7 @@ macro_rules! encode_pointer {
 
             #[inline]
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
-                writer.charge(size_of_val::<T>(self));
+                writer.charge(size_of_val::<T>(&**self));
                 writer.wrapped(|writer| T::encode_one(self, writer))
             }
 

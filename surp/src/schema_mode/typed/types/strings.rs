@@ -4,7 +4,6 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::string::String;
-use alloc::vec::Vec;
 #[cfg(feature = "std")]
 use std::path::{Path, PathBuf};
 
@@ -16,7 +15,7 @@ use crate::schema_mode::format::{
 use crate::schema_mode::typed::describe::Layout;
 use crate::schema_mode::typed::stage::Stage;
 use crate::schema_mode::typed::traits::{Decode, Encode, ReadColumn};
-use crate::wire::raw::{self, Arena, Scratch};
+use crate::wire::raw::{self, Arena, Rows, Scratch};
 
 macro_rules! encode_text {
     ($($(#[$attribute:meta])* $(<const $size:ident>)? for $type:ty;)*) => {$(
@@ -69,7 +68,7 @@ macro_rules! decode_text {
 
             #[inline(always)]
             fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
-                $from(reader.rows[row])
+                $from(reader.rows.at(row))
             }
 
             $(
@@ -80,7 +79,7 @@ macro_rules! decode_text {
 
                 #[inline(always)]
                 fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) {
-                    $overwrite(self, reader.rows[row]);
+                    $overwrite(self, reader.rows.at(row));
                 }
             )?
         }
@@ -168,7 +167,7 @@ impl<'a, T: AsRef<str> + ?Sized> Stage<'a, T> for TextStage<'a> {
 /// Reads a column of text.
 #[derive(Default)]
 pub struct Texts<'de> {
-    pub(super) rows: Vec<&'de str>,
+    pub(super) rows: Rows<'de, &'de str>,
 }
 
 impl<'de> ReadColumn<'de> for Texts<'de> {

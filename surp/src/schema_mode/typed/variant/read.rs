@@ -171,6 +171,7 @@ fn open_variants<'de>(
 ) -> Result<()> {
     let column = source.expect(column, &[Kind::Variant], "a variant")?;
     let tags = Tags::parse(&mut source.input, column)?;
+    rows.prepare(column.rows, &mut source.pool);
     tags.for_each(column, rows, source, |_, id, payload, source| {
         let position = cases.position(id)?;
         open(position, payload, source).map_err(|error| cases.in_variant(position, error))
