@@ -101,10 +101,10 @@ pub use crate::options::Options;
 pub use crate::schema::Schema;
 #[doc(inline)]
 pub use crate::schema_mode::arrays;
-pub use crate::schema_mode::typed::adapter::Adapter;
-#[cfg(feature = "bitflags")]
-pub use crate::schema_mode::typed::adapter::FlagBits;
 pub use crate::schema_mode::typed::traits::{Decode, DecodeOwned, Encode};
+pub use crate::schema_mode::types::adapter::Adapter;
+#[cfg(feature = "bitflags")]
+pub use crate::schema_mode::types::adapter::FlagBits;
 #[cfg(target_has_atomic = "ptr")]
 pub use crate::schema_mode::unknown::Unknown;
 #[doc(inline)]

@@ -10,7 +10,6 @@ pub use core::result::Result::{Err, Ok};
 pub use serde::{Deserialize, Serialize};
 
 pub use crate::schema_mode::format::{ColumnHead, Entries, Source, Writer, in_field};
-pub use crate::schema_mode::typed::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
 pub use crate::schema_mode::typed::convert::{Converted, Defaulted, is_stored, refused};
 pub use crate::schema_mode::typed::describe::{
     Body, Definition, Field, Label, Layout, Members, Variant,
@@ -23,6 +22,7 @@ pub use crate::schema_mode::typed::traits::{ListForm, ReadColumn};
 pub use crate::schema_mode::typed::variant::{
     Cases, Payload, Payloads, UNIT_VARIANTS, Variants, begin_variant, other_variant, reuse_variant,
 };
+pub use crate::schema_mode::types::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
 #[cfg(target_has_atomic = "ptr")]
 pub use crate::schema_mode::unknown::{KeptVariants, Unknown, UnknownRows, unknown_variant};
 pub use crate::schema_mode::view::__private::{Cell, Steps};

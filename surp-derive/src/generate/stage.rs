@@ -51,6 +51,8 @@ impl Context<'_> {
         // An id after the last lets the compiler use the option's own tag as it is.
         let none =
             Literal::u32_unsuffixed(if variants.len() < 256 { variants.len() as u32 } else { 0 });
+        // Behind a reference, a `Some` that cannot exist still needs an arm.
+        let absent = if variants.is_empty() { quote!(_) } else { quote!(#private::None) };
         let items = quote! {
             type Stored = #id_type;
 
@@ -61,7 +63,7 @@ impl Context<'_> {
 
             #[inline]
             fn stored_if(__option: &#private::Option<Self>) -> #id_type {
-                match *__option { #(#private::Some(Self::#idents { .. }) => #ids,)* #private::None => #none }
+                match *__option { #(#private::Some(Self::#idents { .. }) => #ids,)* #absent => #none }
             }
         };
         let scalar = self.implement(quote!(#private::Scalar), own, items);

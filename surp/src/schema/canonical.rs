@@ -8,7 +8,7 @@ use super::model::{Body, Definition, Field, Members, Schema, Type, is_built_in};
 impl Schema {
     /// Keeps the definitions that `root` reaches, in order of first mention, and numbers those
     /// that share a name. All that it reaches must be `Some`.
-    pub(super) fn canonical(mut root: Type, mut unordered: Vec<Option<Definition>>) -> Self {
+    pub(crate) fn canonical(mut root: Type, mut unordered: Vec<Option<Definition>>) -> Self {
         let mut order =
             Order { new_indexes: alloc::vec![None; unordered.len()], mentioned: Vec::new() };
         order.visit(&mut root);

@@ -40,8 +40,7 @@ mod canonical;
 mod compare;
 #[cfg(feature = "std")]
 mod file_check;
-mod from_layout;
-mod model;
+pub(crate) mod model;
 mod text;
 mod types;
 

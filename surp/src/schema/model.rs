@@ -32,14 +32,14 @@ use alloc::vec::Vec;
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Schema {
-    pub(super) root: Type,
+    pub(crate) root: Type,
     /// In order of first mention. Types refer to them by index, so recursion costs no stack.
-    pub(super) definitions: Vec<Definition>,
+    pub(crate) definitions: Vec<Definition>,
 }
 
 /// A type as it is written in a field. The parser limits its depth, so it is safe to recurse on.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Leaf(Leaf),
     Option(Box<Type>),
     /// A map's item is the tuple of its key and its value.
@@ -50,7 +50,7 @@ pub(super) enum Type {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Leaf {
+pub(crate) enum Leaf {
     Bool,
     Int { signed: bool, bits: u8 },
     Char,
@@ -64,7 +64,7 @@ const fn int(signed: bool, bits: u8) -> Leaf {
     Leaf::Int { signed, bits }
 }
 
-pub(super) const LEAVES: [(&str, Leaf); 16] = [
+pub(crate) const LEAVES: [(&str, Leaf); 16] = [
     ("bool", Leaf::Bool),
     ("u8", int(false, 8)),
     ("u16", int(false, 16)),
@@ -83,17 +83,17 @@ pub(super) const LEAVES: [(&str, Leaf); 16] = [
     ("Serde", Leaf::Serde),
 ];
 
-pub(super) fn leaf_named(name: &str) -> Option<Leaf> {
+pub(crate) fn leaf_named(name: &str) -> Option<Leaf> {
     LEAVES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
 }
 
 /// Whether the text form already has a type of this name.
-pub(super) fn is_built_in(name: &str) -> bool {
+pub(crate) fn is_built_in(name: &str) -> bool {
     matches!(name, "Option" | "Vec" | "Set" | "Map") || leaf_named(name).is_some()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum ListKind {
+pub(crate) enum ListKind {
     Vec,
     Array(u64),
     Set,
@@ -101,7 +101,7 @@ pub(super) enum ListKind {
 }
 
 impl Type {
-    pub(super) fn tuple(types: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn tuple(types: impl IntoIterator<Item = Self>) -> Self {
         let field = |(id, ty): (u32, _)| Member {
             id,
             name: id.to_string(),
@@ -110,21 +110,21 @@ impl Type {
         Self::Tuple(Members { items: (0..).zip(types).map(field).collect(), ..Members::EMPTY })
     }
 
-    pub(super) fn map(key: Self, value: Self) -> Self {
+    pub(crate) fn map(key: Self, value: Self) -> Self {
         Self::List(ListKind::Map, Self::tuple([key, value]).into())
     }
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Definition {
-    pub(super) name: String,
+pub(crate) struct Definition {
+    pub(crate) name: String,
     /// Tells apart the definitions that share a name, counting from 1.
-    pub(super) ordinal: usize,
-    pub(super) body: Body,
+    pub(crate) ordinal: usize,
+    pub(crate) body: Body,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Body {
+pub(crate) enum Body {
     Struct(Members<Field>),
     Packed(Members<Field>),
     Enum(Members<Variant>),
@@ -135,50 +135,50 @@ pub(super) enum Body {
 
 /// The fields or variants of a type.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Members<T> {
+pub(crate) struct Members<T> {
     /// In order of id.
-    pub(super) items: Vec<Member<T>>,
+    pub(crate) items: Vec<Member<T>>,
     /// Whether ids were written out, rather than taken from the order.
-    pub(super) has_ids: bool,
+    pub(crate) has_ids: bool,
     /// In rising order.
-    pub(super) reserved: Vec<u32>,
+    pub(crate) reserved: Vec<u32>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Member<T> {
-    pub(super) id: u32,
-    pub(super) name: String,
-    pub(super) content: T,
+pub(crate) struct Member<T> {
+    pub(crate) id: u32,
+    pub(crate) name: String,
+    pub(crate) content: T,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Field {
-    pub(super) ty: Type,
-    pub(super) has_default: bool,
+pub(crate) struct Field {
+    pub(crate) ty: Type,
+    pub(crate) has_default: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Variant {
-    pub(super) fields: Members<Field>,
-    pub(super) is_other: bool,
+pub(crate) struct Variant {
+    pub(crate) fields: Members<Field>,
+    pub(crate) is_other: bool,
 }
 
 impl<T> Members<T> {
-    pub(super) const EMPTY: Self = Self { items: Vec::new(), has_ids: false, reserved: Vec::new() };
+    pub(crate) const EMPTY: Self = Self { items: Vec::new(), has_ids: false, reserved: Vec::new() };
 
-    pub(super) fn get(&self, id: u32) -> Option<&Member<T>> {
+    pub(crate) fn get(&self, id: u32) -> Option<&Member<T>> {
         let index = self.items.binary_search_by_key(&id, |member| member.id).ok()?;
         Some(&self.items[index])
     }
 
-    pub(super) fn reserves(&self, id: u32) -> bool {
+    pub(crate) fn reserves(&self, id: u32) -> bool {
         self.reserved.binary_search(&id).is_ok()
     }
 }
 
 impl<T> Member<T> {
     /// Whether this is a field of a tuple struct or a tuple variant.
-    pub(super) fn is_positional(&self) -> bool {
+    pub(crate) fn is_positional(&self) -> bool {
         self.name.starts_with(|c: char| c.is_ascii_digit())
     }
 }

@@ -13,8 +13,10 @@ pub(crate) mod batch;
 mod edit;
 pub(crate) mod format;
 pub(crate) mod rows;
+mod schema_of;
 mod tree;
 pub(crate) mod typed;
+pub(crate) mod types;
 #[cfg(target_has_atomic = "ptr")]
 pub(crate) mod unknown;
 

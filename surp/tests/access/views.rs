@@ -191,8 +191,8 @@ fn one_row_is_decoded_alone_from_any_place_in_its_block() {
     type Entry = std::collections::BTreeMap<String, (Option<Vec<u16>>, Result<String, u8>)>;
     let entry = |n: u16| {
         let value = (
-            (n % 3 > 0).then(|| vec![n; usize::from(n % 5)]),
-            if n % 2 == 0 { Ok(format!("é{}", n % 7)) } else { Err(n as u8) },
+            (!n.is_multiple_of(3)).then(|| vec![n; usize::from(n % 5)]),
+            if n.is_multiple_of(2) { Ok(format!("é{}", n % 7)) } else { Err(n as u8) },
         );
         (n.to_string(), value)
     };

@@ -207,7 +207,7 @@ impl Writer {
 
     fn put_length(&mut self, at: usize, room: usize, len: usize) {
         let (low, high) = (len as u8 | 0x80, (len >> 7) as u8);
-        if room == LENGTH_ROOM && len >= SMALL_CONTENT && len < 1 << 28 {
+        if room == LENGTH_ROOM && (SMALL_CONTENT..1 << 28).contains(&len) {
             let padded = [low, high | 0x80, (len >> 14) as u8 | 0x80, (len >> 21) as u8];
             return self.out[at..at + LENGTH_ROOM].copy_from_slice(&padded);
         }

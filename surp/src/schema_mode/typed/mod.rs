@@ -1,15 +1,10 @@
-//! `Encode` and `Decode`: what the derives' code calls, and the impls for other crates' types.
+//! `Encode` and `Decode`, and what the derives' code calls.
 
-// This comes first, for the macros that it defines.
-#[macro_use]
-mod types;
-
-pub(crate) mod adapter;
 pub(crate) mod convert;
 pub(crate) mod describe;
 pub(crate) mod embedded;
-mod list;
-mod optional;
+pub(crate) mod list;
+pub(crate) mod optional;
 pub(crate) mod packed;
 pub(crate) mod record;
 pub(crate) mod stage;

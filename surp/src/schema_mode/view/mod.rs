@@ -66,7 +66,7 @@ pub use self::column::Column;
 pub use self::list::{Iter, ListView};
 pub use self::path::{FieldPath, ListPath, OptionPath, Path};
 pub use super::edit::Editor;
-pub use super::typed::embedded::Serde;
+pub use super::types::through_serde::Serde;
 use crate::schema_mode::typed::traits::{Decode, Encode};
 use crate::wire::header::{self, Mode};
 use crate::{Options, Result};

@@ -9,6 +9,8 @@ use core::ops::RangeInclusive;
 
 use super::copy::{copy_short, overlapping_moves};
 use super::plain::{Plain, as_bytes};
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+use super::vector::{Level, level};
 
 /// Room that the loops need beyond a slice's start, whatever its length.
 const SLACK: usize = 68;
@@ -38,6 +40,11 @@ pub(super) fn join<'s, 't, T: Plain>(
     // Offsets are divided by the size, and the masked copy's tail is made of whole items.
     const { assert!(matches!(size_of::<T>(), 1 | 2 | 4 | 8)) };
     let mut joiner = Joiner { slices, room, written: 0 };
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    if level() == Level::Avx512 {
+        // SAFETY: the processor has just been found to have these instructions.
+        unsafe { masked::join_by_bytes(&mut joiner) };
+    }
     let (mut shortest, mut longest) = (usize::MAX, 0);
     while joiner.slices.len() >= MANY && joiner.spare_bytes() >= SLACK {
         let len = size_of_val(joiner.slices[0]);
@@ -48,7 +55,7 @@ pub(super) fn join<'s, 't, T: Plain>(
             (16.., ..=32) => joiner.by_moves::<16, 2>(),
             (16.., ..=64) => joiner.by_moves::<16, 4>(),
             #[cfg(all(target_arch = "x86_64", feature = "std"))]
-            (_, ..SLACK) if super::vector::has_avx2() => {
+            (_, ..SLACK) if level() >= Level::Avx2 => {
                 // SAFETY: the processor has just been found to have AVX2.
                 unsafe { masked::join(&mut joiner, shortest, longest) }
             }
@@ -111,10 +118,13 @@ impl<T: Plain> Joiner<'_, '_, '_, T> {
     }
 }
 
-/// AVX2 loads whole four-byte words under a mask, and so reads nothing beyond a slice.
+/// AVX2 loads four-byte words under a mask, and AVX-512 bytes. Neither reads beyond a slice.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 mod masked {
-    use core::arch::x86_64::{_mm256_loadu_si256, _mm256_maskload_epi32, _mm256_storeu_si256};
+    use core::arch::x86_64::{
+        _bzhi_u64, _mm256_loadu_si256, _mm256_maskload_epi32, _mm256_maskz_loadu_epi8,
+        _mm256_storeu_si256,
+    };
     use core::hint::select_unpredictable;
 
     use super::{Joiner, Plain};
@@ -141,6 +151,46 @@ mod masked {
         }
     }
 
+    #[target_feature(enable = "avx512bw,avx512vl,bmi2")]
+    pub(super) fn join_by_bytes<T: Plain>(joiner: &mut Joiner<'_, '_, '_, T>) {
+        // SAFETY: each range is the one that its copy requires, and `take_while` gives it room.
+        unsafe {
+            joiner.take_while(0..=32, |from, to| copy_by_bytes::<1>(from, to));
+            joiner.take_while(0..=64, |from, to| copy_by_bytes::<2>(from, to));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `from` must have at most `32 * VECTORS` bytes, `VECTORS` must be 1 or 2, and `to` must have
+    /// room for `SLACK` bytes.
+    #[inline]
+    #[target_feature(enable = "avx512bw,avx512vl,bmi2")]
+    unsafe fn copy_by_bytes<const VECTORS: usize>(from: &[u8], to: *mut u8) {
+        let Some(start) = start_within_page(from, from.is_empty(), 32 * VECTORS) else {
+            // SAFETY: `to` has room for all of the slice.
+            return unsafe { copy_plainly(from, to) };
+        };
+        let mask = _bzhi_u64(u64::MAX, from.len() as u32);
+        for at in (0..VECTORS).map(|index| 32 * index) {
+            // SAFETY: the mask selects only bytes of `from`, and the others are not accessed.
+            unsafe {
+                let bytes =
+                    _mm256_maskz_loadu_epi8((mask >> at) as u32, start.wrapping_add(at).cast());
+                _mm256_storeu_si256(to.add(at).cast(), bytes);
+            }
+        }
+    }
+
+    /// Where to load `from`, unless a load of `width` bytes would reach the next page. Masked bytes
+    /// there fault under some emulators, and are very slow on AMD.
+    #[inline(always)]
+    fn start_within_page(from: &[u8], is_empty: bool, width: usize) -> Option<*const u8> {
+        // An empty slice may dangle, so other bytes stand in. What they write is not kept.
+        let start = select_unpredictable(is_empty, MASKS.as_ptr().cast(), from.as_ptr());
+        (start.addr() % PAGE <= PAGE - width).then_some(start)
+    }
+
     /// # Safety
     ///
     /// `to` must have room for `from`.
@@ -158,14 +208,10 @@ mod masked {
     #[target_feature(enable = "avx2")]
     unsafe fn copy<T, const VECTORS: usize, const LEAST: usize>(from: &[u8], to: *mut u8) {
         let (len, masks) = (from.len(), MASKS.as_ptr().cast::<u8>());
-        // An empty slice may dangle, so other bytes stand in. What they write is not kept.
-        let (all, from) = (from, from.as_ptr());
-        let from = select_unpredictable(LEAST == 0 && len == 0, masks, from);
-        // Masked words in the next page fault under some emulators, and are very slow on AMD.
-        if from.addr() % PAGE > PAGE - 32 * VECTORS {
+        let Some(from) = start_within_page(from, LEAST == 0 && len == 0, 32 * VECTORS) else {
             // SAFETY: `to` has room for all of the slice.
-            return unsafe { copy_plainly(all, to) };
-        }
+            return unsafe { copy_plainly(from, to) };
+        };
         // SAFETY: each window lies inside `MASKS`, and selects only words that lie inside `from`.
         // Masked words are not accessed. Up to three bytes are left over, and the moves for those
         // stay within the last `len` bytes, or the first item of the stand-in.

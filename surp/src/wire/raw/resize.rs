@@ -36,7 +36,7 @@ impl<T: Copy> Scratch<'_, T> {
     {
         assert!((1..=8).contains(&from) && (1..=8).contains(&to) && to % size_of::<T>() == 0);
         #[cfg(all(target_arch = "x86_64", feature = "std"))]
-        if bytes.len() >= 32 * from && super::vector::has_avx2() {
+        if bytes.len() >= 32 * from && super::vector::level() >= super::vector::Level::Avx2 {
             let room = self.spare_room();
             // SAFETY: the processor has AVX2. `shuffle` stays within the room, and writes `to` bytes
             // for each item that it counts. Any bytes are a number.

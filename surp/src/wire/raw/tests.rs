@@ -11,6 +11,21 @@ use super::*;
 /// Miri is too slow for every length.
 const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
 
+/// Runs `test` with each level of instructions that the processor has.
+fn at_each_level(mut test: impl FnMut()) {
+    #[cfg(feature = "std")]
+    for level in [vector::Level::Portable, vector::Level::Avx2, vector::Level::Avx512] {
+        // Miri is slow, and runs once for each level that it knows.
+        if cfg!(miri) && level != vector::Level::Avx512 {
+            continue;
+        }
+        vector::HIGHEST.set(level);
+        test();
+    }
+    #[cfg(not(feature = "std"))]
+    test();
+}
+
 fn letters(len: usize) -> Box<[u8]> {
     (0..len).map(|i| b'!' + (i % 90) as u8).collect()
 }
@@ -130,11 +145,17 @@ fn assert_joins<T: Plain + PartialEq + Debug>(sizes: &[usize], item: impl Fn(usi
     let slices: Vec<&[T]> = lists.iter().map(|list| &**list).collect();
     let total = slices.concat().len();
     for capacity in [total + 100, total, total / 2] {
-        let mut room = Box::new_uninit_slice(capacity);
-        let mut scratch = Scratch::new(&mut room);
-        let rest = scratch.join(&slices);
-        assert_eq!(scratch.as_slice(), slices[..slices.len() - rest.len()].concat(), "{sizes:?}");
-        assert!(rest.first().is_none_or(|next| next.len() > scratch.spare()), "{sizes:?}");
+        at_each_level(|| {
+            let mut room = Box::new_uninit_slice(capacity);
+            let mut scratch = Scratch::new(&mut room);
+            let rest = scratch.join(&slices);
+            assert_eq!(
+                scratch.as_slice(),
+                slices[..slices.len() - rest.len()].concat(),
+                "{sizes:?}"
+            );
+            assert!(rest.first().is_none_or(|next| next.len() > scratch.spare()), "{sizes:?}");
+        });
     }
 }
 
@@ -247,18 +268,23 @@ fn vector_and_portable_code_write_and_read_the_same() {
         let row = |row: u64| {
             let n = row.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> shift;
             let text = "x".repeat(n as usize % 70);
-            (n, n as i16, n as u8, text, vec![n % 3 == 0; n as usize % 9], vec![n as u16; 3])
+            (
+                n,
+                n as i16,
+                n as u8,
+                text,
+                vec![n.is_multiple_of(3); n as usize % 9],
+                vec![n as u16; 3],
+            )
         };
         let rows: Vec<_> = (0..len).map(row).collect();
-        let [vector, portable] = [false, true].map(|is_portable| {
-            super::vector::IS_PORTABLE.set(is_portable);
-            let message = crate::encode(&rows).unwrap();
+        let first = crate::encode(&rows).unwrap();
+        at_each_level(|| {
+            assert_eq!(crate::encode(&rows).unwrap(), first);
             let mut read = rows[..0].to_vec();
-            crate::decode_into(&message, &mut read).unwrap();
+            crate::decode_into(&first, &mut read).unwrap();
             assert_eq!(read, rows);
-            message
         });
-        assert_eq!(vector, portable);
     }
 }
 
@@ -279,12 +305,16 @@ fn slices_that_end_at_a_guard_page_are_joined() {
     let (before, guard) = memory.split_at_mut(boundary);
     // SAFETY: `guard` starts with whole pages, which nothing touches until they are given back.
     assert_eq!(unsafe { mprotect(guard.as_mut_ptr(), PAGE, 0) }, 0);
-    for (shortest, longest) in [(0, 35), (0, 67), (4, 35), (4, 67), (1, 2), (4, 16), (0, 200)] {
+    for (shortest, longest) in
+        [(0, 32), (0, 35), (0, 64), (0, 67), (4, 35), (4, 67), (1, 2), (4, 16), (0, 200)]
+    {
         let lengths = (shortest..=longest).cycle().take(300);
         let slices: Vec<&[u8]> = lengths.map(|len| &before[before.len() - len..]).collect();
-        let mut out = Vec::new();
-        push_slices(&mut out, &slices, 1 << 16);
-        assert!(out == slices.concat());
+        at_each_level(|| {
+            let mut out = Vec::new();
+            push_slices(&mut out, &slices, 1 << 16);
+            assert!(out == slices.concat());
+        });
     }
     // SAFETY: this is how the allocator gave the pages out.
     assert_eq!(unsafe { mprotect(guard.as_mut_ptr(), PAGE, READ_AND_WRITE) }, 0);

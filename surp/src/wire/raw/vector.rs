@@ -5,7 +5,7 @@
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if has_avx2() {
+    if level() >= Level::Avx2 {
         #[target_feature(enable = "avx2,bmi2,lzcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -16,28 +16,44 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// The bit instructions came with AVX2, and are much faster on AMD than the older ones.
-///
+/// The instructions that a loop may use.
+#[cfg(feature = "std")]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(super) enum Level {
+    Portable,
+    /// With the bit instructions that came with it, which are much faster on AMD than the older.
+    Avx2,
+    /// Only for its loads under a mask of bytes. Vectors stay at 256 bits, which slow no clock.
+    Avx512,
+}
+
 /// CI runs the tests a second time with `--cfg surp_portable`, to cover the paths that other
 /// processors take.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 #[inline(always)]
-pub(super) fn has_avx2() -> bool {
+pub(super) fn level() -> Level {
     use std::is_x86_feature_detected as has;
-    // Short columns would feel three separate tests.
-    static FOUND: std::sync::LazyLock<bool> =
-        std::sync::LazyLock::new(|| has!("avx2") && has!("bmi2") && has!("lzcnt"));
+    // Short columns would feel five separate tests.
+    static FOUND: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
+        match (has!("avx2") && has!("bmi2") && has!("lzcnt"), has!("avx512bw") && has!("avx512vl"))
+        {
+            (true, true) => Level::Avx512,
+            (true, false) => Level::Avx2,
+            (false, _) => Level::Portable,
+        }
+    });
     #[cfg(test)]
-    if IS_PORTABLE.get() {
-        return false;
+    if HIGHEST.get() < *FOUND {
+        return if cfg!(surp_portable) { Level::Portable } else { HIGHEST.get() };
     }
-    !cfg!(surp_portable) && *FOUND
+    if cfg!(surp_portable) { Level::Portable } else { *FOUND }
 }
 
 #[cfg(all(test, feature = "std"))]
 std::thread_local! {
     /// Lets one test compare the paths.
-    pub(super) static IS_PORTABLE: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+    pub(super) static HIGHEST: core::cell::Cell<Level> = const { core::cell::Cell::new(Level::Avx512) };
 }
 
 /// The low bit of each of `bytes`, first byte lowest.

@@ -59,7 +59,7 @@ mod os_strings {
     use std::os::windows::ffi::{OsStrExt, OsStringExt};
 
     use super::*;
-    use crate::schema_mode::typed::types::result::{definition, only_field, variant};
+    use crate::schema_mode::types::result::{definition, only_field, variant};
 
     type Stored<Bytes> = Result<Bytes, Vec<u16>>;
 

@@ -3,10 +3,10 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::model::{
+use crate::Encode;
+use crate::schema::model::{
     Body, Definition, Field, Leaf, ListKind, Member, Members, Schema, Type, Variant,
 };
-use crate::Encode;
 use crate::schema_mode::typed::describe::{self, Describe, Label, Layout};
 
 impl Schema {

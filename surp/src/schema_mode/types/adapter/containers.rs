@@ -9,7 +9,7 @@ use core::hash::{BuildHasher, Hash};
 
 use super::{ReadAs, WriteAs};
 use crate::schema_mode::format::Source;
-use crate::schema_mode::typed::types::collections::{self, linked, without_repeats};
+use crate::schema_mode::types::collections::{self, linked, without_repeats};
 use crate::wire::limits;
 use crate::{Error, Result};
 

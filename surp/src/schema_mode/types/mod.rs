@@ -107,11 +107,12 @@ macro_rules! stored_as {
 
 // This comes first, for the macros that it defines.
 #[macro_use]
-pub(super) mod wrappers;
+mod wrappers;
 
+pub(crate) mod adapter;
 mod bound;
 mod cells;
-pub(super) mod collections;
+mod collections;
 mod foreign;
 #[cfg(any(feature = "arrayvec", feature = "smallvec"))]
 mod inline;
@@ -124,5 +125,6 @@ mod result;
 mod standard;
 mod strings;
 mod system_strings;
+pub(super) mod through_serde;
 mod times;
 mod tuples;

@@ -34,11 +34,6 @@ impl<'a, W: Wrapper + ?Sized + 'a, S: Stage<'a, W::Inner>> Stage<'a, W> for Insi
         self.0.push(row.inner());
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push_some(&mut self, row: Option<&'a W>) {
-        self.0.push_some(row.map(W::inner));
-    }
-
     #[inline]
     fn write(&self, writer: &mut Writer) -> Result<()> {
         self.0.write(writer)
@@ -55,7 +50,7 @@ macro_rules! encode_inner {
             use $crate::schema_mode::format::Writer;
             use $crate::schema_mode::typed::describe::Layout;
             use $crate::schema_mode::typed::traits::{Encode, ListForm};
-            use $crate::schema_mode::typed::types::wrappers::{Inside, Wrapper};
+            use $crate::schema_mode::types::wrappers::{Inside, Wrapper};
 
             impl<$($generics)*> Wrapper for $type {
                 type Inner = $inner;

@@ -98,7 +98,7 @@ mod fixed_capacity {
 
     use super::*;
     use crate::schema_mode::format::read_text;
-    use crate::schema_mode::typed::types::strings::Texts;
+    use crate::schema_mode::types::strings::Texts;
 
     impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for ArrayVec<T, N> {
         type ColumnReader = ShortLists<'de, T, N>;
@@ -132,10 +132,9 @@ mod fixed_capacity {
         fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
             self.0.open(column, source)?;
             let row = self.0.rows.iter().position(|text| text.len() > MAX);
-            row.map_or(
-                Ok(()),
-                |row| Err(too_long(MAX, "bytes", self.0.rows[row].len()).in_row(row)),
-            )
+            row.map_or(Ok(()), |row| {
+                Err(too_long(MAX, "bytes", self.0.rows.at(row).len()).in_row(row))
+            })
         }
     }
 
@@ -156,7 +155,7 @@ mod fixed_capacity {
 
         #[inline]
         fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
-            Self::from(reader.0.rows[row]).expect("the lengths have been checked")
+            Self::from(reader.0.rows.at(row)).expect("the lengths have been checked")
         }
     }
 

@@ -5,8 +5,8 @@ mod containers;
 use core::fmt::Display;
 use core::marker::PhantomData;
 
-use super::convert::refused;
 use crate::schema_mode::format::{Source, Writer};
+use crate::schema_mode::typed::convert::refused;
 use crate::{Encode, Result};
 
 /// Says how to store a `T` that has no [`Encode`] or [`Decode`](crate::Decode) of its own, such as
