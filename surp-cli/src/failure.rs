@@ -31,7 +31,8 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
     causes.dedup();
     note(format_args!("surp: {}", causes.join(": ")));
-    if let Some(hint) = cause.downcast_ref::<surp::Error>().and_then(hint) {
+    let json_hint = || cause.downcast_ref().and_then(json_hint);
+    if let Some(hint) = cause.downcast_ref().and_then(hint).or_else(json_hint) {
         note(format_args!("hint: {hint}"));
     }
     ExitCode::from(if cause.is::<Usage>() { 2 } else { 1 })
@@ -44,6 +45,15 @@ fn hint(error: &surp::Error) -> Option<&'static str> {
         }
         (_, Some(Limit::BlockSize)) => Some("--max-block-mib raises the limit on a block"),
         (_, Some(Limit::Alloc)) => Some("--max-alloc-mib raises the limit on memory"),
+        _ => None,
+    }
+}
+
+fn json_hint(error: &surp_json::Error) -> Option<&'static str> {
+    match error.kind() {
+        surp_json::ErrorKind::NotAnArray => Some("--split-array needs an array"),
+        surp_json::ErrorKind::Rounded => Some("--round allows that"),
+        surp_json::ErrorKind::TooLarge => Some("see --split-array, --max-block-mib and --bare"),
         _ => None,
     }
 }

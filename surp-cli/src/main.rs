@@ -4,7 +4,6 @@ mod destination;
 mod failure;
 mod field_sizes;
 mod input;
-mod json;
 mod limits;
 mod output;
 mod pipe;

@@ -7,8 +7,8 @@ use std::io::{self, Seek, Write};
 use anyhow::{Context, Result};
 use csv::{ByteRecord, ReaderBuilder, Writer, WriterBuilder};
 use surp::ValueRef;
+use surp_json::{Json, Key};
 
-use crate::json::{Json, Key};
 use crate::output::Output;
 use crate::records::find;
 use crate::terminal::printable;

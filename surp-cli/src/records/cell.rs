@@ -6,9 +6,9 @@ use serde::ser::{Error, Serialize, Serializer};
 use surp::ValueRef;
 use surp::arrays::{Array, Field};
 use surp::schema::{Fields, Kind, Type};
+use surp_json::{Json, Key};
 
 use super::readable;
-use crate::json::{Json, Key};
 use crate::limits::deep_options;
 
 #[derive(Clone, Copy)]

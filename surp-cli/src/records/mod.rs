@@ -4,11 +4,13 @@ mod cell;
 mod fields;
 mod readable;
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use surp::arrays::{Array, Codec};
 use surp::{Limit, Mode, Options, Schema, Value, ValueRef};
+use surp_json::{Json, Printer};
 
 pub use self::cell::Cell;
 use self::fields::Fields;
@@ -46,6 +48,15 @@ pub enum Records<'a> {
 pub enum Record<'a> {
     Tree(&'a ValueRef<'a>),
     Large(Cell<'a>),
+}
+
+impl Record<'_> {
+    pub fn print(self, printer: &mut Printer, output: impl Write) -> Result<()> {
+        Ok(match self {
+            Self::Tree(tree) => printer.print(&Json(tree), output),
+            Self::Large(cell) => printer.print(&cell.for_json(), output),
+        }?)
+    }
 }
 
 impl<'a> Records<'a> {

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use surp::Options;
 use surp::file::{Compression, Writer};
+use surp_json::{Documents, Record, Settings};
 
 use crate::input;
-use crate::json::{Documents, Record, Settings};
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::terminal::{counted, note};
@@ -55,11 +55,9 @@ impl Args {
             Codec::Lz4 => Compression::Lz4,
             Codec::Zstd => Compression::Zstd,
         });
-        let settings = Settings {
-            split_array: self.split_array,
-            may_round: self.round,
-            max_size: if self.bare { usize::MAX } else { limits.block_size() },
-        };
+        let max_size = if self.bare { usize::MAX } else { limits.block_size() };
+        let settings =
+            Settings::new().split_array(self.split_array).round(self.round).max_size(max_size);
 
         let output = Output::binary(&self.output, &self.input)?;
         let writer = RefCell::new(None::<Writer<&Output>>);

@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 use surp::ErrorKind;
+use surp_json::{Json, Printer};
 
 use crate::failure::Usage;
-use crate::json::Printer;
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{Record, SchemaOption};
@@ -60,7 +60,7 @@ impl Args {
                         }
                         match limits.options().get(serializer.finish()?, &self.path) {
                             Ok(value) => {
-                                printer.print(Record::Tree(&value), &output).map(|()| found += 1)?
+                                printer.print(&Json(&value), &output).map(|()| found += 1)?
                             }
                             Err(error) => {
                                 lacking += 1;

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use surp::file::Reader;
+use surp_json::Printer;
 
 use crate::failure::Usage;
 use crate::input::{self, Input};
-use crate::json::Printer;
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{Decoder, FieldsOption, SchemaOption};
@@ -82,7 +82,7 @@ impl Args {
                 records
                     .iter()
                     .skip(first.saturating_sub(number) as usize)
-                    .try_for_each(|it| printer.print(it, output))
+                    .try_for_each(|it| it.print(&mut printer, output))
             })?;
             output.flush()?;
         }
@@ -102,7 +102,7 @@ impl Args {
             decoder.decode(&batch, |_, records| {
                 records.iter().try_for_each(|record| {
                     let mut line = Vec::new();
-                    printer.print(record, &mut line)?;
+                    record.print(&mut printer, &mut line)?;
                     lines.push_back(line);
                     if lines.len() as u64 > self.records {
                         lines.pop_front();

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use surp_json::Printer;
 
-use crate::json::Printer;
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{FieldsOption, SchemaOption};
@@ -41,7 +41,7 @@ impl Args {
             }
             source::for_each_batch_so_far(input, limits, |batch| {
                 decoder.decode(&batch, |_, records| {
-                    records.iter().try_for_each(|record| printer.print(record, &output))
+                    records.iter().try_for_each(|record| record.print(&mut printer, &output))
                 })
             })
         })?;

@@ -1,12 +1,11 @@
 //! Parses a stream of JSON documents into events, and places errors by line and column.
 
-use std::fmt::Display;
 use std::io::Read;
 
-use anyhow::{Error, Result, anyhow};
 use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
 
-use super::encoding::Text;
+use crate::encoding::Text;
+use crate::error::{Error, ErrorKind, Place, Result};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 /// A shorter token is cheap to parse again after every read.
@@ -28,8 +27,7 @@ pub struct Events<R> {
 
 #[derive(Clone, Copy)]
 struct Position {
-    line: u64,
-    column: u64,
+    place: Place,
     follows_cr: bool,
 }
 
@@ -38,13 +36,14 @@ impl Position {
         let mut line_start = 0;
         for at in memchr::memchr2_iter(b'\n', b'\r', text) {
             let follows_cr = if at == 0 { self.follows_cr } else { text[at - 1] == b'\r' };
-            self.line += u64::from(!(follows_cr && text[at] == b'\n'));
-            (self.column, line_start) = (1, at + 1);
+            self.place.line += u64::from(!(follows_cr && text[at] == b'\n'));
+            (self.place.column, line_start) = (1, at + 1);
         }
         let line = &text[line_start..];
         let line = line.strip_prefix(BOM).unwrap_or(line);
         let starts_char = |byte: &&u8| !matches!(byte, 0x80..0xC0);
-        self.column += line.iter().filter(starts_char).count() as u64;
+        self.place.offset += text.len() as u64;
+        self.place.column += line.iter().filter(starts_char).count() as u64;
         self.follows_cr = text.last().map_or(self.follows_cr, |&last| last == b'\r');
         self
     }
@@ -56,7 +55,10 @@ impl<R: Read> Events<R> {
             text: Text::new(reader)?,
             has_more: true,
             buffer: Vec::new(),
-            position: Position { line: 1, column: 1, follows_cr: false },
+            position: Position {
+                place: Place { line: 1, column: 1, offset: 0 },
+                follows_cr: false,
+            },
             parsed: 0,
             parser: LowLevelJsonParser::new(),
             document_len: 0,
@@ -84,14 +86,14 @@ impl<R: Read> Events<R> {
     pub fn require_break(&mut self) -> Result<()> {
         match self.peek(1)? {
             [] | [b' ' | b'\t' | b'\n' | b'\r'] => Ok(()),
-            _ => Err(self.error("invalid JSON: expected white space after a value")),
+            _ => Err(self.invalid_at(self.parsed, "expected white space after a value")),
         }
     }
 
     /// Hands the next event to `take`. Its error is placed at a number's start, or after any
     /// other token.
     #[inline]
-    pub fn next<T>(&mut self, take: impl FnOnce(JsonEvent<'_>) -> Result<T, String>) -> Result<T> {
+    pub fn next<T>(&mut self, take: impl FnOnce(JsonEvent<'_>) -> Result<T>) -> Result<T> {
         loop {
             let step = self.parser.parse_next(&self.buffer[self.parsed..], !self.has_more);
             self.parsed += step.consumed_bytes;
@@ -99,7 +101,7 @@ impl<R: Read> Events<R> {
             match step.event {
                 Some(Ok(event)) => {
                     let back = if let JsonEvent::Number(text) = &event { text.len() } else { 0 };
-                    return take(event).map_err(|cause| self.error_at(self.parsed - back, cause));
+                    return take(event).map_err(|error| error.at(self.place(self.parsed - back)));
                 }
                 Some(Err(error)) => return Err(self.explain(&error)),
                 None => self.refill()?,
@@ -107,14 +109,12 @@ impl<R: Read> Events<R> {
         }
     }
 
-    /// An error at the place that parsing has reached.
-    pub fn error(&self, cause: impl Display) -> Error {
-        self.error_at(self.parsed, cause)
+    fn place(&self, at: usize) -> Place {
+        self.position.after(&self.buffer[..at]).place
     }
 
-    fn error_at(&self, at: usize, cause: impl Display) -> Error {
-        let Position { line, column, .. } = self.position.after(&self.buffer[..at]);
-        anyhow!("line {line}, column {column}: {cause}")
+    fn invalid_at(&self, at: usize, cause: &str) -> Error {
+        Error::new(ErrorKind::Syntax, format!("invalid JSON: {cause}")).at(self.place(at))
     }
 
     #[cold]
@@ -138,7 +138,7 @@ impl<R: Read> Events<R> {
             }
             _ => error.message(),
         };
-        self.error_at(at, format_args!("invalid JSON: {cause}"))
+        self.invalid_at(at, cause)
     }
 
     /// The next `len` bytes, or all that are left.
@@ -153,10 +153,11 @@ impl<R: Read> Events<R> {
     fn refill(&mut self) -> Result<()> {
         let pending = self.buffer.len() - self.parsed;
         if !self.has_more {
-            return Err(self.error("invalid JSON: the text ends too soon"));
+            return Err(self.invalid_at(self.parsed, "the text ends too soon"));
         }
         if pending > self.max_token_len {
-            return Err(self.error("this value is too long for a block; see --max-block-mib"));
+            let error = Error::new(ErrorKind::TooLarge, "this value is too long for a block");
+            return Err(error.at(self.place(self.parsed)));
         }
         self.position = self.position.after(&self.buffer[..self.parsed]);
         self.buffer.drain(..self.parsed);

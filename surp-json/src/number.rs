@@ -1,5 +1,7 @@
 //! Turns a JSON number into one that Surp holds, or refuses it.
 
+use crate::error::{Error, ErrorKind, Result};
+
 /// This many digits tell every `f64` from its neighbours. Printers differ in the last of them.
 const PRINTED_DIGITS: usize = 17;
 /// No `f64` has more significant digits than this.
@@ -15,7 +17,7 @@ pub enum Number {
 }
 
 /// Reads `text`, which has JSON's syntax. With `may_round`, the nearest `f64` will do.
-pub fn parse(text: &str, may_round: bool) -> Result<Number, String> {
+pub fn parse(text: &str, may_round: bool) -> Result<Number> {
     // As an integer, `-0` would lose its sign.
     let is_integer = !text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) && text != "-0";
     if is_integer && let Some(integer) = parse_integer(text) {
@@ -24,14 +26,15 @@ pub fn parse(text: &str, may_round: bool) -> Result<Number, String> {
     let shown = || format!("{text:.50}{}", if text.len() > 50 { "..." } else { "" });
     match text.parse::<f64>() {
         Ok(float) if !float.is_finite() => {
-            Err(format!("{} is too large for a 64-bit float; put it in quotes", shown()))
+            let message = format!("{} is too large for a 64-bit float; put it in quotes", shown());
+            Err(Error::new(ErrorKind::OutOfRange, message))
         }
         Ok(float) if may_round || !is_integer && spells(text, float) => Ok(Number::Float(float)),
-        Ok(float) => Err(format!(
-            "{} would be rounded to {float:?}; put it in quotes, or allow that with --round",
-            shown()
-        )),
-        Err(error) => Err(error.to_string()),
+        Ok(float) => {
+            let message = format!("{} would be rounded to {float:?}; put it in quotes", shown());
+            Err(Error::new(ErrorKind::Rounded, message))
+        }
+        Err(error) => Err(Error::new(ErrorKind::Syntax, error.to_string())),
     }
 }
 
@@ -84,7 +87,7 @@ mod tests {
                 serde_json::to_string(&float).unwrap(),
             ];
             for text in spellings.iter().filter(|_| float.is_finite()) {
-                assert_eq!(parse(text, false), Ok(Number::Float(float)), "{text}");
+                assert_eq!(parse(text, false).unwrap(), Number::Float(float), "{text}");
             }
         }
     }
@@ -94,7 +97,7 @@ mod tests {
         for text in
             ["17.655504298117934", "9.693574667769437e-10", "9007199254740993.0", "4.9E-324"]
         {
-            assert_eq!(parse(text, false), Ok(Number::Float(text.parse().unwrap())));
+            assert_eq!(parse(text, false).unwrap(), Number::Float(text.parse().unwrap()));
         }
     }
 
@@ -102,9 +105,9 @@ mod tests {
     fn digits_that_no_float_holds_are_refused() {
         let long_integer = format!("1{}", "0".repeat(39));
         for text in ["9007199254740993.01", "0.1000000000000000000001", "1e-400", &long_integer] {
-            assert!(parse(text, false).unwrap_err().contains("would be rounded"), "{text}");
-            assert_eq!(parse(text, true), Ok(Number::Float(text.parse().unwrap())));
+            assert_eq!(parse(text, false).unwrap_err().kind(), ErrorKind::Rounded, "{text}");
+            assert_eq!(parse(text, true).unwrap(), Number::Float(text.parse().unwrap()));
         }
-        assert!(parse("1e400", true).unwrap_err().contains("too large"));
+        assert_eq!(parse("1e400", true).unwrap_err().kind(), ErrorKind::OutOfRange);
     }
 }

@@ -4,25 +4,53 @@
 use std::cell::Cell;
 use std::io::Read;
 
-use anyhow::{Result, ensure};
 use json_event_parser::JsonEvent;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use super::events::Events;
-use super::number::{self, Number};
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::Events;
+use crate::number::{self, Number};
 
 /// Surp's default limit, less the list that holds a block's records.
 const MAX_DEPTH: usize = 255;
 /// A shorter key may be stored once for many objects, so it can cost nothing.
 const LONG_KEY: usize = 64;
 
-#[derive(Clone, Copy)]
+/// How JSON is read.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
 pub struct Settings {
-    /// Whether the records are the items of each document, not the documents.
-    pub split_array: bool,
-    pub may_round: bool,
-    /// Parsing stops once a record cannot fit in this many bytes.
-    pub max_size: usize,
+    split_array: bool,
+    may_round: bool,
+    max_size: usize,
+}
+
+impl Settings {
+    /// Each document is a record, of any size, and no number is rounded.
+    pub const fn new() -> Self {
+        Self { split_array: false, may_round: false, max_size: usize::MAX }
+    }
+
+    /// Makes the items of each document the records, without loading the whole array.
+    pub const fn split_array(self, split_array: bool) -> Self {
+        Self { split_array, ..self }
+    }
+
+    /// Takes the nearest 64-bit float for a number with too many digits.
+    pub const fn round(self, may_round: bool) -> Self {
+        Self { may_round, ..self }
+    }
+
+    /// Stops as soon as a record cannot be encoded in this many bytes.
+    pub const fn max_size(self, max_size: usize) -> Self {
+        Self { max_size, ..self }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 /// The records of a JSON input.
@@ -33,6 +61,7 @@ pub struct Documents<R> {
     record: Record,
 }
 
+/// One JSON value, which any serde serializer takes.
 #[derive(Default)]
 pub struct Record {
     tokens: Vec<Token>,
@@ -65,13 +94,17 @@ enum Token {
 }
 
 impl<R: Read> Documents<R> {
+    /// Starts on documents that follow each other, in UTF-8, UTF-16 or UTF-32.
     pub fn new(reader: R, settings: Settings) -> Result<Self> {
         let mut events = Events::new(reader, settings.max_size)?;
         // A failed export leaves an empty file, which should not replace a good output.
-        ensure!(events.start_document()?, "the input is empty");
+        if !events.start_document()? {
+            return Err(Error::new(ErrorKind::Syntax, "the input is empty"));
+        }
         Ok(Self { events, settings, is_in_array: false, record: Record::default() })
     }
 
+    /// The next record, or `None` at the end of the input.
     pub fn next_record(&mut self) -> Result<Option<&Record>> {
         loop {
             if !self.is_in_array {
@@ -94,7 +127,7 @@ impl<R: Read> Documents<R> {
         }
         self.events.next(|event| match event {
             JsonEvent::StartArray => Ok(()),
-            _ => Err("--split-array needs an array, and this document is not one".into()),
+            _ => Err(Error::new(ErrorKind::NotAnArray, "this document is not an array")),
         })
     }
 
@@ -122,7 +155,7 @@ impl<R: Read> Documents<R> {
 
 impl Record {
     #[inline]
-    fn push(&mut self, event: JsonEvent<'_>, settings: &Settings) -> Result<(), String> {
+    fn push(&mut self, event: JsonEvent<'_>, settings: &Settings) -> Result<()> {
         let (token, min_bits) = match event {
             JsonEvent::Null => (Token::Null, 8),
             JsonEvent::Boolean(value) => (Token::Bool(value), 1),
@@ -157,16 +190,15 @@ impl Record {
         }
         if let Token::Array { .. } | Token::Object { .. } = token {
             if self.open.len() == MAX_DEPTH {
-                return Err(format!("more than {MAX_DEPTH} arrays and objects are nested"));
+                let message = format!("more than {MAX_DEPTH} arrays and objects are nested");
+                return Err(Error::new(ErrorKind::TooDeep, message));
             }
             self.open.push((self.tokens.len(), 0));
         }
         self.tokens.push(token);
         self.min_bits += min_bits;
         if self.min_bits / 8 > settings.max_size as u64 {
-            return Err("this record is too large for a block; \
-                see --split-array, --max-block-mib and --bare"
-                .into());
+            return Err(Error::new(ErrorKind::TooLarge, "this record is too large for a block"));
         }
         Ok(())
     }

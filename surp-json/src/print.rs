@@ -2,32 +2,25 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Serialize, Serializer};
 use surp::ValueRef;
 
-use crate::records::Record;
-
+/// Writes JSON documents, each ended by a line feed, with no control character raw.
 pub struct Printer {
     is_pretty: bool,
     line: Vec<u8>,
 }
 
 impl Printer {
+    /// A pretty printer indents each document over several lines.
     pub fn new(is_pretty: bool) -> Self {
         Self { is_pretty, line: Vec::new() }
     }
 
-    pub fn print(&mut self, record: Record<'_>, output: impl Write) -> Result<()> {
-        match record {
-            Record::Tree(tree) => self.print_json(&Json(tree), output),
-            Record::Large(cell) => self.print_json(&cell.for_json(), output),
-        }
-    }
-
-    fn print_json(&mut self, json: &impl Serialize, output: impl Write) -> Result<()> {
+    /// Writes one document, whole or not at all if it fails to serialize.
+    pub fn print(&mut self, json: &impl Serialize, output: impl Write) -> io::Result<()> {
         self.line.clear();
         if self.is_pretty {
             serde_json::to_writer_pretty(&mut self.line, json)?;
@@ -35,7 +28,7 @@ impl Printer {
             serde_json::to_writer(&mut self.line, json)?;
         }
         self.line.push(b'\n');
-        Ok(write_without_controls(&self.line, output)?)
+        write_without_controls(&self.line, output)
     }
 }
 
@@ -55,6 +48,7 @@ fn write_without_controls(json: &[u8], mut output: impl Write) -> io::Result<()>
     output.write_all(&json[written..])
 }
 
+/// A value as JSON can hold it: bytes in base64, and NaN and the infinities as strings.
 pub struct Json<'a>(pub &'a ValueRef<'a>);
 
 impl Serialize for Json<'_> {
@@ -73,6 +67,7 @@ impl Serialize for Json<'_> {
     }
 }
 
+/// A value as the key of a JSON object, which is always a string.
 pub struct Key<'a>(pub &'a ValueRef<'a>);
 
 impl Serialize for Key<'_> {
