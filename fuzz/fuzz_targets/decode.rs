@@ -82,10 +82,14 @@ fn check_arrays(bytes: &[u8]) {
 
     let schema = surp::Schema::of::<Logs>();
     let codec = plain.schema(&schema);
-    let through_arrays = codec.decode(bytes).map(|array| ROOMY.decode::<Logs>(&codec.encode(&array).unwrap()).unwrap());
+    let through_arrays = codec
+        .decode(bytes)
+        .map(|array| ROOMY.decode::<Logs>(&codec.encode(&array).unwrap()).unwrap());
     match (through_arrays, TIGHT.decode::<Logs>(bytes)) {
         (Ok(again), Ok(typed)) => assert_eq!(again, typed),
         (Err(_), Err(_)) => {}
-        (Err(error), _) | (_, Err(error)) => assert!(error.limit().is_some(), "only one fails: {error}"),
+        (Err(error), _) | (_, Err(error)) => {
+            assert!(error.limit().is_some(), "only one fails: {error}")
+        }
     }
 }

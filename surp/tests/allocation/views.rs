@@ -60,7 +60,7 @@ fn a_column_allocates_for_one_block_however_long_its_list() {
         let rows = surp::view::<Vec<Row>>(&bytes).unwrap();
         let (count, usage) =
             measure(|| rows.column(|row| row.text()).map_while(Result::ok).count());
-        assert_eq!(count, len.into());
+        assert_eq!(count, usize::from(len));
         usage
     };
     assert_eq!(usage(256), usage(5000));

@@ -5,7 +5,7 @@ mod read;
 
 use alloc::vec::Vec;
 
-use self::read::{read_items, read_values};
+use self::read::read_values;
 use crate::schema::{Schema, Type};
 use crate::schema_mode::format::{ColumnHead, Source};
 use crate::schema_mode::typed::traits::{Decode, ReadColumn};
@@ -61,7 +61,7 @@ impl Options {
         bytes: &[u8],
     ) -> Result<Vec<Value>> {
         self.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
-            read_items(source.column(1)?, Some(schema.root()), source).map(|(_, items)| items)
+            read::read_items(source.column(1)?, Some(schema.root()), source).map(|(_, items)| items)
         })
     }
 }

@@ -8,6 +8,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ffi::CStr;
 
+#[cfg(feature = "std")]
 use crate::Encode;
 use crate::schema_mode::typed::convert::refused;
 use crate::schema_mode::typed::describe::Layout;
