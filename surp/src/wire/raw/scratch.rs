@@ -47,6 +47,7 @@ impl<'a, T: Copy> Scratch<'a, T> {
     /// # Safety
     ///
     /// The next `count` slots must have been initialised.
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
     #[inline]
     pub(super) unsafe fn advance(&mut self, count: usize) {
         self.len += count;

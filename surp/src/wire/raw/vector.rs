@@ -18,7 +18,7 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 
 /// The instructions that a loop may use.
 #[cfg(feature = "std")]
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 pub(super) enum Level {
     Portable,
@@ -43,11 +43,10 @@ pub(super) fn level() -> Level {
             (false, _) => Level::Portable,
         }
     });
+    let found = if cfg!(surp_portable) { Level::Portable } else { *FOUND };
     #[cfg(test)]
-    if HIGHEST.get() < *FOUND {
-        return if cfg!(surp_portable) { Level::Portable } else { HIGHEST.get() };
-    }
-    if cfg!(surp_portable) { Level::Portable } else { *FOUND }
+    let found = found.min(HIGHEST.get());
+    found
 }
 
 #[cfg(all(test, feature = "std"))]
