@@ -48,7 +48,8 @@
 //! # Ok::<(), surp::Error>(())
 //! ```
 //!
-//! A [`Schema`] turns a breaking change to a type into a failing test.
+//! A [`Schema`] turns a breaking change to a type into a failing test, and reads and writes messages
+//! with no Rust type. The [`text`] notation lets people edit them.
 //!
 //! # Storing data
 //!
@@ -88,6 +89,7 @@ mod path;
 pub mod schema;
 mod schema_mode;
 mod self_describing;
+pub mod text;
 pub mod value;
 mod wire;
 

@@ -18,6 +18,7 @@
 pub struct Options {
     pub(crate) dedup: bool,
     pub(crate) compact_types: bool,
+    pub(crate) tag_unknown: bool,
     pub(crate) max_depth: usize,
     pub(crate) has_max_stack: bool,
     /// Whether `max_alloc` is the user's, and so counts the spare room in maps too.
@@ -32,6 +33,7 @@ impl Options {
         Self {
             dedup: false,
             compact_types: false,
+            tag_unknown: false,
             max_depth: 256,
             has_max_stack: false,
             counts_overhead: false,
@@ -55,6 +57,33 @@ impl Options {
     /// serde buffers those, and its buffer always asks for the text form.
     pub const fn compact_types(mut self, enabled: bool) -> Self {
         self.compact_types = enabled;
+        self
+    }
+
+    /// Decodes schema mode to a [`Value`](crate::Value) that
+    /// [`Schema::encode`](crate::Schema::encode) can write back whole. Off by default.
+    ///
+    /// With no type to go by, a variant looks like an integer or a record, and would be written as
+    /// one. This tags each such value in a field that the schema lacks:
+    ///
+    /// | Stored | Shows as |
+    /// |---|---|
+    /// | a variant, with its fields | `{variant: 2; 0: "a"}` |
+    /// | an option around an option | `{option: []}` or `{option: [5]}` |
+    /// | a packed struct | `{packed: {f32: [1.5]; u8: [7, 9]}}` |
+    /// | a `#[surp(serde)]` field | `{serde: 5}` |
+    ///
+    /// ```
+    /// let bytes = surp::encode(&(7, Err::<u8, _>("lost")))?;
+    /// let old = surp::Schema::of::<(u8,)>();
+    /// let value = surp::Options::new().tag_unknown(true).decode_with_schema(&old, &bytes)?;
+    ///
+    /// assert_eq!(surp::text::print(&value, 0), r#"{0: 7; 1: {variant: 1; 0: "lost"}}"#);
+    /// assert_eq!(surp::decode::<(u8, Result<u8, &str>)>(&old.encode(&value)?)?, (7, Err("lost")));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub const fn tag_unknown(mut self, enabled: bool) -> Self {
+        self.tag_unknown = enabled;
         self
     }
 

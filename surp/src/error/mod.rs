@@ -1,5 +1,6 @@
 //! The one error type: what went wrong, in which field and at which byte.
 
+pub(crate) mod place;
 pub(crate) mod segment;
 
 use alloc::boxed::Box;
@@ -9,6 +10,7 @@ use core::fmt::{self, Display};
 
 use serde::de::{Expected, Unexpected};
 
+use self::place::Place;
 use self::segment::Segment;
 
 /// A result whose error is Surp's [`Error`].
@@ -34,7 +36,10 @@ struct Details {
     segments: Vec<Segment<'static>>,
     /// The segments as text.
     path: String,
+    /// Whether the fault is in the key that ends the path, and not in its value.
+    is_about_key: bool,
     offset: Option<u64>,
+    place: Option<Place>,
     /// The row of the column being read, until a list turns it into an index in the path.
     row: Option<usize>,
     #[cfg(feature = "std")]
@@ -104,6 +109,8 @@ pub enum ErrorKind {
     MovedId,
     /// A position is from another file, or a file was cut while it was followed.
     WrongFile,
+    /// Text breaks the grammar of the [notation](crate::text).
+    InvalidText,
 }
 
 /// The setting that an [`Error`] ran into, and that can be raised.
@@ -170,6 +177,15 @@ impl Error {
         self.0.offset
     }
 
+    /// Where in a [text](crate::text) the fault is. Both count from 1, and a column is a character.
+    ///
+    /// ```
+    /// assert_eq!(surp::text::parse("[1,\n 2 3]").unwrap_err().line_and_column(), Some((2, 4)));
+    /// ```
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.0.place.as_ref().map(|place| (place.line, place.column))
+    }
+
     #[cold]
     #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
@@ -179,7 +195,9 @@ impl Error {
             message: printable(message.to_string()),
             segments: Vec::new(),
             path: String::new(),
+            is_about_key: false,
             offset: None,
+            place: None,
             row: None,
             #[cfg(feature = "std")]
             source: None,
@@ -251,6 +269,30 @@ impl Error {
     pub(crate) fn in_file_at(mut self, offset: u64) -> Self {
         self.0.offset = Some(offset);
         self
+    }
+
+    /// Takes the offset as one in `text`, and keeps the line that it is in.
+    #[cold]
+    pub(crate) fn in_text(mut self, text: &str) -> Self {
+        self.0.place = self.0.offset.and_then(|offset| Place::of(text, offset as usize));
+        self
+    }
+
+    /// Makes this the error of a key. A path cannot lead into one, so the message takes it.
+    #[cold]
+    pub(crate) fn about_key(mut self) -> Self {
+        let details = &mut *self.0;
+        if !details.path.is_empty() {
+            let path = core::mem::take(&mut details.path);
+            details.message = alloc::format!("{} (at {path} in the key)", details.message);
+            details.segments.clear();
+        }
+        details.is_about_key = true;
+        self
+    }
+
+    pub(crate) fn is_about_key(&self) -> bool {
+        self.0.is_about_key
     }
 
     /// Restates the offset for the input that the caller sees.
@@ -332,9 +374,10 @@ impl Display for Error {
             write!(f, "{}: ", self.0.path)?;
         }
         f.write_str(&self.0.message)?;
-        match self.0.offset {
-            Some(offset) => write!(f, " (byte {offset})"),
-            None => Ok(()),
+        match (&self.0.place, self.0.offset) {
+            (Some(place), _) => place.fmt(f),
+            (None, Some(offset)) => write!(f, " (byte {offset})"),
+            (None, None) => Ok(()),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Files and streams of records that survive crashes and bit rot.
 //!
 //! Records are gathered in blocks, and checksums cover every byte. A [`Writer`] takes serde types
-//! and a [`SchemaWriter`] takes schema-mode types. A [`Reader`] reads what either wrote.
+//! and a [`SchemaWriter`] takes schema-mode types, or a [`ValueWriter`] values of a schema that is
+//! known only at run time. A [`Reader`] reads what any of them wrote.
 //! They are shells over an [`Encoder`] and a [`Decoder`], which do no I/O, and so also serve async
 //! code. To save one value, [`encode_to_path`] or [`to_path`] is all that it takes.
 //!
@@ -62,6 +63,7 @@ pub use self::blocking::reader::Reader;
 pub use self::blocking::records::Records;
 pub use self::blocking::save::{decode_from_path, encode_to_path, from_path, to_path};
 pub use self::blocking::schema_writer::SchemaWriter;
+pub use self::blocking::value_writer::ValueWriter;
 pub use self::blocking::writer::Writer;
 pub use self::compression::Compression;
 pub use self::config::Config;

@@ -226,6 +226,16 @@ impl<'a> Fields<'a> {
     pub fn get(self, id: u32) -> Option<Field<'a>> {
         self.1.get(id).map(|field| Field(self.0, field))
     }
+
+    /// Whether there are fields, and they are not named by position.
+    pub(crate) fn has_names(self) -> bool {
+        self.1.items.first().is_some_and(|field| !field.is_positional())
+    }
+
+    /// The field of a newtype.
+    pub(crate) fn only_unnamed(self) -> Option<Field<'a>> {
+        self.iter().next().filter(|_| self.1.items.len() == 1 && !self.has_names())
+    }
 }
 
 impl<'a> Field<'a> {

@@ -8,10 +8,11 @@ use alloc::vec::Vec;
 
 use crate::schema_mode::format::{Writer, heads, write_unsigned};
 use crate::schema_mode::rows::{Row, read_rows, write_rows};
+use crate::schema_mode::tree::write::row_of;
 use crate::schema_mode::typed::traits::Encode;
 use crate::wire::input::Input;
 use crate::wire::{limits, varint};
-use crate::{Options, Result};
+use crate::{Options, Result, Schema, Value};
 
 /// What the records of one batch may take in memory, so that a default budget covers them.
 const MEMORY: usize = limits::BASE_BUDGET / 2;
@@ -28,11 +29,26 @@ pub(crate) struct Snapshots {
 impl Snapshots {
     /// Encodes `record` as an item of a list.
     pub(crate) fn of<T: Encode>(record: &T, options: &Options) -> Result<Self> {
+        Self::written(size_of::<T>(), options, |writer| record.encode_one(writer))
+    }
+
+    /// Like [`of`](Self::of), for a value of the type that `schema` describes.
+    pub(crate) fn of_value(record: &Value, schema: &Schema, options: &Options) -> Result<Self> {
+        let (row, memory) = row_of(record, schema, options, 1)?;
+        Self::written(memory, options, |writer| write_rows(&[&row], writer))
+    }
+
+    /// `size` is what the record takes in a reader, as far as that is known.
+    fn written(
+        size: usize,
+        options: &Options,
+        write: impl FnOnce(&mut Writer) -> Result<()>,
+    ) -> Result<Self> {
         let mut writer = Writer::new(Vec::new(), options);
         writer.nesting.enter()?;
-        record.encode_one(&mut writer)?;
+        write(&mut writer)?;
         // Enough for it to be read as a tree too, in which each byte can be a field.
-        writer.charge(size_of::<T>().max(writer.out.len().saturating_mul(64)));
+        writer.charge(size.max(writer.out.len().saturating_mul(64)));
         Ok(Self { columns: writer.out, count: 1, memory: writer.memory })
     }
 

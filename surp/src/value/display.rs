@@ -1,5 +1,6 @@
 //! Prints trees like JSON, with Rust's syntax for what JSON lacks. `{:#}` indents.
 
+use alloc::borrow::Cow;
 use core::fmt::{self, Debug, Display, Formatter};
 
 use super::tree::{Level, Tree, Value, ValueRef};
@@ -18,6 +19,20 @@ fn print<T: Tree + Debug>(tree: &T, f: &mut Formatter<'_>) -> fmt::Result {
         Level::List(items) => f.debug_list().entries(items).finish(),
         Level::Map(entries) => {
             f.debug_map().entries(entries.iter().map(|(key, value)| (key, value))).finish()
+        }
+    }
+}
+
+impl Value {
+    /// What an error calls this value. Strings can be long or private, so they are not quoted.
+    pub(crate) fn sort(&self) -> Cow<'static, str> {
+        match self {
+            Self::Some(_) => "`Some`".into(),
+            Self::String(_) => "a string".into(),
+            Self::Bytes(_) => "bytes".into(),
+            Self::List(_) => "a list".into(),
+            Self::Map(_) => "a map".into(),
+            scalar => alloc::format!("{scalar}").into(),
         }
     }
 }

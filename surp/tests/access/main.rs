@@ -9,6 +9,7 @@ mod edit_evolution;
 mod edits;
 mod schema_compare;
 mod schema_decode;
+mod schema_encode;
 mod schema_file;
 mod schema_model;
 mod schema_text;

@@ -8,4 +8,5 @@ pub(super) mod save;
 pub(super) mod schema_writer;
 mod seek;
 mod sink;
+pub(super) mod value_writer;
 pub(super) mod writer;

@@ -62,11 +62,15 @@ pub struct SchemaWriter<W: Write, T: Encode> {
 impl<W: Write, T: Encode> SchemaWriter<W, T> {
     /// Starts a file on `writer`, which needs no buffering.
     pub fn new(writer: W, config: Config) -> Result<Self> {
-        Self::open(config, |_| Sink::new(writer))
+        Self::open(&Schema::of::<T>(), config, |_| Sink::new(writer))
     }
 
-    fn open(config: Config, open_sink: impl FnOnce(&str) -> Result<Sink<W>>) -> Result<Self> {
-        let schema = Schema::of::<T>().to_string();
+    pub(super) fn open(
+        schema: &Schema,
+        config: Config,
+        open_sink: impl FnOnce(&str) -> Result<Sink<W>>,
+    ) -> Result<Self> {
+        let schema = schema.to_string();
         let schema_id = header::schema_id(schema.as_bytes());
         config.compression.codec()?;
         config.check_block_size(schema.len())?;
@@ -136,13 +140,18 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
     }
 
     fn write_snapshot(&mut self, record: &T) -> Result<()> {
-        let snapshot = Snapshots::of(record, &self.config.options)?;
+        self.add(&Snapshots::of(record, &self.config.options)?)
+    }
+
+    /// Adds a record that is already encoded.
+    pub(super) fn add(&mut self, snapshot: &Snapshots) -> Result<()> {
+        self.sink.check_open()?;
         self.config.check_block_size(snapshot.size())?;
         let (target_size, waiting) = (self.config.target_size(), self.snapshots.as_ref());
-        if !waiting.is_some_and(|waiting| waiting.has_room(&snapshot, target_size)) {
+        if !waiting.is_some_and(|waiting| waiting.has_room(snapshot, target_size)) {
             self.end_block()?;
         }
-        self.snapshots.get_or_insert_default().append(&snapshot);
+        self.snapshots.get_or_insert_default().append(snapshot);
         Ok(())
     }
 
@@ -232,7 +241,9 @@ impl<T: Encode> SchemaWriter<File, T> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
-        Self::open(config, |schema| append::open(path.as_ref(), Some(schema), &config))
+        Self::open(&Schema::of::<T>(), config, |schema| {
+            append::open(path.as_ref(), Some(schema), &config)
+        })
     }
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).

@@ -27,11 +27,11 @@ pub(super) fn overwrite(cell: Cell<'_>, new: &Row<'_>) -> Option<Splice<'static>
         (heads::F64, Row::F64(value)) => {
             input.take_bits(rows, 64).ok().map(|_| (start + 8 * row, value.to_le_bytes().into()))?
         }
-        (heads::PACKED, &Row::Packed { layout, row: new }) => {
+        (heads::PACKED, Row::Packed { layout, row: new }) => {
             let packed = PackedRows::parse(&mut input, rows)
                 .ok()
-                .filter(|packed| packed.layout == layout)?;
-            (start + layout.len() + row * packed.row_len, new.into())
+                .filter(|packed| packed.layout == &layout[..])?;
+            (start + layout.len() + row * packed.row_len, new.to_vec())
         }
         (heads::EVEN_TEXT..=heads::EVEN_TEXT_LAST | heads::TEXT, Row::Text(text)) => {
             same_length(cell, text.as_bytes())?

@@ -17,6 +17,8 @@ pub struct Source<'de> {
     pub(crate) budget: Budget,
     /// Raised by a list that failed while rows were being built.
     pub(crate) failed: bool,
+    /// As [`Options::tag_unknown`].
+    pub(crate) tag_unknown: bool,
     pub(crate) pool: Pool,
 }
 
@@ -71,6 +73,7 @@ impl<'de> Source<'de> {
             nesting: Nesting::for_columns(options),
             budget,
             failed: false,
+            tag_unknown: options.tag_unknown,
             pool: Pool::default(),
         }
     }

@@ -47,18 +47,21 @@ fn read_leaves<'de>(
             out.extend(all[rows].iter().map(|&row| Row::F64(f64::from_le_bytes(row))))
         }
         Stored::Packed(packed) => {
-            out.extend(rows.map(|row| Row::Packed { layout: packed.layout, row: packed.row(row) }))
+            out.extend(rows.map(|row| Row::Packed {
+                layout: packed.layout.into(),
+                row: packed.row(row).into(),
+            }))
         }
         Stored::Text(mut text) => text.split(column, source, &mut texts)?,
         Stored::Bytes(all) | Stored::Embedded(all) => all.split(column, source, &mut spans)?,
         _ => {}
     }
-    out.extend(texts.iter().map(Row::Text));
+    out.extend(texts.iter().map(|text| Row::Text(text.into())));
     let is_bytes = column.head == heads::BYTES;
     out.extend(
         spans
             .into_iter()
-            .map(|it| if is_bytes { Row::Bytes(it.into()) } else { Row::Embedded(it) }),
+            .map(|it| if is_bytes { Row::Bytes(it.into()) } else { Row::Embedded(it.into()) }),
     );
     Ok(())
 }

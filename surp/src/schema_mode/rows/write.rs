@@ -35,7 +35,7 @@ pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
     } else if let Some(spans) = all!(rows, Row::Bytes(bytes) => &bytes[..]) {
         write_spans(heads::BYTES, &spans, &mut writer.out);
         Ok(())
-    } else if let Some(spans) = all!(rows, Row::Embedded(bytes) => *bytes) {
+    } else if let Some(spans) = all!(rows, Row::Embedded(bytes) => &bytes[..]) {
         write_spans(heads::EMBEDDED, &spans, &mut writer.out);
         Ok(())
     } else {
@@ -56,7 +56,8 @@ fn write_primitives(rows: &[&Row<'_>], is_run: bool, out: &mut Vec<u8>) -> Resul
         all!(rows, Row::F32(value) => widen(*value), Row::F64(value) => *value)
     {
         f64::write_slice(&values, is_run, out);
-    } else if let Some(packed) = all!(rows, Row::Packed { layout, row } => (*layout, *row)) {
+    } else if let Some(packed) = all!(rows, Row::Packed { layout, row } => (&layout[..], &row[..]))
+    {
         if packed.iter().any(|row| row.0 != packed[0].0) {
             return Err(mixed_kinds());
         }

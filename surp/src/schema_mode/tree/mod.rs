@@ -1,7 +1,10 @@
-//! Decodes any message to a [`Value`]: with ids standing for names, or with a schema to give them.
+//! Decodes any message to a [`Value`], with ids standing for names or with a schema to give them,
+//! and writes one back.
 
 mod packed;
 mod read;
+mod tagged;
+pub(super) mod write;
 
 use alloc::vec::Vec;
 

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use super::packed::packed_value;
-use crate::schema::{Field, Fields, Kind, Type, Variant};
+use super::tagged::read_tagged;
+use super::write::is_spelled_out;
+use crate::schema::{Fields, Kind, Type, Variant};
 use crate::schema_mode::format::ReadPrimitive;
 use crate::schema_mode::format::{
     ColumnHead, Counts, Entries, Floats, ListHead, Presence, Source, Stored, Tags, among, heads,
@@ -19,6 +21,9 @@ pub(super) fn read_values(
     ty: Option<Type<'_>>,
     source: &mut Source<'_>,
 ) -> Result<Vec<Value>> {
+    if ty.is_none() && source.tag_unknown {
+        return read_tagged(column, source);
+    }
     let (mut stored, mut values) = (None, Vec::new());
     let (kind, out) = (begin(column, ty, source, &mut stored, &mut values)?, &mut values);
     let result = match (&mut stored, &kind) {
@@ -202,7 +207,7 @@ fn read_records(
         let name = field.filter(|_| matches!(kind, Some(Kind::Struct(_)))).map(|it| it.name());
         keyed(id, name, values, source).map(|field| columns.push(field))
     })?;
-    transpose(columns, column.rows, kind, out);
+    transpose(columns, column.rows, kind, source.tag_unknown, out);
     Ok(())
 }
 
@@ -232,7 +237,13 @@ fn keyed(
     Ok((id, name.map_or_else(|| id.into(), Value::from), values.into_iter()))
 }
 
-fn transpose(mut columns: Vec<Keyed>, rows: usize, kind: &Option<Kind<'_>>, out: &mut Vec<Value>) {
+fn transpose(
+    mut columns: Vec<Keyed>,
+    rows: usize,
+    kind: &Option<Kind<'_>>,
+    is_exact: bool,
+    out: &mut Vec<Value>,
+) {
     let ids = columns.iter().map(|column| column.0);
     let whole = fields_of(kind).filter(|fields| fields.iter().map(|field| field.id()).eq(ids));
     out.extend((0..rows).map(|_| {
@@ -241,7 +252,15 @@ fn transpose(mut columns: Vec<Keyed>, rows: usize, kind: &Option<Kind<'_>>, out:
             .map(|(_, key, values)| (key.clone(), values.next().unwrap_or_default()));
         match (whole, kind) {
             (Some(_), Some(Kind::Tuple(_))) => without_keys(entries.collect()),
-            (Some(fields), _) => whole_struct(entries.collect(), fields),
+            (Some(fields), _) => {
+                let entries = Vec::from_iter(entries);
+                // The fields of a newtype within this one would pass for its own.
+                let only = fields.only_unnamed().filter(|_| is_exact);
+                if only.is_some_and(|only| is_spelled_out(&entries[0].1, only)) {
+                    return Value::Map(entries.into());
+                }
+                whole_struct(entries, fields)
+            }
             _ => Value::Map(Vec::from_iter(entries).into()),
         }
     }));
@@ -286,7 +305,9 @@ fn begin_payload(
     source.budget.spend(size.saturating_mul(payload.rows))?;
     let entries = Entries::parse(&mut source.input, payload.head, payload.total())?;
     let is_stored = { entries }.next(&mut { source.input })?.is_some();
-    Ok((entries, is_stored || variant.is_some_and(|variant| variant.fields().iter().len() > 0)))
+    let is_declared = variant.is_some_and(|variant| variant.fields().iter().len() > 0);
+    // An empty map could pass for the value of a newtype's field.
+    Ok((entries, is_stored || is_declared && !source.tag_unknown))
 }
 
 /// The rows of one variant: its name or id, and its records if it has fields.
@@ -386,9 +407,8 @@ pub(super) fn list_of(items: Vec<Value>, item: Option<Type<'_>>) -> Value {
 
 /// As serde shows a struct: a newtype is its field, and a tuple struct is a tuple.
 pub(super) fn whole_struct(mut entries: Vec<(Value, Value)>, fields: Fields<'_>) -> Value {
-    let is_named = |field: Field<'_>| !field.name().starts_with(|c: char| c.is_ascii_digit());
     match entries.len() {
-        _ if fields.iter().next().is_some_and(is_named) => Value::Map(entries.into()),
+        _ if fields.has_names() => Value::Map(entries.into()),
         1 => entries.swap_remove(0).1,
         _ => without_keys(entries),
     }

@@ -47,6 +47,20 @@ impl fmt::Display for Wide {
 }
 
 impl Wide {
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Int(value) => Some(value.into()),
+            Value::BigUint(value) => Some(value.into()),
+            _ => None,
+        }
+    }
+
+    /// The sign and the width of a type such as `u32`. Any whole number of bytes is one.
+    pub(crate) fn type_named(name: &str) -> Option<(bool, u8)> {
+        let bits: u8 = name.strip_prefix(['u', 'i'])?.parse().ok()?;
+        (bits.is_multiple_of(8) && (8..=128).contains(&bits)).then(|| (name.starts_with('i'), bits))
+    }
+
     /// This value as the type that errors call `name`.
     #[inline]
     pub(crate) fn narrow<T: TryFrom<i128> + TryFrom<u128>>(self, name: &str) -> Result<T> {

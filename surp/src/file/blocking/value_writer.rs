@@ -1,0 +1,109 @@
+//! Writes values as the records of a schema-mode file, under a schema known only at run time.
+
+use core::fmt;
+use core::ops::Range;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use super::append;
+use super::schema_writer::SchemaWriter;
+use super::sink::Sink;
+use crate::file::config::Config;
+use crate::schema_mode::batch::Snapshots;
+use crate::{Result, Schema, Value};
+
+/// Writes [`Value`]s as the records of a schema-mode file, as [`Schema::encode`] takes them.
+///
+/// It is a [`SchemaWriter`] with no Rust type, and flushes, finishes, fails and is dropped as that
+/// is.
+///
+/// ```
+/// use surp::file::{Config, Reader, ValueWriter};
+///
+/// let schema = "root Reading; struct Reading { celsius: i16 }".parse()?;
+/// let mut writer = ValueWriter::new(Vec::new(), &schema, Config::new())?;
+/// writer.write(&surp::text::parse("{celsius: 21}")?)?;
+/// let file = writer.finish()?;
+///
+/// #[derive(surp::Decode)]
+/// struct Reading {
+///     celsius: i16,
+/// }
+///
+/// let mut readings = Reader::new(&file[..], Config::new()).decode::<Reading>();
+/// assert_eq!(readings.next().unwrap()?.celsius, 21);
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub struct ValueWriter<W: Write> {
+    /// It is given records that are already encoded, and never one of its own type.
+    blocks: SchemaWriter<W, ()>,
+    schema: Schema,
+    config: Config,
+}
+
+impl<W: Write> ValueWriter<W> {
+    /// Starts a file on `writer`, which needs no buffering. `schema` describes one record.
+    pub fn new(writer: W, schema: &Schema, config: Config) -> Result<Self> {
+        let blocks = SchemaWriter::open(schema, config, |_| Sink::new(writer))?;
+        Ok(Self { blocks, schema: schema.clone(), config })
+    }
+
+    /// Adds a record. One that does not fit the schema is left out, and the writer can go on.
+    pub fn write(&mut self, record: &Value) -> Result<()> {
+        self.blocks.add(&Snapshots::of_value(record, &self.schema, &self.config.options)?)
+    }
+
+    /// As [`Writer::flush`](crate::file::Writer::flush).
+    pub fn flush(&mut self) -> Result<()> {
+        self.blocks.flush()
+    }
+
+    /// As [`Writer::finish`](crate::file::Writer::finish).
+    pub fn finish(self) -> Result<W> {
+        self.blocks.finish()
+    }
+}
+
+impl ValueWriter<File> {
+    /// As [`SchemaWriter::append`].
+    ///
+    /// ```
+    /// # use surp::file::{Config, ValueWriter};
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("counts.surp");
+    /// let mut counts = ValueWriter::append(&path, &"root u32;".parse()?, Config::new())?;
+    /// counts.write(&7.into())?;
+    /// counts.sync()?;
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn append(path: impl AsRef<Path>, schema: &Schema, config: Config) -> Result<Self> {
+        let open = |text: &str| append::open(path.as_ref(), Some(text), &config);
+        Ok(Self {
+            blocks: SchemaWriter::open(schema, config, open)?,
+            schema: schema.clone(),
+            config,
+        })
+    }
+
+    /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).
+    pub fn torn_tail(&self) -> Option<Range<u64>> {
+        self.blocks.torn_tail()
+    }
+
+    /// As [`Writer::side_file`](crate::file::Writer::side_file).
+    pub fn side_file(&self) -> Option<&Path> {
+        self.blocks.side_file()
+    }
+
+    /// As [`Writer::sync`](crate::file::Writer::sync).
+    pub fn sync(&mut self) -> Result<()> {
+        self.blocks.sync()
+    }
+}
+
+impl<W: Write> fmt::Debug for ValueWriter<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ValueWriter").field(&self.blocks).finish()
+    }
+}
