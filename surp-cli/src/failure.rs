@@ -30,7 +30,11 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     // Surp's I/O errors repeat their source.
     let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
     causes.dedup();
-    note(format_args!("surp: {}", causes.join(": ")));
+    let message = format!("surp: {}", causes.join(": "));
+    // A mistake in a text ends with its source line and a caret. Any other line break is data.
+    let has_source_line = cause.downcast_ref().and_then(surp::Error::line_and_column).is_some();
+    let lines = Vec::from_iter(message.rsplitn(if has_source_line { 3 } else { 1 }, '\n'));
+    lines.iter().rev().for_each(note);
     let json_hint = || cause.downcast_ref().and_then(json_hint);
     if let Some(hint) = cause.downcast_ref().and_then(hint).or_else(json_hint) {
         note(format_args!("hint: {hint}"));

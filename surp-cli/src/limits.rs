@@ -7,6 +7,9 @@ use surp::file::Config;
 /// The size of the thread that does the work, since a main thread may have as little as 1 MiB.
 pub const STACK_SIZE: usize = 64 << 20;
 
+/// How many containers the library lets nest by default.
+pub const DEFAULT_DEPTH: usize = 256;
+
 /// Deeper than the default, for data from programs that raised their own limit.
 pub fn deep_options() -> Options {
     Options::new().max_depth(1024).max_stack(STACK_SIZE / 2)
@@ -25,15 +28,23 @@ pub struct Limits {
     /// and past 1,024 its compressed size]
     #[arg(long, global = true, value_name = "MIB")]
     max_alloc_mib: Option<usize>,
+
+    #[arg(skip)]
+    tags_unknown: bool,
 }
 
 impl Limits {
+    /// Reads what a schema lacks so that it can be written back. See [`Options::tag_unknown`].
+    pub fn tag_unknown(self) -> Self {
+        Self { tags_unknown: true, ..self }
+    }
+
     pub fn block_size(self) -> usize {
         usize::from(self.max_block_mib) << 20
     }
 
     pub fn options(self) -> Options {
-        let options = deep_options();
+        let options = deep_options().tag_unknown(self.tags_unknown);
         self.max_alloc_mib.map_or(options, |mib| options.max_alloc(mib.saturating_mul(1 << 20)))
     }
 

@@ -11,6 +11,7 @@ mod records;
 mod schema_file;
 mod source;
 mod table;
+mod target;
 mod terminal;
 mod verbs;
 

@@ -7,7 +7,7 @@ use std::io::Read;
 use json_event_parser::JsonEvent;
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::events::Events;
 use crate::number::{self, Number};
 
@@ -118,6 +118,11 @@ impl<R: Read> Documents<R> {
             }
             self.is_in_array = false;
         }
+    }
+
+    /// Where the last record ended. Lines are counted for this, so ask only to report an error.
+    pub fn end_of_record(&self) -> Place {
+        self.events.end()
     }
 
     fn enter_array_if_split(&mut self) -> Result<()> {

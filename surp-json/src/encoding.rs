@@ -1,12 +1,33 @@
 //! Reads text in UTF-8, UTF-16 or UTF-32 as UTF-8.
 //!
 //! The transcoding crates put U+FFFD in place of what is invalid, which would change data without
-//! a word. Here it becomes a byte that the JSON parser refuses, with its line and column.
+//! a word. Here it becomes a byte that is then refused, with its line and column.
 
 use std::io::{self, Read};
 
+use crate::error::{Error, ErrorKind, Result};
+use crate::position::Position;
+
+pub const NOT_UNICODE: &str = "the text is not valid UTF-8 or UTF-16; save it as UTF-8";
 const NEVER_UTF8: u8 = 0xFF;
 const READ_SIZE: usize = 64 << 10;
+
+/// Reads all of a text of any syntax, in the encodings that [`Documents`](crate::Documents) takes.
+/// A byte order mark is kept.
+///
+/// ```
+/// assert_eq!(surp_json::read_text(&b"h\0i\0"[..])?, "hi");
+/// assert_eq!(surp_json::read_text(&b"caf\xE9"[..]).unwrap_err().place().unwrap().column, 4);
+/// # Ok::<(), surp_json::Error>(())
+/// ```
+pub fn read_text(reader: impl Read) -> Result<String> {
+    let (mut text, mut utf8) = (Text::new(reader)?, Vec::new());
+    while text.read_some(&mut utf8)? {}
+    String::from_utf8(utf8).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        Error::new(ErrorKind::Syntax, NOT_UNICODE).at(Position::START.after(valid).place)
+    })
+}
 
 pub struct Text<R> {
     reader: R,

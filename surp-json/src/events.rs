@@ -4,10 +4,10 @@ use std::io::Read;
 
 use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
 
-use crate::encoding::Text;
+use crate::encoding::{NOT_UNICODE, Text};
 use crate::error::{Error, ErrorKind, Place, Result};
+use crate::position::{BOM, Position};
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
 /// A shorter token is cheap to parse again after every read.
 const LONG_TOKEN: usize = 4096;
 
@@ -25,40 +25,13 @@ pub struct Events<R> {
     max_token_len: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Position {
-    place: Place,
-    follows_cr: bool,
-}
-
-impl Position {
-    fn after(mut self, text: &[u8]) -> Self {
-        let mut line_start = 0;
-        for at in memchr::memchr2_iter(b'\n', b'\r', text) {
-            let follows_cr = if at == 0 { self.follows_cr } else { text[at - 1] == b'\r' };
-            self.place.line += u64::from(!(follows_cr && text[at] == b'\n'));
-            (self.place.column, line_start) = (1, at + 1);
-        }
-        let line = &text[line_start..];
-        let line = line.strip_prefix(BOM).unwrap_or(line);
-        let starts_char = |byte: &&u8| !matches!(byte, 0x80..0xC0);
-        self.place.offset += text.len() as u64;
-        self.place.column += line.iter().filter(starts_char).count() as u64;
-        self.follows_cr = text.last().map_or(self.follows_cr, |&last| last == b'\r');
-        self
-    }
-}
-
 impl<R: Read> Events<R> {
     pub fn new(reader: R, max_token_len: usize) -> Result<Self> {
         Ok(Self {
             text: Text::new(reader)?,
             has_more: true,
             buffer: Vec::new(),
-            position: Position {
-                place: Place { line: 1, column: 1, offset: 0 },
-                follows_cr: false,
-            },
+            position: Position::START,
             parsed: 0,
             parser: LowLevelJsonParser::new(),
             document_len: 0,
@@ -109,6 +82,11 @@ impl<R: Read> Events<R> {
         }
     }
 
+    /// Where the last event ended.
+    pub fn end(&self) -> Place {
+        self.place(self.parsed)
+    }
+
     fn place(&self, at: usize) -> Place {
         self.position.after(&self.buffer[..at]).place
     }
@@ -123,7 +101,7 @@ impl<R: Read> Events<R> {
         let at = (in_buffer.saturating_sub(self.document_len) as usize).min(self.buffer.len());
         let cause = match &self.buffer[at..] {
             rest if rest.utf8_chunks().next().is_some_and(|it| it.valid().is_empty()) => {
-                "the text is not valid UTF-8 or UTF-16; save it as UTF-8"
+                NOT_UNICODE
             }
             [b'\n' | b'\r', ..] if error.message().contains("string") => {
                 "a string is still open at the end of the line"

@@ -21,8 +21,10 @@ mod encoding;
 mod error;
 mod events;
 mod number;
+mod position;
 mod print;
 
 pub use self::document::{Documents, Record, Settings};
+pub use self::encoding::read_text;
 pub use self::error::{Error, ErrorKind, Place};
 pub use self::print::{Json, Key, Printer};

@@ -3,11 +3,11 @@
 mod cell;
 mod fields;
 mod readable;
+mod schemas;
 
 use std::io::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use surp::arrays::{Array, Codec};
 use surp::{Limit, Mode, Options, Schema, Value, ValueRef};
 use surp_json::{Json, Printer};
@@ -15,26 +15,12 @@ use surp_json::{Json, Printer};
 pub use self::cell::Cell;
 use self::fields::Fields;
 pub use self::fields::{FieldsOption, find};
+pub use self::schemas::{SchemaOption, Schemas};
 use crate::limits::Limits;
-use crate::schema_file::load_schema;
 use crate::source::Batch;
 
 /// How many records become trees at once, unless a whole block does.
 const GROUP: usize = 256;
-
-#[derive(clap::Args)]
-pub struct SchemaOption {
-    /// Take the names for schema-mode data from this schema text or Surp file
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
-}
-
-impl SchemaOption {
-    pub fn decoder(&self, limits: Limits) -> Result<Decoder> {
-        let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
-        Ok(Decoder { given, ..Decoder::new(limits) })
-    }
-}
 
 /// Records that follow each other.
 #[derive(Clone, Copy)]
@@ -74,10 +60,7 @@ type Visit<'v> = &'v mut dyn FnMut(u64, Records<'_>) -> Result<()>;
 
 pub struct Decoder {
     options: Options,
-    /// The user's schema, which overrides a file's own.
-    given: Option<Schema>,
-    /// The last schema in the file, with its text.
-    stored: Option<(String, Schema)>,
+    schemas: Schemas,
     fields: Fields,
     is_readable: bool,
 }
@@ -86,8 +69,7 @@ impl Decoder {
     pub fn new(limits: Limits) -> Self {
         Self {
             options: limits.options(),
-            given: None,
-            stored: None,
+            schemas: Schemas::default(),
             fields: Fields::default(),
             is_readable: false,
         }
@@ -115,16 +97,7 @@ impl Decoder {
         if Mode::of(batch.message())? == Mode::SelfDescribing {
             return self.deserialize(batch, &mut visit);
         }
-        let schema = match (&self.given, batch.schema_text()) {
-            (None, Some(text)) => {
-                if self.stored.as_ref().is_none_or(|(known, _)| known != text) {
-                    self.stored =
-                        Some((text.into(), text.parse().context("in the file's schema")?));
-                }
-                self.stored.as_ref().map(|(_, schema)| schema)
-            }
-            (given, _) => given.as_ref(),
-        };
+        let schema = self.schemas.of(batch)?;
         let has_type_to_use = schema.is_some() && (self.is_readable || self.fields.is_choice());
         match (!has_type_to_use).then(|| trees(batch, schema, self.options)) {
             Some(Ok(trees)) => {
@@ -184,7 +157,12 @@ impl Decoder {
     }
 }
 
-fn trees(batch: &Batch<'_>, schema: Option<&Schema>, options: Options) -> surp::Result<Vec<Value>> {
+/// The records of a schema-mode batch.
+pub fn trees(
+    batch: &Batch<'_>,
+    schema: Option<&Schema>,
+    options: Options,
+) -> surp::Result<Vec<Value>> {
     match (batch, schema) {
         (Batch::Block(block), Some(schema)) => block.decode_with_schema(schema),
         (Batch::Block(block), None) => block.decode(),

@@ -1,5 +1,7 @@
 //! The command's verbs, a file each.
 
+mod decode;
+mod encode;
 mod from_json;
 mod get;
 mod inspect;
@@ -22,6 +24,11 @@ pub enum Verb {
     ToJson(to_json::Args),
     /// Print each record as a row of CSV
     ToCsv(to_csv::Args),
+    /// Print each record in the text notation, which holds any value and can be edited
+    #[command(visible_alias = "pretty")]
+    Decode(decode::Args),
+    /// Convert the text notation to Surp, a record for each document
+    Encode(encode::Args),
     /// Print the last records as JSON, and with -f those that are added
     Tail(tail::Args),
     /// Show the mode, blocks, records and schema, and which fields take the bytes
@@ -43,6 +50,8 @@ impl Verb {
             Self::FromJson(args) => args.run(limits),
             Self::ToJson(args) => args.run(limits),
             Self::ToCsv(args) => args.run(limits),
+            Self::Decode(args) => args.run(limits),
+            Self::Encode(args) => args.run(limits),
             Self::Tail(args) => args.run(limits),
             Self::Inspect(args) => args.run(limits),
             Self::Validate(args) => args.run(limits),

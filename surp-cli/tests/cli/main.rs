@@ -10,4 +10,5 @@ mod live;
 mod schemas;
 mod support;
 mod tail;
+mod text;
 mod usage;
