@@ -30,5 +30,6 @@ pages! {
     schema_mode: "schema-mode.md",
     schemas: "schemas.md",
     serde: "serde.md",
+    text: "text.md",
     views: "views.md",
 }

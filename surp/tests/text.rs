@@ -60,6 +60,34 @@ proptest! {
     }
 }
 
+const MANUAL: &str = include_str!("../../docs/text.md");
+
+/// The rows of the manual's table that has this heading, without their backticks.
+fn examples(heading: &str) -> Vec<(&'static str, &'static str)> {
+    let code = |cell: &'static str| match cell.strip_prefix("``") {
+        Some(cell) => cell.strip_suffix(" ``").unwrap(),
+        None => cell.trim_matches('`'),
+    };
+    let lines = MANUAL.lines().skip_while(|line| *line != heading).skip(2);
+    let rows =
+        lines.map_while(|line| line.strip_prefix("| ")?.strip_suffix(" |")?.split_once(" | "));
+    let rows = Vec::from_iter(rows.map(|(text, outcome)| (code(text), code(outcome))));
+    assert!(!rows.is_empty(), "no table starts with {heading}");
+    rows
+}
+
+#[test]
+fn the_manuals_examples_read_as_it_says() {
+    for (text, printed) in examples("| Text | Prints as |") {
+        assert_eq!(print(&parse(text).unwrap(), 0), printed);
+    }
+    for (text, message) in examples("| Text | Is refused with |") {
+        assert_eq!(parse(text).unwrap_err().message(), message);
+    }
+    let opening = MANUAL.split("```").find_map(|block| block.strip_prefix("surp")).unwrap();
+    assert_eq!(parse(opening).unwrap()["photo"].as_bytes(), Some(&b"hi"[..]));
+}
+
 #[test]
 fn json_is_text() {
     let json = r#"{"a\/\b\f\u00e9\ud83e\udd80": [1, -2.5E-3, 1e2, true, null, {}], "": []}"#;
