@@ -22,6 +22,7 @@ pages! {
     readme: "../README.md",
     architecture: "architecture.md",
     benchmarks: "benchmarks.md",
+    c: "c.md",
     command: "command.md",
     evolution: "evolution.md",
     files: "files.md",
@@ -32,4 +33,16 @@ pages! {
     serde: "serde.md",
     text: "text.md",
     views: "views.md",
+}
+
+#[test]
+fn the_manual_and_the_derives_list_the_same_attributes() {
+    let names_and_places = |page: &'static str| -> Vec<Vec<&str>> {
+        let table = page.lines().skip_while(|line| !line.starts_with("| Attribute |"));
+        let rows = table.take_while(|line| line.starts_with('|'));
+        rows.map(|row| row.split('|').take(3).collect()).collect()
+    };
+    let in_manual = names_and_places(include_str!("schema-mode.md"));
+    assert!(!in_manual.is_empty());
+    assert_eq!(in_manual, names_and_places(include_str!("../surp-derive/src/attributes.md")));
 }
