@@ -6,6 +6,7 @@ pub(super) mod reader;
 pub(super) mod records;
 pub(super) mod save;
 pub(super) mod schema_writer;
+mod schemas;
 mod seek;
 mod sink;
 pub(super) mod value_writer;

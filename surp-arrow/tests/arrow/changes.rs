@@ -1,0 +1,103 @@
+//! Types that change between appends, and between files.
+
+use arrow_schema::DataType;
+use surp::file::Config;
+use surp::{Encode, ErrorKind};
+use surp_arrow::{Options, Table};
+
+use crate::support::{Log, names, shown, whole};
+
+#[derive(Encode)]
+struct First {
+    #[surp(id = 0)]
+    user: &'static str,
+    #[surp(id = 1)]
+    visits: u8,
+    #[surp(id = 2)]
+    state: Plain,
+}
+
+#[derive(Encode)]
+struct Second {
+    #[surp(id = 0)]
+    user: &'static str,
+    #[surp(id = 1)]
+    visits: i8,
+    #[surp(id = 3)]
+    passing: bool,
+}
+
+#[derive(Encode)]
+struct Third {
+    #[surp(id = 0)]
+    name: Option<&'static str>,
+    #[surp(id = 1)]
+    visits: u16,
+    #[surp(id = 2)]
+    state: WithData,
+}
+
+#[derive(Encode)]
+enum Plain {
+    Off,
+}
+
+#[derive(Encode)]
+enum WithData {
+    #[expect(dead_code, reason = "only the older type writes it")]
+    Off,
+    On {
+        level: u8,
+    },
+}
+
+const FIRST: [First; 1] = [First { user: "ada", visits: 255, state: Plain::Off }];
+const SECOND: [Second; 1] = [Second { user: "bob", visits: -1, passing: true }];
+const THIRD: [Third; 1] = [Third { name: None, visits: 300, state: WithData::On { level: 2 } }];
+
+#[test]
+fn one_file_matches_fields_by_id() {
+    let log = Log::of(&FIRST).append(&SECOND, Config::new()).append(&THIRD, Config::new());
+    let batch = log.read();
+
+    assert_eq!(names(&batch), ["name", "visits", "state", "passing"]);
+    assert_eq!(shown(&batch, "name"), "ada|bob|-");
+    assert_eq!(shown(&batch, "visits"), "255|-1|300");
+    assert_eq!(*batch["visits"].data_type(), DataType::Int32);
+    assert_eq!(shown(&batch, "state"), "{tag: Off, On: -}|-|{tag: On, On: {level: 2}}");
+    assert_eq!(shown(&batch, "passing"), "-|true|-");
+
+    let chosen = whole(&Table::open(&log).unwrap().select(["passing", "name"]).unwrap());
+    assert_eq!(chosen, batch.project(&[3, 0]).unwrap());
+}
+
+#[test]
+fn files_match_fields_by_name() {
+    let logs = [Log::of(&FIRST), Log::of(&SECOND), Log::of(&THIRD)];
+    let batch = whole(&Options::new().open(&logs).unwrap());
+
+    assert_eq!(names(&batch), ["user", "visits", "state", "passing", "name"]);
+    assert_eq!(shown(&batch, "user"), "ada|bob|-");
+    assert_eq!(shown(&batch, "visits"), "255|-1|300");
+    assert_eq!(shown(&batch, "state"), "{tag: Off, On: -}|-|{tag: On, On: {level: 2}}");
+}
+
+#[test]
+fn kinds_that_no_type_holds_are_json_in_one_file_and_an_error_between_files() {
+    let log = Log::of(&[(true, u64::MAX)]).append(&[("a", -1i8)], Config::new());
+    assert_eq!(shown(&log.read(), "0"), r#"true|"a""#);
+    assert_eq!(shown(&log.read(), "1"), "18446744073709551615|-1");
+
+    let logs = [Log::of(&[(true, 1)]), Log::of(&[("a", 1)])];
+    let error = Options::new().open(&logs).unwrap_err();
+    assert_eq!((error.kind(), error.path()), (ErrorKind::TypeMismatch, "0"));
+    assert_eq!(error.file(), Some(logs[1].as_ref()));
+}
+
+#[test]
+fn an_array_that_became_a_list_reads_as_lists() {
+    let (old, new) = ([([1u16, 2], 0)], [(vec![3u32], 0)]);
+    assert_eq!(shown(&Log::of(&old).append(&new, Config::new()).read(), "0"), "[1, 2]|[3]");
+    let logs = [Log::of(&old), Log::of(&new)];
+    assert_eq!(shown(&whole(&Options::new().open(&logs).unwrap()), "0"), "[1, 2]|[3]");
+}

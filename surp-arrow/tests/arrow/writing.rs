@@ -1,0 +1,124 @@
+//! Batches as files that Rust types read.
+
+use std::fs::File;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use arrow_array::types::{Int8Type, Int32Type};
+use arrow_array::*;
+use rust_decimal::Decimal;
+use surp::file::{Compression, Config, Reader};
+use surp::{Decode, Encode, ErrorKind, Schema};
+use surp_arrow::{Error, Writer};
+
+use crate::support::{Log, names};
+
+fn batch<const N: usize>(columns: [(&str, ArrayRef); N]) -> RecordBatch {
+    RecordBatch::try_from_iter(columns).unwrap()
+}
+
+fn write(batch: &RecordBatch) -> Log {
+    let (log, schema) = (Log::new(), Writer::describe(&batch.schema()).unwrap());
+    let mut writer = Writer::new(File::create(&log).unwrap(), &schema, Compression::Lz4).unwrap();
+    writer.write(batch).and_then(|()| writer.finish()).unwrap();
+    log
+}
+
+#[test]
+fn a_rust_type_reads_a_slice_of_columns() {
+    #[derive(Decode, Debug, PartialEq)]
+    struct Sale {
+        shop: String,
+        note: Option<String>,
+        at: SystemTime,
+        price: Decimal,
+        sizes: Option<Vec<i32>>,
+    }
+
+    let sizes = [Some(vec![Some(0)]), None, Some(vec![Some(1), Some(2)])];
+    let prices = Decimal128Array::from(vec![0, 150, -5]).with_precision_and_scale(9, 2).unwrap();
+    let log = write(
+        &batch([
+            ("shop", Arc::new(DictionaryArray::<Int8Type>::from_iter(["x", "a", "b"]))),
+            ("note", Arc::new(StringViewArray::from(vec![None, Some("cash"), None]))),
+            (
+                "at",
+                Arc::new(TimestampMillisecondArray::from(vec![0, -1, 1500]).with_timezone("UTC")),
+            ),
+            ("price", Arc::new(prices)),
+            ("sizes", Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>(sizes))),
+        ])
+        .slice(1, 2),
+    );
+
+    let (epoch, ms) = (SystemTime::UNIX_EPOCH, Duration::from_millis);
+    let sales = Reader::new(File::open(&log).unwrap(), Config::new()).decode::<Sale>();
+    assert_eq!(
+        sales.collect::<surp::Result<Vec<_>>>().unwrap(),
+        [
+            Sale {
+                shop: "a".into(),
+                note: Some("cash".into()),
+                at: epoch - ms(1),
+                price: Decimal::new(150, 2),
+                sizes: None
+            },
+            Sale {
+                shop: "b".into(),
+                note: None,
+                at: epoch + ms(1500),
+                price: Decimal::new(-5, 2),
+                sizes: Some(vec![1, 2])
+            },
+        ]
+    );
+}
+
+#[test]
+fn a_large_batch_is_cut_into_blocks() {
+    let texts = (0..3000).map(|row| "x".repeat(if row < 2000 { 1 } else { 2000 }));
+    let batch = batch([("text", Arc::new(StringArray::from_iter_values(texts)))]);
+    let log = write(&batch);
+    assert_eq!(log.read(), batch);
+
+    let mut reader = Reader::new(File::open(&log).unwrap(), Config::new());
+    while let Some(block) = reader.next_block().unwrap() {
+        assert!(block.message().len() <= 512 << 10);
+    }
+}
+
+#[test]
+fn names_become_words() {
+    let column = || Arc::new(Int8Array::from(vec![1])) as ArrayRef;
+    let log = write(&batch(["a b", "a_b", "", "größe", "a_b"].map(|name| (name, column()))));
+    assert_eq!(names(&log.read()), ["a_b_", "a_b", "_", "größe", "a_b__"]);
+}
+
+#[test]
+fn what_a_given_schema_cannot_hold_is_an_error() {
+    #[derive(Encode)]
+    struct Visit {
+        count: u8,
+    }
+
+    let refusal = |batch: RecordBatch| -> Error {
+        let mut writer =
+            Writer::new(Vec::new(), &Schema::of::<Visit>(), Compression::None).unwrap();
+        writer.write(&batch).unwrap_err()
+    };
+    let ints = |values: &[Option<i64>]| Arc::new(Int64Array::from(values.to_vec())) as ArrayRef;
+    for (batch, kind, path) in [
+        (batch([("count", ints(&[Some(1), None]))]), ErrorKind::TypeMismatch, "[1].count"),
+        (batch([("count", ints(&[Some(256)]))]), ErrorKind::InvalidValue, "count"),
+        (
+            batch([("count", Arc::new(Float64Array::from(vec![1.5])))]),
+            ErrorKind::TypeMismatch,
+            "count",
+        ),
+        (batch([("other", ints(&[Some(1)]))]), ErrorKind::MissingField, "count"),
+        (batch([("count", ints(&[Some(1)])), ("x", ints(&[None]))]), ErrorKind::UnknownField, "x"),
+    ] {
+        let error = refusal(batch);
+        assert_eq!((error.kind(), error.path()), (kind, path));
+    }
+}
