@@ -13,6 +13,9 @@ use surp_fuzz::message::content;
 /// Longer inputs slow the fuzzer more than they teach it.
 const MAX_LEN: usize = 4096;
 
+const EVERY_FORM: &str = r#"/* a /* b */ */ {[-1::i8]: Some(null), "\u{e9}\ud83e\udd80": b"\xff"} // c
+    [+inf; -NaN(0x1)::f32, 1.5e-3, b64#aGk=;, true::bool];"#;
+
 fn main() -> Result<(), Box<dyn Error>> {
     for (number, dataset) in (0..).zip(DATASETS) {
         for (len, dedup) in [(1, false), (3, false), (12, true), (258, false)] {
@@ -23,12 +26,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             save("decode", &format!("{name}-schema"), &[&[1, number], content(&columns)])?;
             let schema: Schema = (dataset.schema)();
             save("access", &name, &[&[3], schema.to_string().as_bytes(), &[0], content(&columns)])?;
+            save("text", &name, &[surp::text::print(&schema.decode(&columns)?, 1).as_bytes()])?;
         }
     }
 
+    save("text", "every-form", &[EVERY_FORM.as_bytes()])?;
+
     // These targets draw their values from the input, so any bytes are sound.
     for blob in binary_blobs::generate(64, 300) {
-        for target in ["roundtrip", "evolve", "access", "file"] {
+        for target in ["roundtrip", "evolve", "access", "file", "text"] {
             save(target, &format!("random-{}", blob.id), &[&blob.data])?;
         }
     }
