@@ -159,6 +159,11 @@ impl<R: Read> Documents<R> {
 }
 
 impl Record {
+    /// Whether this is a JSON array.
+    pub fn is_array(&self) -> bool {
+        matches!(self.tokens.first(), Some(Token::Array { .. }))
+    }
+
     #[inline]
     fn push(&mut self, event: JsonEvent<'_>, settings: &Settings) -> Result<()> {
         let (token, min_bits) = match event {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use surp::ErrorKind;
 use surp_json::{Documents, Settings};
 
 use crate::input;
@@ -44,11 +45,16 @@ impl Args {
             let started = self.target.start(&output, schema.as_ref(), limits, limits.options())?;
             sink.replace(Some(started));
             while let Some(record) = documents.next_record()? {
-                if let Some(sink) = &mut *sink.borrow_mut() {
-                    sink.write(record).with_context(|| {
-                        let line = documents.end_of_record().line;
-                        format!("record {}, which ends on line {line}", sink.records)
-                    })?;
+                if let Some(sink) = &mut *sink.borrow_mut()
+                    && let Err(error) = sink.write(record)
+                {
+                    let is_misfit =
+                        error.kind() == ErrorKind::TypeMismatch && error.path().is_empty();
+                    let needs_split = is_misfit && record.is_array() && !self.split_array;
+                    let advice = if needs_split { " and may need --split-array" } else { "" };
+                    let (number, line) = (sink.records, documents.end_of_record().line);
+                    return Err(error)
+                        .context(format!("record {number}, which ends on line {line}{advice}"));
                 }
             }
             Ok(input.bytes_read())

@@ -202,6 +202,16 @@ fn json_is_written_under_a_schema() {
 }
 
 #[test]
+fn an_array_of_records_is_pointed_to_split_array() {
+    let game = game();
+    fs::write(game.path().join("all.json"), r#"[{"name": "a", "gold": 1}]"#).unwrap();
+    let convert = "from-json all.json -o - --schema old.schema";
+    surp_in(&game, convert).fails(1, "may need --split-array: expected a map for Save");
+    let file = surp_in(&game, &format!("{convert} --split-array")).bytes();
+    assert_eq!(to_json(file), "{\"name\":\"a\",\"gold\":1}\n");
+}
+
+#[test]
 fn a_mistake_shows_its_line_and_leaves_the_save_alone() {
     let game = game();
     let before = fs::read(game.path().join("save.surp")).unwrap();
@@ -235,11 +245,12 @@ fn text_and_schemas_as_windows_saves_them_give_the_same_file() {
         surp_in(&game, "encode save.txt -o - --schema new.schema").bytes()
     };
     fn windows(text: &str) -> String {
-        format!("\u{feff}{text}").replace('\n', "\r\n")
+        format!("\u{feff}// Mine.\n{text}").replace('\n', "\r\n")
     }
 
     let clean = encode_as(|text| text.into());
     assert_eq!(encode_as(|text| windows(text).into()), clean);
+    assert_eq!(encode_as(|text| windows(text).replace('\n', "").into()), clean);
     assert_eq!(
         encode_as(|it| windows(it).encode_utf16().flat_map(u16::to_le_bytes).collect()),
         clean
@@ -254,6 +265,7 @@ fn text_and_schemas_as_windows_saves_them_give_the_same_file() {
 fn what_is_not_text_is_named() {
     encode("// nothing\n").fails(1, "the input holds no value");
     encode(b"[\n\"caf\xE9\"]").fails(1, "line 2, column 5: the text is not valid UTF-8");
+    encode("```\n1\n```").fails(1, "found a Markdown fence (line 1, column 1)");
     encode(encode("1").bytes()).fails(1, "this is Surp already");
     encode(surp::to_vec(&1).unwrap()).fails(1, "this is Surp already");
     encode(b"\x1F\x8B\x08\0\0\0\0\0\0\x03").fails(1, "gzip data; unpack it first");

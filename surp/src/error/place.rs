@@ -14,10 +14,9 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// A line ends in a line feed, a carriage return or both. A column counts characters.
+    /// A column counts characters.
     pub(super) fn of(text: &str, offset: usize) -> Option<Self> {
         let (earlier, later) = text.split_at_checked(offset)?;
-        let breaks = earlier.matches(['\n', '\r']).count() - earlier.matches("\r\n").count();
         let before = earlier.rsplit(['\n', '\r']).next()?.trim_start_matches('\u{feff}');
         let after = later.split(['\n', '\r']).next()?;
         let column = before.chars().count() + 1;
@@ -26,7 +25,7 @@ impl Place {
         let dots = |is_cut: bool| if is_cut { "..." } else { "" }.chars();
         let is_cut = after.chars().nth(REACH).is_some();
         Some(Self {
-            line: breaks + 1,
+            line: line_breaks(earlier) + 1,
             column,
             before: dots(hidden > 0).chain(before.chars().skip(hidden).map(shown)).collect(),
             after: after.chars().take(REACH).map(shown).chain(dots(is_cut)).collect(),
@@ -41,6 +40,11 @@ impl Display for Place {
         writeln!(f, " (line {line}, column {column})\n{line} | {before}{after}")?;
         write!(f, "{:margin$} | {:reach$}^", "", "")
     }
+}
+
+/// A line ends in a line feed, a carriage return or both.
+pub(crate) fn line_breaks(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
 fn shown(c: char) -> char {

@@ -87,6 +87,10 @@ impl<'a> Parser<'a> {
             "true" | "false" => Value::Bool(word == "true"),
             "inf" | "NaN" => return cursor.number(),
             "None" => return Err(cursor.expected("a value, such as `null`")),
+            "Infinity" => return Err(cursor.expected("a value, such as `inf`")),
+            "" if cursor.rest().starts_with("```") => {
+                return Err(mistake("expected a value, found a Markdown fence", cursor.pos));
+            }
             _ if is_name(word)
                 || matches!(cursor.rest().chars().next(), Some('\'' | '“' | '”')) =>
             {

@@ -3,6 +3,7 @@
 use core::fmt::Display;
 use core::str::FromStr;
 
+use crate::error::place::line_breaks;
 use crate::{Error, ErrorKind, Result};
 
 /// Names are copied into every change and error that mentions them.
@@ -27,12 +28,12 @@ impl<'a> Tokens<'a> {
     fn advance(&mut self) {
         loop {
             let blank_len = self.rest.len() - self.rest.trim_ascii_start().len();
-            self.line += self.rest[..blank_len].matches('\n').count();
+            self.line += line_breaks(&self.rest[..blank_len]);
             self.rest = &self.rest[blank_len..];
             if !self.rest.starts_with("//") {
                 break;
             }
-            self.rest = self.rest.trim_start_matches(|c| c != '\n');
+            self.rest = self.rest.trim_start_matches(|c| !matches!(c, '\n' | '\r'));
         }
         let len = match self.rest.chars().next() {
             Some(mark) if !is_in_word(mark) => mark.len_utf8(),
