@@ -116,6 +116,8 @@ pub use crate::schema_mode::{decode, decode_into, decode_take, encode, encode_in
 pub use crate::schema_mode::{decode_from_reader, encode_to_writer};
 pub use crate::self_describing::access::{get, set};
 pub use crate::self_describing::de::Deserializer;
+#[doc(inline)]
+pub use crate::self_describing::de::scan;
 pub use crate::self_describing::ser::Serializer;
 #[cfg(feature = "std")]
 pub use crate::self_describing::{from_reader, to_writer};

@@ -33,7 +33,8 @@ impl StackGuard {
     #[inline]
     pub(super) fn rebase(&mut self) {
         self.top = stack_address();
-        self.floor = self.top.saturating_sub(self.limit.min(UNMEASURED));
+        // Whoever sets a limit may be on a thread with less than is otherwise taken on trust.
+        self.floor = self.top.saturating_sub(if self.is_explicit { 0 } else { UNMEASURED });
     }
 
     /// Checks that `needed` more bytes may be used, `levels` containers down.

@@ -11,6 +11,7 @@ mod foreign;
 mod forms;
 mod notation;
 mod partial;
+mod scan;
 mod schema_types;
 mod schemas;
 mod serde_types;

@@ -9,6 +9,7 @@ mod list;
 mod map;
 mod positional;
 mod run;
+pub mod scan;
 mod skip;
 mod table;
 mod value;
