@@ -1,6 +1,16 @@
 //! `surp._surp`, the native module of the Python package. `python/surp` is its public face.
+//!
+//! Rust reads and writes Python's built-in types. What to do with any other class is decided in
+//! Python, once for each class, and handed over as a [`dumps::Form`] or a [`loads::Plan`].
 
+mod dumps;
 mod error;
+mod file;
+mod limits;
+mod loads;
+mod package;
+mod raw;
+mod schema;
 
 use pyo3::prelude::*;
 
@@ -8,5 +18,14 @@ use pyo3::prelude::*;
 #[pymodule(gil_used = true)]
 fn _surp(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(dumps::dumps, module)?)?;
+    module.add_function(wrap_pyfunction!(loads::loads, module)?)?;
+    module.add_function(wrap_pyfunction!(loads::message_len, module)?)?;
+    module.add_function(wrap_pyfunction!(file::read, module)?)?;
+    module.add_class::<dumps::Form>()?;
+    module.add_class::<loads::Plan>()?;
+    module.add_class::<schema::Schema>()?;
+    module.add_class::<file::Reader>()?;
+    module.add_class::<file::Writer>()?;
     Ok(())
 }

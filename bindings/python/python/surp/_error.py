@@ -24,3 +24,7 @@ class Error(ValueError):
     def __str__(self) -> str:
         text = f"{self.path}: {self.message}" if self.path else self.message
         return text if self.offset is None else f"{text} (byte {self.offset})"
+
+
+class UnsupportedTypeError(Error, TypeError):
+    """An object of a class that cannot be written. As with ``json``, it is a ``TypeError`` too."""

@@ -1,1 +1,132 @@
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from types import GenericAlias
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, final, overload
+
+from _typeshed import ReadableBuffer
+
+from surp._nodes import Node
+
+_T = TypeVar("_T")
+_Path: TypeAlias = str | PathLike[str]
+
 __version__: str
+
+def dumps(
+    obj: object, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = ...
+) -> bytes: ...
+@overload
+def loads(
+    data: ReadableBuffer, type: type[_T], *, max_depth: int = ..., max_alloc: int | None = None
+) -> _T: ...
+@overload
+def loads(
+    data: ReadableBuffer, type: Any = None, *, max_depth: int = ..., max_alloc: int | None = None
+) -> Any: ...
+@overload
+def read(
+    path: _Path,
+    type: type[_T],
+    *,
+    salvage: bool = False,
+    max_depth: int = ...,
+    max_alloc: int | None = None,
+    max_block_size: int = ...,
+) -> Reader[_T]: ...
+@overload
+def read(
+    path: _Path,
+    type: Any = None,
+    *,
+    salvage: bool = False,
+    max_depth: int = ...,
+    max_alloc: int | None = None,
+    max_block_size: int = ...,
+) -> Reader[Any]: ...
+
+@final
+class Schema:
+    @staticmethod
+    def parse(text: str) -> Schema: ...
+    @property
+    def fingerprint(self) -> int: ...
+    def encode(
+        self, obj: object, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = ...
+    ) -> bytes: ...
+    @overload
+    def decode(
+        self,
+        data: ReadableBuffer,
+        type: type[_T],
+        *,
+        max_depth: int = ...,
+        max_alloc: int | None = None,
+    ) -> _T: ...
+    @overload
+    def decode(
+        self,
+        data: ReadableBuffer,
+        type: Any = None,
+        *,
+        max_depth: int = ...,
+        max_alloc: int | None = None,
+    ) -> Any: ...
+
+@final
+class Reader(Generic[_T]):
+    @property
+    def schema(self) -> Schema | None: ...
+    @property
+    def damage(self) -> list[str]: ...
+    def close(self) -> None: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> _T: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *_exception: object) -> None: ...
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
+
+@final
+class Writer:
+    def __new__(
+        cls,
+        path: _Path,
+        schema: Schema | None = None,
+        *,
+        append: bool = False,
+        compression: Literal["none", "lz4", "zstd"] | None = None,
+        dedup: bool = False,
+        sort_keys: bool = False,
+        block_size: int | None = None,
+        repair: bool = False,
+        max_depth: int = ...,
+        max_block_size: int = ...,
+    ) -> Self: ...
+    @property
+    def side_file(self) -> Path | None: ...
+    def write(self, record: object) -> None: ...
+    def flush(self) -> None: ...
+    def sync(self) -> None: ...
+    def close(self) -> None: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *_exception: object) -> None: ...
+
+# The rest is for the package's own use.
+
+def message_len(prefix: bytes) -> int | None: ...
+
+@final
+class Form:
+    @staticmethod
+    def record(fields: list[str]) -> Form: ...
+    @staticmethod
+    def variants(names: list[str]) -> Form: ...
+    @staticmethod
+    def converted(convert: Callable[[Any], object]) -> Form: ...
+    @staticmethod
+    def numbers() -> Form: ...
+
+@final
+class Plan:
+    def __new__(cls, nodes: list[Node]) -> Self: ...

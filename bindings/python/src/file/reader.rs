@@ -1,0 +1,168 @@
+//! Iterates over the records of a file.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use surp::file::Config;
+
+use super::MAX_BLOCK_SIZE;
+use super::blocks::{Block, Blocks, Content, Next};
+use super::exclusive::Exclusive;
+use crate::error::{Fault, about_file};
+use crate::limits::{self, MAX_DEPTH};
+use crate::loads::{Plan, load_records};
+use crate::schema::{self, Schema};
+
+/// Iterates over the records of a file of either mode.
+///
+/// With `type`, each record is checked against that annotation and restored to it. With `salvage`,
+/// damage is passed over and listed in `Reader.damage`.
+#[pyfunction]
+#[pyo3(signature = (
+    path, r#type = None, *, salvage = false,
+    max_depth = MAX_DEPTH, max_alloc = None, max_block_size = MAX_BLOCK_SIZE,
+))]
+pub(crate) fn read(
+    py: Python<'_>,
+    path: PathBuf,
+    r#type: Option<&Bound<'_, PyAny>>,
+    salvage: bool,
+    max_depth: usize,
+    max_alloc: Option<usize>,
+    max_block_size: usize,
+) -> PyResult<Reader> {
+    let plan = Plan::of(r#type)?;
+    let config = Config::new().options(limits::options(max_depth, max_alloc));
+    let blocks = py.detach(|| Blocks::open(&path, config.max_block_size(max_block_size), salvage));
+    let blocks = Some(blocks.map_err(|error| about_file(error, &path))?);
+    let state = State { blocks, ..State::default() };
+    Ok(Reader { path, plan, state: Exclusive::new(state) })
+}
+
+/// The records of a file. The file is closed after the last one, or after an error.
+#[pyclass(frozen, generic, module = "surp")]
+pub(crate) struct Reader {
+    path: PathBuf,
+    plan: Option<Py<Plan>>,
+    state: Exclusive<State>,
+}
+
+#[derive(Default)]
+struct State {
+    blocks: Option<Blocks>,
+    /// The rest of the last block, and then what was wrong with it.
+    records: VecDeque<Py<PyAny>>,
+    failure: Option<PyErr>,
+    is_closed: bool,
+    schema_text: Option<String>,
+    damage: Vec<String>,
+}
+
+#[pymethods]
+impl Reader {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        self.state.with(py, |state| {
+            self.fill(py, state)?;
+            match state.records.pop_front() {
+                Some(record) => Ok(Some(record)),
+                None => state.failure.take().map_or(Ok(None), Err),
+            }
+        })
+    }
+
+    /// The schema of the records that are being read, or `None` in a self-describing file.
+    #[getter]
+    fn schema(&self, py: Python<'_>) -> PyResult<Option<Schema>> {
+        self.state.with(py, |state| {
+            if state.schema_text.is_none() && !state.is_closed {
+                self.fill(py, state)?;
+            }
+            state.schema_text.as_deref().map(Schema::parse).transpose()
+        })
+    }
+
+    /// A line for each place that `salvage` has passed over so far.
+    #[getter]
+    fn damage(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        self.state.with(py, |state| Ok(state.damage.clone()))
+    }
+
+    /// Closes the file before its end.
+    fn close(&self, py: Python<'_>) -> PyResult<()> {
+        self.state.with(py, |state| {
+            (state.blocks, state.failure, state.is_closed) = (None, None, true);
+            state.records.clear();
+            Ok(())
+        })
+    }
+
+    fn __enter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, py: Python<'_>, _exception: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.close(py)
+    }
+}
+
+impl Reader {
+    /// Reads until there is a record, or the file has ended. It can go on after a signal.
+    fn fill(&self, py: Python<'_>, state: &mut State) -> PyResult<()> {
+        if state.is_closed {
+            return Err(PyValueError::new_err("the reader is closed"));
+        }
+        while state.records.is_empty()
+            && let Some(blocks) = &mut state.blocks
+        {
+            py.check_signals()?;
+            let next = py.detach(|| blocks.next());
+            state
+                .damage
+                .extend(blocks.damage()[state.damage.len()..].iter().map(|it| it.to_string()));
+            if state.schema_text.as_deref() != blocks.schema_text() {
+                state.schema_text = blocks.schema_text().map(str::to_owned);
+            }
+            let ending = match next {
+                Ok(Next::Pause) => continue,
+                Ok(Next::Block(block)) => match self.unpack(py, &block, &mut state.records) {
+                    Ok(()) => continue,
+                    Err(fault) => Some(fault.map_offset(|it| Some(block.locate(it))).into()),
+                },
+                Ok(Next::End) => None,
+                Err(error) => Some(about_file(error, &self.path)),
+            };
+            (state.blocks, state.failure) = (None, ending);
+        }
+        Ok(())
+    }
+
+    fn unpack(
+        &self,
+        py: Python<'_>,
+        block: &Block,
+        records: &mut VecDeque<Py<PyAny>>,
+    ) -> Result<(), Fault> {
+        let (plan, numbers) = (self.plan.as_ref().map(Py::get), block.numbers.clone());
+        let converted;
+        let message = match &block.content {
+            Content::Message(message) => message,
+            Content::Trees(trees, schema) => {
+                let objects = schema::objects(py, trees, schema.as_deref())?;
+                if plan.is_none() {
+                    records.extend(objects.iter().map(Bound::unbind));
+                    return Ok(());
+                }
+                converted = schema::as_message(&objects, &block.options)?;
+                &converted
+            }
+        };
+        load_records(py, message, plan, &block.options, numbers, records)
+    }
+}

@@ -1,0 +1,22 @@
+//! The names that Rust calls in the Python half of the package.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+macro_rules! imports {
+    ($($function:ident = $module:literal . $name:literal;)*) => {$(
+        pub(crate) fn $function(py: Python<'_>) -> PyResult<&Bound<'_, PyAny>> {
+            static FOUND: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+            FOUND.import(py, $module, $name)
+        }
+    )*};
+}
+
+imports! {
+    form_of = "surp._forms"."form_of";
+    in_order = "surp._forms"."in_order";
+    frozen_dict = "surp._frozen"."FrozenDict";
+    plan_of = "surp._plans"."plan_of";
+    restore = "surp._stored"."restore";
+    store = "surp._stored"."store";
+}

@@ -1,0 +1,137 @@
+//! The calls to CPython for which PyO3 has no safe form that is as fast.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
+use pyo3::{Borrowed, PyTypeInfo, ffi};
+
+/// An object of just one of the common types, and not of a subclass.
+pub(crate) enum Exact<'a, 'py> {
+    Str(&'a Bound<'py, PyString>),
+    Int(i64),
+    Float(f64),
+    Dict(&'a Bound<'py, PyDict>),
+    List(&'a Bound<'py, PyList>),
+    Bool(bool),
+    None,
+    /// Any other object, or an integer that does not fit.
+    Other,
+}
+
+impl<'a, 'py> Exact<'a, 'py> {
+    /// Runs no Python code.
+    #[inline(always)]
+    pub(crate) fn of(object: &'a Bound<'py, PyAny>) -> Self {
+        if let Some(text) = exactly(object) {
+            Self::Str(text)
+        } else if let Some(integer) = exactly::<PyInt>(object) {
+            let mut overflow = 0;
+            // SAFETY: the object is alive. For an `int`, overflow is the only failure, and sets no
+            // exception.
+            let value =
+                unsafe { ffi::PyLong_AsLongLongAndOverflow(integer.as_ptr(), &mut overflow) };
+            if overflow == 0 { Self::Int(value) } else { Self::Other }
+        } else if let Some(float) = exactly::<PyFloat>(object) {
+            Self::Float(float.value())
+        } else if let Some(dict) = exactly(object) {
+            Self::Dict(dict)
+        } else if let Some(list) = exactly(object) {
+            Self::List(list)
+        } else if let Some(flag) = exactly::<PyBool>(object) {
+            Self::Bool(flag.is_true())
+        } else if object.is_none() {
+            Self::None
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Like `cast_exact`, with no error to build and drop.
+#[inline(always)]
+pub(crate) fn exactly<'a, 'py, T: PyTypeInfo>(
+    object: &'a Bound<'py, PyAny>,
+) -> Option<&'a Bound<'py, T>> {
+    // SAFETY: the type has just been checked.
+    object.is_exact_instance_of::<T>().then(|| unsafe { object.cast_unchecked() })
+}
+
+/// The entry at `position`, which it moves on. The dict may change between calls.
+///
+/// # Safety
+///
+/// The key and the value are the dict's own references. Before any Python code runs, the caller
+/// must be done with them, or have taken references of its own.
+#[inline(always)]
+pub(crate) unsafe fn next_entry<'a, 'py>(
+    dict: &'a Bound<'py, PyDict>,
+    position: &mut ffi::Py_ssize_t,
+) -> Option<[Borrowed<'a, 'py, PyAny>; 2]> {
+    let (mut key, mut value) = (std::ptr::null_mut(), std::ptr::null_mut());
+    // SAFETY: `PyDict_Next` checks the position against the dict as it is now, and on success gives
+    // two live objects.
+    unsafe {
+        (ffi::PyDict_Next(dict.as_ptr(), position, &mut key, &mut value) != 0)
+            .then(|| [key, value].map(|object| Borrowed::from_ptr(dict.py(), object)))
+    }
+}
+
+/// The item at `index`, if the list has one now.
+///
+/// # Safety
+///
+/// As for [`next_entry`].
+#[inline(always)]
+pub(crate) unsafe fn item<'a, 'py>(
+    list: &'a Bound<'py, PyList>,
+    index: usize,
+) -> Option<Borrowed<'a, 'py, PyAny>> {
+    // SAFETY: the index is in bounds, and the GIL keeps it so until the item has been read.
+    (index < list.len()).then(|| unsafe {
+        Borrowed::from_ptr(list.py(), ffi::PyList_GET_ITEM(list.as_ptr(), index as ffi::Py_ssize_t))
+    })
+}
+
+/// Like `PyString::new`, but ASCII is copied and not decoded.
+#[inline(always)]
+pub(crate) fn new_str<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+    let (start, len) = (text.as_ptr(), text.len() as ffi::Py_ssize_t);
+    // CPython shares its strings of one character.
+    if len < 2 || !text.is_ascii() {
+        // SAFETY: these are `len` bytes of UTF-8, and the result is a new reference or null.
+        return unsafe {
+            Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_FromStringAndSize(start.cast(), len))
+        };
+    }
+    // SAFETY: a new string whose greatest character is 127 has room for `len` of one byte each,
+    // and all of them are written before anyone else sees it.
+    unsafe {
+        let string = Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_New(len, 127))?;
+        start.copy_to_nonoverlapping(ffi::PyUnicode_1BYTE_DATA(string.as_ptr()), text.len());
+        Ok(string)
+    }
+}
+
+/// Holds the cycle collector back until it is dropped. A tree that is being built is no garbage,
+/// yet every few hundred containers would start another search through it.
+pub(crate) struct GcPause<'py> {
+    was_enabled: bool,
+    _attached: Python<'py>,
+}
+
+impl<'py> GcPause<'py> {
+    #[inline]
+    pub(crate) fn new(py: Python<'py>) -> Self {
+        // SAFETY: the thread is attached.
+        Self { was_enabled: unsafe { ffi::PyGC_Disable() } != 0, _attached: py }
+    }
+}
+
+impl Drop for GcPause<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.was_enabled {
+            // SAFETY: the thread is attached.
+            unsafe { ffi::PyGC_Enable() };
+        }
+    }
+}
