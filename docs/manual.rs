@@ -28,6 +28,7 @@ pages! {
     files: "files.md",
     format: "format.md",
     migrating: "migrating.md",
+    python: "python.md",
     schema_mode: "schema-mode.md",
     schemas: "schemas.md",
     serde: "serde.md",

@@ -1,0 +1,45 @@
+"""Times jobs in alternating rounds, so that a slow moment cancels out of their ratios."""
+
+import gc
+import random
+from collections.abc import Callable
+from time import perf_counter_ns
+from typing import NamedTuple
+
+
+class Plan(NamedTuple):
+    rounds: int
+    # A sample repeats its job for about this long, to rise above the cost of the clock.
+    sample_ns: int
+
+
+PLANS = {"ci": Plan(rounds=9, sample_ns=2_000_000), "full": Plan(rounds=15, sample_ns=10_000_000)}
+
+
+def alternate(jobs: dict[str, Callable[[], object]], plan: Plan) -> dict[str, list[float]]:
+    """Each job's nanoseconds in each round. Freeing its result is part of a job."""
+    # The collector stays on, as users have it, but does not search the harness's own data.
+    gc.collect()
+    gc.freeze()
+    try:
+        repeats = {name: _calibrate(job, plan) for name, job in jobs.items()}
+        samples: dict[str, list[float]] = {name: [] for name in jobs}
+        rng = random.Random(0)
+        for _ in range(plan.rounds):
+            # A job inherits the caches and the heap of the one before it, so that must vary.
+            for name in rng.sample(list(jobs), len(jobs)):
+                samples[name].append(_time(jobs[name], repeats[name]))
+        return samples
+    finally:
+        gc.unfreeze()
+
+
+def _calibrate(job: Callable[[], object], plan: Plan) -> int:
+    return max(1, round(plan.sample_ns / min(_time(job, 1), _time(job, 1))))
+
+
+def _time(job: Callable[[], object], repeats: int) -> float:
+    start = perf_counter_ns()
+    for _ in range(repeats):
+        job()
+    return max(perf_counter_ns() - start, 1) / repeats
