@@ -148,6 +148,8 @@ impl<'a, T: AsRef<str> + ?Sized> Stage<'a, T> for TextStage<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, row: &'a T) {
         let row = row.as_ref().as_bytes();
+        // The bytes then arrive while this pass waits for rows, and not when they are joined.
+        raw::prefetch(row.as_ptr());
         self.rows.push(row);
         self.lengths.push(short_len(row));
     }

@@ -186,6 +186,28 @@ fn low_bits_takes_one_bit_of_each_byte() {
 }
 
 #[test]
+fn narrow_bounds_finds_an_extreme_at_any_place() {
+    fn check<T: Plain + Ord + Into<i32>>(least: T, usual: T, greatest: T) {
+        let bits = |value: T| value.into() as u16 & u16::MAX >> (16 - 8 * size_of::<T>());
+        let has_vectors = cfg!(all(target_arch = "x86_64", not(surp_portable)));
+        for len in [2, 3, 4, 7, 8, 9, 16, 17, 33] {
+            for at in 0..len {
+                let mut values = vec![usual; len];
+                (values[at], values[(at + 1) % len]) = (least, greatest);
+                let bytes = as_bytes(&values);
+                let expected =
+                    (has_vectors && bytes.len() >= 8).then(|| (bits(least), bits(greatest)));
+                assert_eq!(narrow_bounds(bytes, size_of::<T>(), least.into() < 0), expected);
+            }
+        }
+    }
+    check(3u8, 0x80, 0xFE);
+    check(-100i8, -1, 99);
+    check(0x01FFu16, 0x8000, 0xFE00);
+    check(-30_000i16, -1, 0x0100);
+}
+
+#[test]
 fn prefixes_of_words_lie_end_to_end() {
     let words = [*b"abcdefgh", *b"ijklmnop"];
     for len in 0..=9 {

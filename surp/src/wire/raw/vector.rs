@@ -6,7 +6,7 @@
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
     if level() >= Level::Avx2 {
-        #[target_feature(enable = "avx2,bmi2,lzcnt")]
+        #[target_feature(enable = "avx2,bmi2,lzcnt,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -34,10 +34,10 @@ pub(super) enum Level {
 #[inline(always)]
 pub(super) fn level() -> Level {
     use std::is_x86_feature_detected as has;
-    // Short columns would feel five separate tests.
+    // Short columns would feel six separate tests.
     static FOUND: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
-        match (has!("avx2") && has!("bmi2") && has!("lzcnt"), has!("avx512bw") && has!("avx512vl"))
-        {
+        let has_avx2 = has!("avx2") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+        match (has_avx2, has!("avx512bw") && has!("avx512vl")) {
             (true, true) => Level::Avx512,
             (true, false) => Level::Avx2,
             (false, _) => Level::Portable,
@@ -66,16 +66,21 @@ pub(crate) fn low_bits(bytes: &[u8; 16]) -> u16 {
     }
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(surp_portable))))]
     {
-        // The product gathers the low bit of each byte in its top byte.
-        let gather = |word| u64::wrapping_mul(word & 0x0101_0101_0101_0101, 0x0102_0408_1020_4080);
         let all = u128::from_le_bytes(*bytes);
-        (gather(all as u64) >> 56 | gather((all >> 64) as u64) >> 56 << 8) as u16
+        u16::from_le_bytes([low_bits_of_word(all as u64), low_bits_of_word((all >> 64) as u64)])
     }
+}
+
+/// The same for the bytes of a word.
+#[inline(always)]
+pub(crate) fn low_bits_of_word(word: u64) -> u8 {
+    // The product gathers the low bit of each byte in its top byte.
+    ((word & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// Asks for the cache line at `address`, which may be any.
 #[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse", not(miri)))]
     // SAFETY: the target has SSE, and a prefetch is a hint that cannot fault.
     unsafe {

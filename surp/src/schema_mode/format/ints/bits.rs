@@ -16,7 +16,12 @@ const EVERY_32: u64 = 0x0000_0001_0000_0001;
 pub(crate) fn pack_bits(values: &[u8], out: &mut Vec<u8>) {
     let (groups, rest) = values.as_chunks();
     raw::push_each(out, groups, |group| raw::low_bits(group).to_le_bytes());
-    if !rest.is_empty() {
+    if let (Some(&first), Some(&last)) = (rest.first_chunk(), rest.last_chunk()) {
+        // Where the two groups overlap, their bits agree.
+        let bits = |group| u16::from(raw::low_bits_of_word(u64::from_le_bytes(group)));
+        let both = bits(first) | bits(last) << (rest.len() - 8);
+        raw::push_prefix(out, both.to_le_bytes(), rest.len().div_ceil(8));
+    } else if !rest.is_empty() {
         pack_few(rest, |value| value & 1, 1, out);
     }
 }

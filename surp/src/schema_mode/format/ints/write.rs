@@ -49,28 +49,23 @@ fn width_for(max: u64) -> usize {
     if bits <= 8 { bits } else { bits.next_multiple_of(8) }
 }
 
-/// Widens `bounds` to hold `values`. Some are seen twice, so that no vector is left half full.
+/// Widens `bounds` to hold `values`.
 #[inline(always)]
-pub(super) fn widen_bounds<T: Int>(bounds: (T, T), values: &[T]) -> (T, T) {
-    #[inline(always)]
-    fn of_all<T: Int>(mut bounds: (T, T), values: &[T]) -> (T, T) {
-        for &value in values {
-            bounds = (bounds.0.min(value), bounds.1.max(value));
-        }
-        bounds
+pub(super) fn widen_bounds<T: Int>(mut bounds: (T, T), values: &[T]) -> (T, T) {
+    // A whole block leaves no tail, and the plain loop has wider vectors.
+    if values.len() < heads::BLOCK
+        && let Some((least, greatest)) =
+            raw::narrow_bounds(raw::as_bytes(values), size_of::<T>(), T::MIN.widen() < 0)
+    {
+        return (
+            bounds.0.min(T::truncate(least.into())),
+            bounds.1.max(T::truncate(greatest.into())),
+        );
     }
-    #[inline]
-    fn in_groups<T: Int, const N: usize>(mut bounds: (T, T), values: &[T]) -> (T, T) {
-        let (groups, _) = values.as_chunks::<N>();
-        bounds = of_all(bounds, if N < 32 { &groups[0] } else { groups.as_flattened() });
-        values.last_chunk::<N>().map_or(bounds, |last| of_all(bounds, last))
+    for &value in values {
+        bounds = (bounds.0.min(value), bounds.1.max(value));
     }
-    match (size_of::<T>(), values.len()) {
-        (1 | 2, 8..16) => in_groups::<T, 8>(bounds, values),
-        (1 | 2, 16..32) => in_groups::<T, 16>(bounds, values),
-        (1 | 2, 32..heads::BLOCK) => in_groups::<T, 32>(bounds, values),
-        _ => of_all(bounds, values),
-    }
+    bounds
 }
 
 /// Writes a column of `count` rows. A run gets at least a bit a row, so that no item is free.
