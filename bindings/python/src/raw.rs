@@ -55,6 +55,23 @@ pub(crate) fn exactly<'a, 'py, T: PyTypeInfo>(
     object.is_exact_instance_of::<T>().then(|| unsafe { object.cast_unchecked() })
 }
 
+/// Like `to_str`, with no call for ASCII.
+#[inline(always)]
+pub(crate) fn text<'a>(string: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
+    // From 3.14 on, PyO3 does not know where the flags are.
+    #[cfg(not(Py_3_14))]
+    // SAFETY: a compact ASCII string has its characters right after its header, one byte each, and
+    // they do not change while it is borrowed.
+    unsafe {
+        if ffi::PyUnicode_IS_COMPACT_ASCII(string.as_ptr()) != 0 {
+            let header = string.as_ptr().cast::<ffi::PyASCIIObject>();
+            let bytes = std::slice::from_raw_parts(header.add(1).cast(), (*header).length as usize);
+            return Ok(std::str::from_utf8_unchecked(bytes));
+        }
+    }
+    string.to_str()
+}
+
 /// The entry at `position`, which it moves on. The dict may change between calls.
 ///
 /// # Safety
@@ -108,6 +125,40 @@ pub(crate) fn new_str<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, P
         let string = Bound::from_owned_ptr_or_err(py, ffi::PyUnicode_New(len, 127))?;
         start.copy_to_nonoverlapping(ffi::PyUnicode_1BYTE_DATA(string.as_ptr()), text.len());
         Ok(string)
+    }
+}
+
+/// Like `PyList::new` of `items.drain(first..)`, in one copy.
+#[inline(always)]
+pub(crate) fn new_list<'py>(
+    py: Python<'py>,
+    items: &mut Vec<Bound<'py, PyAny>>,
+    first: usize,
+) -> PyResult<Bound<'py, PyAny>> {
+    let len = items[first..].len();
+    // SAFETY: the new list has `len` empty slots. Each takes over one reference, which the vector
+    // then forgets.
+    unsafe {
+        let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(len as ffi::Py_ssize_t))?;
+        for (index, item) in (0..).zip(&items[first..]) {
+            ffi::PyList_SET_ITEM(list.as_ptr(), index, item.as_ptr());
+        }
+        items.set_len(first);
+        Ok(list)
+    }
+}
+
+/// Like `set_item`, which is not inlined.
+#[inline(always)]
+pub(crate) fn set_item(
+    dict: &Bound<'_, PyDict>,
+    key: &Bound<'_, PyAny>,
+    value: &Bound<'_, PyAny>,
+) -> PyResult<()> {
+    // SAFETY: all three are alive, and the dict takes references of its own.
+    match unsafe { ffi::PyDict_SetItem(dict.as_ptr(), key.as_ptr(), value.as_ptr()) } {
+        0 => Ok(()),
+        _ => Err(PyErr::fetch(dict.py())),
     }
 }
 

@@ -41,7 +41,7 @@ impl Context {
     #[inline(always)]
     fn text<'a, E: serde::ser::Error>(&self, text: &'a Bound<'_, PyString>) -> Result<&'a str, E> {
         let py = text.py();
-        text.to_str().map_err(|error| self.fail(Fault::refused(py, error)))
+        raw::text(text).map_err(|error| self.fail(Fault::refused(py, error)))
     }
 
     #[inline(never)]
@@ -58,7 +58,10 @@ impl Context {
                 return Err(self.changed("dict"));
             };
             match exactly(&key) {
-                Some(name) => map.serialize_entry(self.text(name)?, &self.object(&value))?,
+                Some(name) => {
+                    map.serialize_key(self.text(name)?)?;
+                    map.serialize_value(&self.object(&value))?;
+                }
                 None => self.entry(&mut map, &key.to_owned(), &value.to_owned())?,
             }
         }
@@ -147,7 +150,7 @@ type Entry<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 fn sorted_entries<'py>(dict: &Bound<'py, PyDict>) -> PyResult<Vec<Entry<'py>>> {
     fn name<'a>((key, _): &'a Entry<'_>) -> Option<&'a str> {
-        exactly::<PyString>(key)?.to_str().ok()
+        raw::text(exactly(key)?).ok()
     }
     // No Python code runs between the steps of this iterator, so the dict cannot change under it.
     let mut entries = Vec::from_iter(dict);

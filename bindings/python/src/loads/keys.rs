@@ -34,7 +34,7 @@ impl Keys {
         };
         let slot = &mut slots[FixedState::default().hash_one(key) as usize % SLOTS];
         if let Some(known) = slot.as_ref().map(|known| known.bind(py))
-            && known.to_str()? == key
+            && raw::text(known)? == key
         {
             return Ok(known.clone().into_any());
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyTuple};
 use surp::scan::{List, Map, Scanner, Token};
 use surp::{ErrorKind, Options};
 
@@ -93,6 +93,8 @@ impl<'de, 'py> Loader<'de, 'py> {
         Ok(match token {
             Token::Null => py.None().into_bound(py),
             Token::Bool(value) => value.into_bound_py_any(py)?,
+            // CPython has a shorter way for signed ones.
+            Token::U64(value) if value >> 63 == 0 => value.cast_signed().into_bound_py_any(py)?,
             Token::U64(value) => value.into_bound_py_any(py)?,
             Token::I64(value) => value.into_bound_py_any(py)?,
             Token::U128(value) => value.into_bound_py_any(py)?,
@@ -130,11 +132,10 @@ impl<'de, 'py> Loader<'de, 'py> {
                 Err(fault) => return Err(fault.in_item(self.items.drain(first..).len())),
             }
         }
-        let items = self.items.drain(first..);
         if self.is_in_key {
-            return Ok(PyTuple::new(self.py, items)?.into_any());
+            return Ok(PyTuple::new(self.py, self.items.drain(first..))?.into_any());
         }
-        Ok(PyList::new(self.py, items)?.into_any())
+        Ok(raw::new_list(self.py, &mut self.items, first)?)
     }
 
     #[inline(never)]
@@ -147,7 +148,7 @@ impl<'de, 'py> Loader<'de, 'py> {
                         Ok(token) => self.object(token),
                         Err(error) => Err(error.into()),
                     };
-                    dict.set_item(key, value.map_err(|fault| fault.in_entry(key))?)?;
+                    raw::set_item(&dict, key, &value.map_err(|fault| fault.in_entry(key))?)?;
                 }
                 dict
             }
@@ -187,7 +188,7 @@ impl<'de, 'py> Loader<'de, 'py> {
             Ok(token) => self.object(token),
             Err(error) => Err(error.into()),
         };
-        Ok(dict.set_item(key, value.map_err(|fault| fault.in_entry(key))?)?)
+        Ok(raw::set_item(dict, key, &value.map_err(|fault| fault.in_entry(key))?)?)
     }
 
     #[inline(always)]

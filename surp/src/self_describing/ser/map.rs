@@ -42,7 +42,7 @@ impl<'a> Map<'a> {
     }
 
     /// Adds `key` to the shape, unless it has to start a pair.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_shape(&mut self, key: &str) -> bool {
         if self.pairs.is_some() || self.declared.max(self.shaped + 1) > MAX_SHAPED_KEYS {
             return false;
@@ -111,7 +111,7 @@ impl ser::SerializeMap for Map<'_> {
     type Ok = ();
     type Error = Error;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
         self.take_turn(false)?;
         key.serialize(MapKey(self)).map_err(|error| {
@@ -120,7 +120,7 @@ impl ser::SerializeMap for Map<'_> {
         })
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
         self.take_turn(true)?;
         if self.pairs.is_none() {
@@ -149,6 +149,11 @@ impl<'a> MapKey<'a, '_> {
         self.0.begin_pair();
         Ok(self.0.record.encoder)
     }
+
+    #[inline(never)]
+    fn pair_key(self, key: &str) -> Result<()> {
+        ser::Serializer::serialize_str(self.encoder()?, key)
+    }
 }
 
 impl<'a> ser::Serializer for MapKey<'a, '_> {
@@ -158,9 +163,9 @@ impl<'a> ser::Serializer for MapKey<'a, '_> {
         serialize_i8(value: i8) serialize_i16(value: i16) serialize_i32(value: i32) serialize_i64(value: i64)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize_str(self, key: &str) -> Result<()> {
-        if self.0.try_shape(key) { Ok(()) } else { self.encoder()?.serialize_str(key) }
+        if self.0.try_shape(key) { Ok(()) } else { self.pair_key(key) }
     }
 
     fn serialize_char(self, key: char) -> Result<()> {

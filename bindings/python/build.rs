@@ -1,0 +1,4 @@
+fn main() {
+    // `Py_3_14` and the like.
+    pyo3_build_config::use_pyo3_cfgs();
+}
