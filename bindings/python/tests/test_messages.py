@@ -6,6 +6,7 @@ import io
 import pickle
 import random
 import re
+import socket
 import struct
 import sys
 from collections import Counter, OrderedDict, deque, namedtuple
@@ -323,6 +324,19 @@ def test_dump_and_load_cope_with_a_byte_at_a_time():
     surp.dump(["x"] * 200, stream := Trickle())
     stream.seek(0)
     assert surp.load(stream) == ["x"] * 200
+
+
+def test_a_stream_that_would_block_is_an_error():
+    near, far = socket.socketpair()
+    with near, far, near.makefile("wb", 0) as sender, far.makefile("rb", 0) as receiver:
+        near.setblocking(False)
+        far.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            surp.load(receiver)
+        with pytest.raises(BlockingIOError):
+            surp.dump(bytes(32 << 20), sender)
+        with pytest.raises(BlockingIOError):
+            surp.load(receiver)
 
 
 def test_load_refuses_a_cut_or_oversized_message():

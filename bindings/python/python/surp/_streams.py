@@ -1,5 +1,7 @@
 """Messages on binary file objects."""
 
+from errno import EAGAIN
+from io import RawIOBase
 from typing import Any, Protocol, TypeVar, overload
 
 from surp._error import Error
@@ -12,7 +14,7 @@ _CHUNK = 16 << 20
 
 
 class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
+    def read(self, size: int, /) -> bytes | None: ...
 
 
 class Writable(Protocol):
@@ -27,6 +29,9 @@ def dump(
     # An unbuffered file or socket may take only a part.
     while (written := fp.write(rest)) and written < len(rest):
         rest = rest[written:]
+    # Other writers give `None` because they do not count.
+    if written is None and isinstance(fp, RawIOBase):
+        raise BlockingIOError(EAGAIN, "the file did not take the whole message")
 
 
 @overload
@@ -44,18 +49,25 @@ def load(
 
     A file that is already at its end raises an ``Error`` of the kind ``"EndOfInput"``.
     """
-    prefix = fp.read(1)
-    if not isinstance(prefix, bytes):
-        raise TypeError("the file must be opened in binary mode")
+    prefix = _read(fp, 1)
     if not prefix:
         raise Error("there is no message left to read", "EndOfInput", "", 0)
-    while (length := message_len(prefix)) is None and (byte := fp.read(1)):
+    while (length := message_len(prefix)) is None and (byte := _read(fp, 1)):
         prefix += byte
     if length is not None and max_alloc is not None and length > max_alloc:
         raise Error(f"a message of {length} bytes is past `max_alloc`", "MemoryLimit", "", 0)
 
     parts, left = [prefix], (length or 0) - len(prefix)
-    while left > 0 and (part := fp.read(min(left, _CHUNK))):
+    while left > 0 and (part := _read(fp, min(left, _CHUNK))):
         parts.append(part)
         left -= len(part)
     return loads(b"".join(parts), type, max_depth=max_depth, max_alloc=max_alloc)
+
+
+def _read(fp: Readable, size: int) -> bytes:
+    part = fp.read(size)
+    if part is None:
+        raise BlockingIOError(EAGAIN, "the file did not give a whole message")
+    if isinstance(part, str):
+        raise TypeError("the file must be opened in binary mode")
+    return bytes(part)
