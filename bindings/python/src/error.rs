@@ -111,6 +111,11 @@ impl Fault {
         Self::new(kind, error.value(py)).with(|data| data.cause = Some(error))
     }
 
+    #[cold]
+    pub(crate) fn advise(self, advice: &str) -> Self {
+        self.with(|data| _ = write!(data.message, "; {advice}"))
+    }
+
     /// Adds one step to the front of the path.
     #[cold]
     pub(crate) fn within(self, step: PathSegment<'static>) -> Self {

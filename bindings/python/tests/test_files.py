@@ -1,6 +1,7 @@
 """`Writer` and `read`."""
 
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -71,7 +72,40 @@ def test_flushed_records_are_read_before_the_file_is_finished(path, schema, meth
     with surp.Writer(path, schema) as writer:
         writer.write(EVENTS[0])
         getattr(writer, method)()
-        assert read_until(path, "Unfinished")[0] == EVENTS[:1]
+        assert list(surp.read(path)) == EVENTS[:1]
+
+
+@both_modes
+@pytest.mark.parametrize(("cut", "kind", "whole"), [(64, "Unfinished", 2), (70, "Truncated", 1)])
+def test_a_file_whose_writer_crashed_is_an_error_unless_allowed(path, schema, cut, kind, whole):
+    save(path, EVENTS[:1], schema)
+    save(path, EVENTS[1:2], schema, append=True)
+    path.write_bytes(path.read_bytes()[:-cut])
+    records, error = read_until(path, kind)
+    assert records == EVENTS[:whole] and "allow_unfinished" in error.message
+    assert list(surp.read(path, allow_unfinished=True)) == EVENTS[:whole]
+
+
+def test_a_file_whose_writer_finishes_during_the_read_is_no_error(path):
+    with surp.Writer(path) as writer:
+        writer.write(1)
+        writer.flush()
+        reader = surp.read(path)
+        assert next(reader) == 1
+        writer.write(2)
+    assert list(reader) in ([], [2])
+
+
+@posix_only
+def test_a_reader_that_looks_for_a_writer_keeps_none_out(path):
+    import fcntl
+
+    save(path, [1])
+    with path.open("rb") as probe:
+        fcntl.flock(probe, fcntl.LOCK_SH)
+        threading.Timer(0.01, fcntl.flock, (probe, fcntl.LOCK_UN)).start()
+        save(path, [2])
+    assert list(surp.read(path)) == [2]
 
 
 @both_modes

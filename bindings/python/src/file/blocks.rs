@@ -1,13 +1,13 @@
 //! The part of reading a file that needs no GIL: input, checksums, decompression and columns.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use surp::file::{Compression, Config, Damage, Reader};
-use surp::{Mode, Options, Schema, Value};
+use surp::{ErrorKind, Mode, Options, Schema, Value};
 
 /// The length of a block's header.
 const HEADER_LEN: u64 = 64;
@@ -16,6 +16,8 @@ const BYTES_BETWEEN_PAUSES: usize = 16 << 20;
 
 pub(super) struct Blocks {
     reader: Reader<Source>,
+    /// A second handle to a regular file, and its length when it was opened.
+    opened: Option<(File, u64)>,
     /// The last schema, and its text.
     schema: Option<(String, Arc<Schema>)>,
 }
@@ -44,19 +46,28 @@ pub(super) enum Next {
 impl Blocks {
     pub(super) fn open(path: &Path, config: Config, salvage: bool) -> surp::Result<Self> {
         let source = Source { file: File::open(path)?, since_pause: 0 };
+        let metadata = source.file.metadata()?;
         // A range copes with a file that is being appended to, but a pipe cannot seek.
-        let reader = match source.file.metadata()?.is_file() {
-            true => Reader::range(source, 0..u64::MAX, config)?,
-            false => Reader::new(source, config),
+        let (opened, reader) = match metadata.is_file() {
+            true => (
+                Some((source.file.try_clone()?, metadata.len())),
+                Reader::range(source, 0..u64::MAX, config)?,
+            ),
+            false => (None, Reader::new(source, config)),
         };
-        Ok(Self { reader: if salvage { reader.salvage() } else { reader }, schema: None })
+        Ok(Self { reader: if salvage { reader.salvage() } else { reader }, opened, schema: None })
     }
 
-    pub(super) fn next(&mut self) -> surp::Result<Next> {
+    /// A file that ends early has simply ended if that is allowed, or if it is still being written.
+    pub(super) fn next(&mut self, allows_unfinished: bool) -> surp::Result<Next> {
         let block = match self.reader.next_block() {
             Ok(Some(block)) => block,
             Ok(None) => return Ok(Next::End),
             Err(error) if is_pause(&error) => return Ok(Next::Pause),
+            Err(error) if is_early_end(&error) => {
+                let is_end = allows_unfinished || self.is_being_written();
+                return if is_end { Ok(Next::End) } else { Err(error) };
+            }
             Err(error) => return Err(error),
         };
         let content = match (block.mode(), block.schema_text()) {
@@ -75,6 +86,15 @@ impl Blocks {
             && end - start == HEADER_LEN + block.message().len() as u64;
         let (numbers, options) = (block.record_range(), block.options());
         Ok(Next::Block(Block { content, numbers, options, start, is_plain }))
+    }
+
+    /// Its writer holds the lock, or has added to it since it was opened.
+    fn is_being_written(&self) -> bool {
+        self.opened.as_ref().is_some_and(|(file, len)| {
+            let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
+            matches!(probe, Err(TryLockError::WouldBlock))
+                || file.metadata().is_ok_and(|now| now.len() > *len)
+        })
     }
 
     pub(super) fn schema_text(&self) -> Option<&str> {
@@ -96,6 +116,10 @@ impl Block {
             _ => self.start,
         }
     }
+}
+
+pub(super) fn is_early_end(error: &surp::Error) -> bool {
+    matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated)
 }
 
 /// A file that gives `WouldBlock` after a signal, and now and then. That is the one error after

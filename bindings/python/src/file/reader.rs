@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use surp::file::Config;
 
 use super::MAX_BLOCK_SIZE;
-use super::blocks::{Block, Blocks, Content, Next};
+use super::blocks::{Block, Blocks, Content, Next, is_early_end};
 use super::exclusive::Exclusive;
 use crate::error::{Fault, about_file};
 use crate::limits::{self, MAX_DEPTH};
@@ -18,17 +18,20 @@ use crate::schema::{self, Schema};
 /// Iterates over the records of a file of either mode.
 ///
 /// With `type`, each record is checked against that annotation and restored to it. With `salvage`,
-/// damage is passed over and listed in `Reader.damage`.
+/// damage is passed over and listed in `Reader.damage`. A file that is still being written gives
+/// its whole blocks so far, and with `allow_unfinished` so does one whose writer crashed.
 #[pyfunction]
 #[pyo3(signature = (
-    path, r#type = None, *, salvage = false,
+    path, r#type = None, *, salvage = false, allow_unfinished = false,
     max_depth = MAX_DEPTH, max_alloc = None, max_block_size = MAX_BLOCK_SIZE,
 ))]
+#[expect(clippy::too_many_arguments, reason = "Python passes them by keyword")]
 pub(crate) fn read(
     py: Python<'_>,
     path: PathBuf,
     r#type: Option<&Bound<'_, PyAny>>,
     salvage: bool,
+    allow_unfinished: bool,
     max_depth: usize,
     max_alloc: Option<usize>,
     max_block_size: usize,
@@ -38,7 +41,7 @@ pub(crate) fn read(
     let blocks = py.detach(|| Blocks::open(&path, config.max_block_size(max_block_size), salvage));
     let blocks = Some(blocks.map_err(|error| about_file(error, &path))?);
     let state = State { blocks, ..State::default() };
-    Ok(Reader { path, plan, state: Exclusive::new(state) })
+    Ok(Reader { path, plan, allows_unfinished: allow_unfinished, state: Exclusive::new(state) })
 }
 
 /// The records of a file. The file is closed after the last one, or after an error.
@@ -46,6 +49,7 @@ pub(crate) fn read(
 pub(crate) struct Reader {
     path: PathBuf,
     plan: Option<Py<Plan>>,
+    allows_unfinished: bool,
     state: Exclusive<State>,
 }
 
@@ -122,7 +126,7 @@ impl Reader {
             && let Some(blocks) = &mut state.blocks
         {
             py.check_signals()?;
-            let next = py.detach(|| blocks.next());
+            let next = py.detach(|| blocks.next(self.allows_unfinished));
             state
                 .damage
                 .extend(blocks.damage()[state.damage.len()..].iter().map(|it| it.to_string()));
@@ -136,6 +140,10 @@ impl Reader {
                     Err(fault) => Some(fault.map_offset(|it| Some(block.locate(it))).into()),
                 },
                 Ok(Next::End) => None,
+                Err(error) if is_early_end(&error) => {
+                    let advice = "`allow_unfinished` reads the records before that";
+                    Some(Fault::from(error).advise(advice).into())
+                }
                 Err(error) => Some(about_file(error, &self.path)),
             };
             (state.blocks, state.failure) = (None, ending);

@@ -164,7 +164,8 @@ fn codec(name: Option<&str>) -> PyResult<Compression> {
 fn empty(path: &Path) -> PyResult<()> {
     let file = File::options().write(true).create(true).truncate(false).open(path);
     let file = file.map_err(|error| about_file(error, path))?;
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+    // A reader that looks for a writer shares the lock for a moment.
+    if let Err(TryLockError::WouldBlock) = file.try_lock().or_else(|_| file.try_lock_shared()) {
         return Err(
             Fault::new(ErrorKind::Locked, "another writer is appending to this file").into()
         );
