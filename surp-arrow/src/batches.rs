@@ -98,9 +98,13 @@ struct Pool {
 
 impl Pool {
     fn start(table: &Table, threads: usize) -> io::Result<Self> {
+        // So that the threads finish together.
+        let total: u64 = table.sources.iter().map(Source::len).sum();
+        let task_bytes =
+            total.div_ceil(total.div_ceil(TASK_BYTES).next_multiple_of(threads as u64));
         let start = |first| {
             let (table, (sender, receiver)) = (table.clone(), mpsc::sync_channel(1));
-            let mut own = tasks(&table, TASK_BYTES).skip(first).step_by(threads);
+            let mut own = tasks(&table, task_bytes).skip(first).step_by(threads);
             let work = move || own.try_for_each(|task| send_all(run(&table, task), &sender));
             Ok((receiver, thread::Builder::new().name("surp-arrow".into()).spawn(work)?))
         };

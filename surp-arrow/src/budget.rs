@@ -6,7 +6,7 @@ use surp::ErrorKind;
 
 use crate::{Error, Result};
 
-/// How many bytes one block's arrays may still take for rows that are not stored.
+/// How many bytes one batch's arrays may still take for rows that are not stored.
 pub(crate) struct Budget(usize);
 
 impl Budget {
@@ -19,7 +19,7 @@ impl Budget {
     }
 
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
-        let message = "the nulls of one block would take more than 1 GiB; choose fewer columns";
+        let message = "the nulls of one batch would take more than 1 GiB; choose fewer columns";
         let left = self.0.checked_sub(bytes);
         self.0 = left.ok_or_else(|| Error::new(ErrorKind::MemoryLimit, message))?;
         Ok(())
@@ -31,7 +31,7 @@ impl Budget {
 }
 
 /// About how many bytes a null of this type takes.
-fn null_size(data_type: &DataType) -> usize {
+pub(crate) fn null_size(data_type: &DataType) -> usize {
     match data_type {
         DataType::Struct(fields) => {
             fields.iter().map(|field| null_size(field.data_type())).fold(1, usize::saturating_add)

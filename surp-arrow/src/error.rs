@@ -116,10 +116,14 @@ impl Error {
         self.within(&PathSegment::Index(i128::from(first) + row as i128))
     }
 
-    /// Sets the offset, unless a more exact one is known.
-    pub(crate) fn at(mut self, offset: u64) -> Self {
-        self.0.offset.get_or_insert(offset);
-        self
+    /// For an error in the records of consecutive blocks, given the first record and the offset of
+    /// each.
+    pub(crate) fn in_blocks(mut self, starts: &[(u64, u64)]) -> Self {
+        let first = starts.first().map_or(0, |start| start.0);
+        let record = first + self.0.row.unwrap_or(0) as u64;
+        let block = starts.iter().rfind(|start| start.0 <= record);
+        self.0.offset = self.0.offset.or(block.map(|start| start.1));
+        self.in_records(first)
     }
 
     fn within(mut self, segment: &PathSegment<'_>) -> Self {

@@ -28,6 +28,7 @@
 mod batches;
 mod budget;
 mod error;
+mod gather;
 mod open;
 mod scan;
 mod table;

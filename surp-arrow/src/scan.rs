@@ -5,21 +5,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_array::{RecordBatch, RecordBatchOptions};
-use arrow_select::concat::concat_batches;
+use arrow_array::RecordBatch;
+use surp::ErrorKind;
 use surp::file::{Block, Reader};
-use surp::{ErrorKind, Mode};
 
-use crate::budget::Budget;
+use crate::gather::Gatherer;
 use crate::typed::Plan;
-use crate::unify::conform_columns;
-use crate::{Error, Options, Result, Table, untyped};
-
-/// Blocks are joined until they take this much memory. One that does so alone is not copied.
-const LEAST_BATCH_BYTES: usize = 128 << 10;
-
-/// Ends a batch of few or no columns.
-const MOST_JOINED_ROWS: usize = 1 << 16;
+use crate::{Error, Options, Result, Table};
 
 /// A part of a file, as it was when its table was opened.
 #[derive(Clone)]
@@ -32,10 +24,13 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub(crate) fn len(&self) -> u64 {
+        self.bytes.end.saturating_sub(self.bytes.start)
+    }
+
     /// Ranges of about equal length.
     pub(crate) fn split(&self, max_bytes: u64) -> impl Iterator<Item = Range<u64>> + use<> {
-        let Range { start, end } = self.bytes;
-        let len = end.saturating_sub(start);
+        let (start, len) = (self.bytes.start, self.len());
         let count = len.div_ceil(max_bytes.max(1));
         let edge =
             move |i: u64| start + (u128::from(len) * u128::from(i) / u128::from(count)) as u64;
@@ -71,9 +66,7 @@ impl Blocks {
     ) -> Result<Option<T>> {
         let outcome = match self.reader.next_block() {
             Ok(None) => Ok(None),
-            Ok(Some(block)) => read(block).map(Some).map_err(|error| {
-                error.in_records(block.record_range().start).at(block.byte_range().start)
-            }),
+            Ok(Some(block)) => read(block).map(Some),
             Err(error) if matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) => {
                 if self.allows_unfinished || self.is_being_written() {
                     return Ok(None);
@@ -96,37 +89,15 @@ impl Blocks {
 
 pub(crate) struct Scan {
     blocks: Blocks,
-    table: Table,
-    plan: Option<Arc<Plan>>,
-    /// What follows the batch that was handed out last.
-    held: Option<Result<RecordBatch>>,
+    gatherer: Gatherer,
+    /// It follows the records that were gathered before it.
+    error: Option<Error>,
 }
 
 impl Scan {
     pub(crate) fn open(table: &Table, source: &Source, bytes: Range<u64>) -> Result<Self> {
-        let blocks = Blocks::open(source, bytes, &table.options)?;
-        Ok(Self { blocks, table: table.clone(), plan: source.plan.clone(), held: None })
-    }
-
-    fn next_block(&mut self) -> Option<Result<RecordBatch>> {
-        let Table { schema, is_one_value, .. } = &self.table;
-        let read = |block: Block<'_>| {
-            let (fields, budget) = (schema.fields(), &mut Budget::new());
-            let columns = match (&self.plan, block.mode()) {
-                (Some(plan), _) => {
-                    conform_columns(&plan.read(block, fields, budget)?, fields, budget)?
-                }
-                (None, Mode::Schema) => {
-                    let message = "the file has no schema for these records";
-                    return Err(Error::new(ErrorKind::InvalidSchema, message));
-                }
-                (None, _) => untyped::read(block, fields, *is_one_value, budget)?,
-            };
-            let Range { start, end } = block.record_range();
-            let rows = RecordBatchOptions::new().with_row_count(Some((end - start) as usize));
-            Ok(RecordBatch::try_new_with_options(schema.clone(), columns, &rows)?)
-        };
-        self.held.take().or_else(|| self.blocks.next(read).transpose())
+        let gatherer = Gatherer::new(table, source.plan.clone(), bytes.end);
+        Ok(Self { blocks: Blocks::open(source, bytes, &table.options)?, gatherer, error: None })
     }
 }
 
@@ -134,26 +105,15 @@ impl Iterator for Scan {
     type Item = Result<RecordBatch>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut small, mut bytes, mut rows) = (Vec::new(), 0, 0);
-        while bytes < LEAST_BATCH_BYTES
-            && rows < MOST_JOINED_ROWS
-            && let Some(next) = self.next_block()
-        {
-            match (next.as_ref().map_or(usize::MAX, RecordBatch::get_array_memory_size), next) {
-                (size @ ..LEAST_BATCH_BYTES, Ok(batch)) => {
-                    (bytes, rows) = (bytes + size, rows + batch.num_rows().max(1));
-                    small.push(batch);
-                }
-                (_, next) if small.is_empty() => return Some(next),
-                (_, next) => {
-                    self.held = Some(next);
-                    break;
-                }
+        while self.error.is_none() {
+            match self.blocks.next(|block| self.gatherer.add(block)) {
+                Ok(Some(Some(batch))) => return Some(Ok(batch)),
+                Ok(Some(None)) => {}
+                Ok(None) => break,
+                Err(error) => self.error = Some(error),
             }
         }
-        if small.len() <= 1 {
-            return small.pop().map(Ok);
-        }
-        Some(concat_batches(&self.table.schema, &small).map_err(Error::from))
+        let rest = self.gatherer.finish().map_err(|error| error.in_file(&self.blocks.source.path));
+        rest.transpose().or_else(|| self.error.take().map(Err))
     }
 }

@@ -53,7 +53,7 @@ pub(crate) fn claim(mut name: String, taken: &mut HashSet<String>) -> String {
 /// Offsets of 32 bits, which every engine takes.
 pub(crate) fn narrow(offsets: &[i64]) -> Result<OffsetBuffer<i32>> {
     if offsets.last().is_some_and(|&end| i32::try_from(end).is_err()) {
-        let message = "a column of one block holds more than 2 GiB, or 2³¹ items";
+        let message = "a column of one batch holds more than 2 GiB, or 2³¹ items";
         return Err(Error::new(ErrorKind::MemoryLimit, message));
     }
     Ok(OffsetBuffer::new(offsets.iter().map(|&offset| offset as i32).collect()))

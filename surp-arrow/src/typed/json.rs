@@ -21,7 +21,7 @@ pub(super) fn write_json(
     out: &mut Vec<u8>,
 ) -> Result<()> {
     if out.len() > MAX_TEXT {
-        let message = "a column of one block takes more than 1 GiB as JSON";
+        let message = "a column of one batch takes more than 1 GiB as JSON";
         return Err(Error::new(ErrorKind::MemoryLimit, message));
     }
     while let Array::Option { validity, values } = array {

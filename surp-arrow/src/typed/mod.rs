@@ -17,7 +17,7 @@ use surp::schema::Kind;
 
 use self::convert::{Column, convert, convert_members};
 pub(crate) use self::meaning::Meaning;
-use self::node::{Layout, Node};
+use self::node::{Layout, Member, Node};
 use crate::Result;
 use crate::budget::Budget;
 use crate::types::VALUE;
@@ -59,36 +59,59 @@ impl Plan {
         &self.columns
     }
 
-    /// The block's records, with at least those of the `wanted` columns that the file has.
-    pub(crate) fn read(
+    /// The place of the block's own schema. One that is not known was appended just now, or was
+    /// lost to damage.
+    pub(crate) fn version_of(&self, block: Block<'_>) -> usize {
+        let is_own = |version: &(String, Schema)| Some(&*version.0) == block.schema_text();
+        self.versions.iter().rposition(is_own).unwrap_or(self.versions.len() - 1)
+    }
+
+    /// Adds a block's records to `array`, with at least the `wanted` columns that they have.
+    pub(crate) fn append(
         &self,
         block: Block<'_>,
+        version: usize,
+        wanted: &Fields,
+        array: &mut Array,
+    ) -> Result<()> {
+        let schema = &self.versions[version].1;
+        let mut codec = Codec::new().schema(schema);
+        if let (Some(members), Kind::Struct(own) | Kind::Tuple(own)) =
+            (self.chosen(wanted), schema.root().kind()?)
+            && members.len() < self.columns.len()
+        {
+            codec =
+                codec.fields(members.iter().filter_map(|it| own.get(it.id)).map(|it| it.name()));
+        }
+        Ok(block.append_arrays(&codec, array)?)
+    }
+
+    /// Takes what [`append`](Self::append) has read.
+    pub(crate) fn convert(
+        &self,
+        array: Array,
+        version: usize,
         wanted: &Fields,
         budget: &mut Budget,
     ) -> Result<StructArray> {
-        // A block of a schema that is not known was appended just now, or has lost its own.
-        let is_own = |version: &&(String, Schema)| Some(&*version.0) == block.schema_text();
-        let newest = &self.versions[self.versions.len() - 1];
-        let schema = &self.versions.iter().rfind(is_own).unwrap_or(newest).1;
-        let (ty, codec) = (schema.root(), Codec::new().schema(schema));
-        let column = |array: Array| Column { array, ty, nulls: None };
-
-        if let (Layout::Record(members), Kind::Struct(own) | Kind::Tuple(own), false) =
-            (&self.root.layout, ty.kind()?, self.is_one_value)
-        {
-            let names = HashSet::<_>::from_iter(wanted.iter().map(|field| field.name()));
-            let members = Vec::from_iter(members.iter().filter(|it| names.contains(&it.name)));
-            let paths = members.iter().filter_map(|it| own.get(it.id)).map(|field| field.name());
-            let array = block.arrays(&codec.fields(paths))?;
-            let len = array.len();
-            let arrays = convert_members(members.iter().copied(), column(array), budget)?;
+        let len = array.len();
+        let column = Column { array, ty: self.versions[version].1.root(), nulls: None };
+        if let Some(members) = self.chosen(wanted) {
+            let arrays = convert_members(members.iter().copied(), column, budget)?;
             let fields = members.iter().map(|member| member.column()).collect();
             return Ok(StructArray::try_new_with_length(fields, arrays, None, len)?);
         }
-        let records = convert(&self.root, column(block.arrays(&codec)?), budget)?;
+        let records = convert(&self.root, column, budget)?;
         match records.as_struct_opt() {
             Some(records) if !self.is_one_value => Ok(records.clone()),
             _ => Ok(StructArray::try_new(self.columns.clone(), vec![records], None)?),
         }
+    }
+
+    /// `None` unless the columns are the fields of the records.
+    fn chosen(&self, wanted: &Fields) -> Option<Vec<&Member>> {
+        let Layout::Record(members) = &self.root.layout else { return None };
+        let names = HashSet::<_>::from_iter(wanted.iter().map(|field| field.name()));
+        (!self.is_one_value).then(|| members.iter().filter(|it| names.contains(&it.name)).collect())
     }
 }

@@ -88,8 +88,34 @@ impl<'a> Block<'a> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn arrays(&self, codec: &Codec<'_>) -> Result<Array> {
+        let mut array = Array::Empty(0);
+        self.append_arrays(codec, &mut array).map(|()| array)
+    }
+
+    /// Like [`arrays`](Self::arrays), adding the records to those that the same codec has read from
+    /// other blocks. After an error, `array` is of no further use.
+    ///
+    /// ```
+    /// # use surp::arrays::{Array, Codec};
+    /// # use surp::file::{Config, Reader, SchemaWriter};
+    /// # let mut writer = SchemaWriter::new(Vec::new(), Config::new().block_size(1))?;
+    /// # let file = writer.write_slice(&[3u16, 4]).and_then(|()| writer.finish())?;
+    /// let (mut reader, mut all) = (Reader::new(&file[..], Config::new()), Array::Empty(0));
+    /// while let Some(block) = reader.next_block()? {
+    ///     block.append_arrays(&Codec::new(), &mut all)?;
+    /// }
+    /// assert_eq!(all.len(), 2);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// It may, if the parts of `array` disagree on their lengths.
+    pub fn append_arrays(&self, codec: &Codec<'_>, array: &mut Array) -> Result<()> {
+        let before = array.len();
         self.read_counted(Mode::Schema, |options, message| {
-            codec.clone().options(*options).decode_list(message).map(|array| (array.len(), array))
+            codec.clone().options(*options).append_list(message, array)?;
+            Ok((array.len() - before, ()))
         })
     }
 

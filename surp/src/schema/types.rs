@@ -136,6 +136,7 @@ impl<'a> Type<'a> {
     /// What is stored, seen through transparent and checked types.
     ///
     /// Only a type that wraps itself, and so has no values, is an error.
+    #[inline]
     pub fn kind(self) -> Result<Kind<'a>> {
         let mut ty = self;
         for _ in 0..MAX_WRAPPERS {
@@ -177,6 +178,7 @@ impl<'a> Type<'a> {
     }
 
     /// The one place that knows which types store nothing of their own.
+    #[inline]
     pub(super) fn layer(self) -> Layer<'a> {
         let Self { schema, written } = self;
         Layer::Stored(match written {

@@ -109,12 +109,18 @@ impl<'s> Codec<'s> {
 
     /// Reads a message as an array of one row.
     pub fn decode(&self, bytes: &[u8]) -> Result<Array> {
-        self.read(bytes, append_column)
+        let mut array = Array::Empty(0);
+        self.read(bytes, &mut array, append_column).map(|()| array)
     }
 
     /// Reads a message that holds a list, as an array of its items. A file's block is one.
     pub fn decode_list(&self, bytes: &[u8]) -> Result<Array> {
-        self.read(bytes, |items, column, wanted, source| {
+        let mut array = Array::Empty(0);
+        self.append_list(bytes, &mut array).map(|()| array)
+    }
+
+    pub(crate) fn append_list(&self, bytes: &[u8], array: &mut Array) -> Result<()> {
+        self.read(bytes, array, |items, column, wanted, source| {
             let column = source.expect(column, &[Kind::List, Kind::Bytes], "a list")?;
             append_items(items, &mut ListHead::parse(column, source)?, column, wanted, source)
                 .map(drop)
@@ -148,15 +154,15 @@ impl<'s> Codec<'s> {
     fn read<'de>(
         &self,
         bytes: &'de [u8],
+        array: &mut Array,
         append: impl FnOnce(&mut Array, ColumnHead, Wanted<'_>, &mut Source<'de>) -> Result<()>,
-    ) -> Result<Array> {
-        let (ty, mut array) = (self.schema.map(Schema::root), Array::Empty(0));
+    ) -> Result<()> {
+        let ty = self.schema.map(Schema::root);
         let choice = self.fields.as_ref().map(|paths| Choice::of(paths, ty)).transpose()?;
         let wanted = Wanted { ty, choice: choice.as_ref().unwrap_or(Choice::ALL) };
         self.options.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
-            append(&mut array, source.column(1)?, wanted, source)
-        })?;
-        Ok(array)
+            append(array, source.column(1)?, wanted, source)
+        })
     }
 
     /// What a schema accepts is what it reads, so that is how the message is checked.
