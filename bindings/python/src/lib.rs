@@ -3,6 +3,7 @@
 //! Rust reads and writes Python's built-in types. What to do with any other class is decided in
 //! Python, once for each class, and handed over as a [`dumps::Form`] or a [`loads::Plan`].
 
+mod arrow;
 mod dumps;
 mod error;
 mod file;
@@ -27,5 +28,5 @@ fn _surp(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<schema::Schema>()?;
     module.add_class::<file::Reader>()?;
     module.add_class::<file::Writer>()?;
-    Ok(())
+    arrow::register(module)
 }

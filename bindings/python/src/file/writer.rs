@@ -149,7 +149,7 @@ fn closed() -> PyErr {
     PyValueError::new_err("the writer is closed")
 }
 
-fn codec(name: Option<&str>) -> PyResult<Compression> {
+pub(crate) fn codec(name: Option<&str>) -> PyResult<Compression> {
     match name {
         None | Some("none") => Ok(Compression::None),
         Some("lz4") => Ok(Compression::Lz4),

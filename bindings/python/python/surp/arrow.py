@@ -1,0 +1,138 @@
+"""Files as Arrow tables, for pyarrow, Polars, DuckDB and pandas."""
+
+from __future__ import annotations
+
+import errno
+import glob
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+
+from surp._surp import ArrowStream, ArrowTable, Schema, open_parts, write_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+__all__ = ["ArrowStream", "ArrowTable", "read_arrow", "scan_polars", "write_arrow"]
+
+StrPath: TypeAlias = str | os.PathLike[str]
+TimeUnit: TypeAlias = Literal["s", "ms", "us", "ns"]
+
+_END_OF_FILE = 2**64 - 1
+
+
+class HasArrowSchema(Protocol):
+    def __arrow_c_schema__(self) -> object: ...
+
+
+class HasArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+def read_arrow(
+    path: StrPath | Iterable[StrPath],
+    columns: Sequence[str] | None = None,
+    *,
+    schema: HasArrowSchema | None = None,
+    threads: int | None = None,
+    time_unit: TimeUnit = "ns",
+    allow_unfinished: bool = False,
+) -> ArrowStream:
+    """Opens files as one Arrow stream. Their records are read when it is consumed.
+
+    Args:
+        path: A file, a glob, a folder of ``*.surp`` files, or a list of those.
+        columns: The columns to read. The others are not decoded.
+        schema: The columns to give, found by name and cast, such as a ``pyarrow.Schema``.
+            It saves the pass that infers those of a self-describing file.
+        threads: How many threads read. The default is one for each core, up to 8.
+        time_unit: The unit of times and durations. Nanoseconds reach only from 1678 to 2261.
+        allow_unfinished: Whether to read the whole blocks of a file whose writer crashed.
+            A file that is still being appended to is read without it.
+    """
+    patterns = [path] if isinstance(path, str | os.PathLike) else list(path)
+    if not patterns:
+        raise ValueError("there are no paths to read")
+    parts = [(file, 0, _END_OF_FILE, None) for pattern in patterns for file in _files(pattern)]
+    stream = open_parts(parts, schema, threads, time_unit, allow_unfinished)
+    return stream if columns is None else stream.select(columns)
+
+
+def scan_polars(
+    path: StrPath | Iterable[StrPath],
+    *,
+    schema: HasArrowSchema | None = None,
+    threads: int | None = None,
+    time_unit: TimeUnit = "ns",
+    allow_unfinished: bool = False,
+) -> pl.LazyFrame:
+    """Opens files as a lazy frame, which reads only the columns and rows that a query needs.
+
+    The arguments are those of `read_arrow`.
+    """
+    import polars as pl
+    from polars.io.plugins import register_io_source
+
+    stream = read_arrow(
+        path, schema=schema, threads=threads, time_unit=time_unit, allow_unfinished=allow_unfinished
+    )
+
+    def frames(
+        columns: list[str] | None, predicate: pl.Expr | None, rows: int | None, _hint: int | None
+    ) -> Iterator[pl.DataFrame]:
+        chosen = stream if columns is None else stream.select(columns)
+        for table in chosen if rows is None else chosen.head(rows):
+            frame = pl.DataFrame(table)
+            yield frame if predicate is None else frame.filter(predicate)
+
+    empty = pl.DataFrame(stream.head(0).read_all())
+    return register_io_source(frames, schema=empty.schema)
+
+
+def write_arrow(
+    path: StrPath,
+    table: HasArrowStream,
+    *,
+    schema: Schema | str | None = None,
+    compression: Literal["none", "lz4", "zstd"] | None = None,
+    dedup: bool = False,
+) -> None:
+    """Writes a table as a schema-mode file, which replaces an old one whole or not at all.
+
+    Args:
+        path: The file to write.
+        table: A table or a stream of pyarrow, Polars, DuckDB, pandas or Surp.
+        schema: That of the Rust type which is to read the records. Columns are then found by
+            name and cast. Without it, they become the fields of a struct, in order.
+        compression: How to compress each block.
+        dedup: Whether to store repeated text once.
+    """
+    # Imported here, since they would double the time that `import surp` takes.
+    import shutil
+    import tempfile
+
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise OSError(errno.EINVAL, "only a plain file can be replaced", os.fspath(path))
+    text = None if schema is None else str(schema)
+    with tempfile.TemporaryDirectory(prefix=".surp-", dir=os.path.dirname(target)) as folder:
+        draft = os.path.join(folder, "draft")
+        write_table(draft, target, table, text, compression, dedup)
+        if os.path.exists(target):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+
+
+def _files(pattern: StrPath) -> list[str]:
+    """A name that exists is taken as it is, even if it looks like a glob."""
+    name = os.path.expanduser(pattern)
+    if os.path.isdir(name):
+        matches = glob.glob(os.path.join(glob.escape(name), "**", "*.surp"), recursive=True)
+    elif os.path.exists(name):
+        return [os.path.realpath(name)]
+    else:
+        matches = glob.glob(name, recursive=True)
+    files = [os.path.realpath(match) for match in sorted(matches) if not os.path.isdir(match)]
+    if not files:
+        raise FileNotFoundError(errno.ENOENT, "no Surp file matches", os.fspath(pattern))
+    return files
