@@ -11,7 +11,7 @@ use std::thread;
 use arrow_schema::{Fields, Schema, SchemaRef, TimeUnit};
 use surp::file::{Config, Reader};
 
-use crate::scan::{Blocks, Source};
+use crate::scan::{Blocks, Identity, Source};
 use crate::typed::Plan;
 use crate::types::VALUE;
 use crate::unify::merge_fields;
@@ -163,9 +163,9 @@ impl Options {
             _ if texts.is_empty() => None,
             _ => Some(Arc::new(Plan::new(texts, self.time_unit)?)),
         };
-        let file_len = metadata.len();
+        let (file_len, identity) = (metadata.len(), Identity::of(&metadata));
         let bytes = part.bytes.start..part.bytes.end.min(file_len);
-        Ok(Source { path: part.path.as_path().into(), bytes, file_len, plan })
+        Ok(Source { path: part.path.as_path().into(), bytes, file_len, identity, plan })
     }
 
     /// What all self-describing records look like, if there are any.

@@ -1,9 +1,10 @@
 //! Reads one range of one file as batches.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, Metadata, TryLockError};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use arrow_array::RecordBatch;
 use surp::ErrorKind;
@@ -19,8 +20,28 @@ pub(crate) struct Source {
     pub(crate) path: Arc<Path>,
     pub(crate) bytes: Range<u64>,
     pub(crate) file_len: u64,
+    pub(crate) identity: Identity,
     /// `None` if the file is self-describing.
     pub(crate) plan: Option<Arc<Plan>>,
+}
+
+/// Tells a file from one that has taken its name, as when a log is rotated.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Identity {
+    #[cfg(unix)]
+    inode: u64,
+    /// The inode of a deleted file is used again.
+    created: Option<SystemTime>,
+}
+
+impl Identity {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        Self {
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(metadata),
+            created: metadata.created().ok(),
+        }
+    }
 }
 
 impl Source {
@@ -49,7 +70,8 @@ impl Blocks {
     pub(crate) fn open(source: &Source, bytes: Range<u64>, options: &Options) -> Result<Self> {
         let open = || -> Result<_> {
             let file = File::open(&source.path)?;
-            if file.metadata()?.len() < bytes.end {
+            let now = file.metadata()?;
+            if now.len() < bytes.end || Identity::of(&now) != source.identity {
                 let message = "the file was cut or replaced after it was opened";
                 return Err(Error::new(ErrorKind::WrongFile, message));
             }

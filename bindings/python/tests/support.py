@@ -25,3 +25,9 @@ def run_alone(program, *arguments):
     done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr or done.returncode
     return done.stdout
+
+
+def twin(verb, folder):
+    manifest = Path(__file__).with_name("twin") / "Cargo.toml"
+    command = ["cargo", "run", "--quiet", "--locked", "--manifest-path", manifest, verb, folder]
+    subprocess.run(command, check=True)

@@ -9,14 +9,14 @@ import sys
 import threading
 import time
 from decimal import Decimal
-from pathlib import Path
 
 import pyarrow as pa
 import pytest
+from support import ROOT
 
 import surp
 
-GOLDEN = Path(__file__).parents[3] / "conformance" / "golden"
+GOLDEN = ROOT / "conformance" / "golden"
 
 
 @pytest.fixture

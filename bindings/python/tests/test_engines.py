@@ -1,7 +1,7 @@
 """A log that Rust types wrote, in each engine that takes an Arrow stream."""
 
 import datetime as dt
-from pathlib import Path
+import shutil
 
 import duckdb
 import pandas as pd
@@ -9,10 +9,11 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from polars.testing import assert_frame_equal
+from support import ROOT, twin
 
 import surp
 
-ORDERS = Path(__file__).parents[3] / "conformance" / "golden" / "file-appended.surp"
+ORDERS = ROOT / "conformance" / "golden" / "file-appended.surp"
 
 
 def test_polars():
@@ -71,3 +72,51 @@ ROWS = {"n": [1, None], "text": ["a", None], "list": [[1.5], None], "none": [Non
 def test_each_engines_table_is_written(tmp_path, make):
     surp.write_arrow(tmp_path / "out.surp", make(ROWS))
     assert pa.table(surp.read_arrow(tmp_path / "out.surp")).to_pydict() == ROWS
+
+
+def test_polars_columns_of_nothing_but_nulls_are_written_at_any_depth(tmp_path):
+    frame = pl.DataFrame(
+        {"list": [[None], [], None], "struct": [{"a": None, "b": n} for n in range(3)]}
+    ).with_columns(pair=pl.Series([[None, None]] * 3, dtype=pl.Array(pl.Null, 2)))[1:]
+    surp.write_arrow(tmp_path / "out.surp", frame)
+    assert pl.DataFrame(surp.read_arrow(tmp_path / "out.surp")).rows() == frame.rows()
+
+
+def test_one_column_is_no_table(tmp_path):
+    with pytest.raises(surp.Error, match="expected a table"):
+        surp.write_arrow(tmp_path / "out.surp", pl.Series([1]))
+
+
+ENGINES = {
+    "pyarrow": pa.table,
+    "polars": pl.DataFrame,
+    "duckdb": lambda stream: duckdb.from_arrow(stream).to_arrow_table(),
+    "pandas": pd.DataFrame.from_arrow,
+}
+
+
+@pytest.mark.parametrize("name", ["schema.surp", "serde.surp"])
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_engine_takes_every_rust_type(rust, engine, name):
+    table = ENGINES[engine](surp.read_arrow(rust / name, time_unit="us"))
+    assert table.shape == (300, 24)
+    assert pa.array(table["name"]).to_pylist() == ["naïve 🦀"] * 300
+
+
+def test_rust_reads_its_own_type_from_a_table(rust, tmp_path):
+    folder = shutil.copytree(rust, tmp_path / "copy")
+    table = pa.table(surp.read_arrow(rust / "schema.surp", time_unit="us"))
+    schema = (rust / "everything.schema").read_text()
+    surp.write_arrow(folder / "schema.surp", table, schema=schema)
+    twin("check", folder)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_engine_takes_damage_for_the_end(tmp_path, engine):
+    path = tmp_path / "log.surp"
+    surp.write_arrow(path, pa.table({"n": range(100_000)}))
+    data = bytearray(path.read_bytes())
+    data[-100] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(Exception, match="checksum"):
+        ENGINES[engine](surp.read_arrow(path))

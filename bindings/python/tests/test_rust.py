@@ -1,18 +1,17 @@
 """Each side reads what the other wrote. `twin/` holds the same values as Rust types."""
 
-import subprocess
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import Enum
 from ipaddress import IPv4Address, IPv6Address, ip_address
-from pathlib import Path
 from typing import Literal
 from uuid import UUID
 
 import numpy as np
 import pytest
 from numpy.typing import NDArray
+from support import twin
 
 import surp
 
@@ -99,19 +98,6 @@ EVERYTHING = Everything(
 )
 SHAPES = [Circle(2), "Dot", Stamp(date(2031, 4, 5))]
 Shapes = list[Literal["Dot"] | Circle | Stamp]
-
-
-def twin(verb, folder):
-    manifest = Path(__file__).with_name("twin") / "Cargo.toml"
-    command = ["cargo", "run", "--quiet", "--locked", "--manifest-path", manifest, verb, folder]
-    subprocess.run(command, check=True)
-
-
-@pytest.fixture(scope="module")
-def rust(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("rust")
-    twin("write", folder)
-    return folder
 
 
 def schema_in(folder, name="everything"):

@@ -4,15 +4,15 @@ import datetime as dt
 import shutil
 import sys
 from decimal import Decimal
-from pathlib import Path
 
 import pyarrow as pa
 import pytest
 from pyspark.sql import SparkSession
+from support import ROOT
 
 import surp
 
-ORDERS = Path(__file__).parents[3] / "conformance" / "golden" / "file-appended.surp"
+ORDERS = ROOT / "conformance" / "golden" / "file-appended.surp"
 
 pytestmark = pytest.mark.skipif(shutil.which("java") is None, reason="Spark needs Java")
 

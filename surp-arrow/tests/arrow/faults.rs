@@ -52,6 +52,15 @@ fn a_file_that_shrank_after_it_was_opened_is_an_error() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_log_that_was_rotated_after_it_was_opened_is_an_error() {
+    let log = Log::of(&["old"]);
+    let table = Table::open(&log).unwrap();
+    fs::rename(Log::of(&["new, and longer"]), &log).unwrap();
+    assert_eq!(failure(&table).kind(), ErrorKind::WrongFile);
+}
+
+#[test]
 fn other_things_than_files_are_refused() {
     let log = Log::new();
     assert_eq!(first_error(&log).unwrap().kind(), ErrorKind::Io);

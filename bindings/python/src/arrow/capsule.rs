@@ -3,13 +3,14 @@
 use std::ffi::CStr;
 
 use arrow_array::RecordBatchReader;
-use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_schema::Schema;
 use arrow_schema::ffi::FFI_ArrowSchema;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
+use super::imported::Imported;
 use super::to_python;
 
 const SCHEMA: &CStr = c"arrow_schema";
@@ -41,12 +42,13 @@ pub(super) fn import_schema(owner: &Bound<'_, PyAny>) -> PyResult<Schema> {
     Schema::try_from(schema).map_err(|error| to_python(error.into()))
 }
 
-pub(super) fn import_stream(owner: &Bound<'_, PyAny>) -> PyResult<RecordBatchStreamReader> {
+pub(super) fn import_stream(owner: &Bound<'_, PyAny>) -> PyResult<Imported> {
     let capsule = capsule_of(owner, "__arrow_c_stream__")?;
     let stream = capsule.pointer_checked(Some(STREAM))?.cast().as_ptr();
     // SAFETY: by the protocol, a capsule of this name holds an `ArrowArrayStream` that is ours to
     // move out. A released one is left in its place.
-    unsafe { RecordBatchStreamReader::from_raw(stream) }.map_err(|error| to_python(error.into()))
+    let stream = unsafe { FFI_ArrowArrayStream::from_raw(stream) };
+    Imported::new(stream).map_err(|error| to_python(error.into()))
 }
 
 fn capsule_of<'py>(owner: &Bound<'py, PyAny>, method: &str) -> PyResult<Capsule<'py>> {

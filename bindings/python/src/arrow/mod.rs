@@ -2,6 +2,7 @@
 
 mod capsule;
 mod groups;
+mod imported;
 mod read;
 mod write;
 

@@ -3,7 +3,6 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use arrow_array::RecordBatchReader;
 use pyo3::prelude::*;
 use surp::ErrorKind;
 use surp_arrow::Writer;
@@ -31,11 +30,11 @@ pub(super) fn write_table(
     let mut batches = import_stream(table)?;
     let schema = match schema {
         Some(text) => text.parse().map_err(error::to_python)?,
-        None => Writer::describe(&batches.schema()).map_err(to_python)?,
+        None => Writer::describe(&batches.schema).map_err(to_python)?,
     };
     let file = File::create(&draft).map_err(|error| about_file(error, &target))?;
     let mut writer = Writer::new(file, &schema, compression).map_err(to_python)?.dedup(dedup);
-    while let Some(batch) = py.detach(|| batches.next()) {
+    while let Some(batch) = py.detach(|| batches.next_batch().transpose()) {
         py.check_signals()?;
         let batch = batch.map_err(|error| to_python(error.into()))?;
         for start in (0..batch.num_rows()).step_by(ROWS_AT_ONCE) {
