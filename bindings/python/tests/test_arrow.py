@@ -133,6 +133,48 @@ def test_a_live_log_is_read_and_never_replaced(path):
             surp.write_arrow(path, pa.table({"n": [2]}))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the appender's lock keeps readers out")
+def test_a_log_that_starts_during_a_write_is_not_replaced(path):
+    batch, logs = pa.record_batch({"n": [2]}), []
+
+    def batches():
+        logs.append(surp.Writer(path, append=True))
+        yield batch
+
+    with pytest.raises(surp.Error, match="appending"):
+        surp.write_arrow(path, pa.RecordBatchReader.from_batches(batch.schema, batches()))
+    with logs[0] as log:
+        log.write({"n": 1})
+    assert list(surp.read(path)) == [{"n": 1}]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it makes links")
+def test_what_must_not_be_replaced_is_kept(path):
+    table, link = pa.table({"n": [1]}), path.with_name("link")
+    with path.open("a") as log:
+        log.write("earlier")
+        link.symlink_to(f"/dev/fd/{log.fileno()}")
+        with pytest.raises(OSError, match="only a plain file"):
+            surp.write_arrow(link, table)
+    path.chmod(0o444)
+    with pytest.raises(PermissionError):
+        surp.write_arrow(path, table)
+    assert path.read_text() == "earlier"
+
+    with pytest.raises(FileNotFoundError) as caught:
+        surp.write_arrow(path.parent / "none" / "a.surp", table)
+    assert caught.value.filename == str(path.parent / "none" / "a.surp")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it makes links")
+def test_a_link_is_written_through_and_not_read_twice(path):
+    link = path.with_name("current.surp")
+    link.symlink_to(path.name)
+    surp.write_arrow(link, pa.table({"n": [1]}))
+    assert link.is_symlink()
+    assert read(path.parent).to_pydict() == {"n": [1]}
+
+
 def test_lists_globs_and_folders(tmp_path):
     (tmp_path / "deeper").mkdir()
     for number, name in enumerate(["a", "b[1]", "deeper/c"]):

@@ -107,20 +107,12 @@ def write_arrow(
         compression: How to compress each block.
         dedup: Whether to store repeated text once.
     """
-    # Imported here, since they would double the time that `import surp` takes.
-    import shutil
-    import tempfile
+    # Imported here, since it would double the time that `import surp` takes.
+    from surp._draft import draft_of
 
-    target = os.path.realpath(path)
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise OSError(errno.EINVAL, "only a plain file can be replaced", os.fspath(path))
     text = None if schema is None else str(schema)
-    with tempfile.TemporaryDirectory(prefix=".surp-", dir=os.path.dirname(target)) as folder:
-        draft = os.path.join(folder, "draft")
-        write_table(draft, target, table, text, compression, dedup)
-        if os.path.exists(target):
-            shutil.copymode(target, draft)
-        os.replace(draft, target)
+    with draft_of(os.fspath(path)) as draft:
+        write_table(draft, path, table, text, compression, dedup)
 
 
 def _files(pattern: StrPath) -> list[str]:
@@ -135,4 +127,5 @@ def _files(pattern: StrPath) -> list[str]:
     files = [os.path.realpath(match) for match in sorted(matches) if not os.path.isdir(match)]
     if not files:
         raise FileNotFoundError(errno.ENOENT, "no Surp file matches", os.fspath(pattern))
-    return files
+    # A link such as `current.surp` must not bring its file's records in twice.
+    return list(dict.fromkeys(files))

@@ -43,7 +43,9 @@ pub(super) fn write_table(
             py.check_signals()?;
         }
     }
-    py.detach(|| Ok(writer.finish()?.sync_all()?)).map_err(to_python)
+    py.detach(|| Ok(writer.finish()?.sync_all()?)).map_err(to_python)?;
+    // One may have started meanwhile.
+    refuse_appender(&target)
 }
 
 /// An appender would go on writing to the file that was replaced.
