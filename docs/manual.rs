@@ -21,6 +21,7 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     architecture: "architecture.md",
+    arrow: "arrow.md",
     benchmarks: "benchmarks.md",
     c: "c.md",
     command: "command.md",

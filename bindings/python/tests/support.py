@@ -10,6 +10,9 @@ import surp
 
 ROOT = Path(__file__).parents[3]
 
+# A log that two versions of a Rust type appended to.
+ORDERS = ROOT / "conformance" / "golden" / "file-appended.surp"
+
 
 @contextmanager
 def refused(kind, path="", saying=""):

@@ -9,11 +9,9 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from polars.testing import assert_frame_equal
-from support import ROOT, twin
+from support import ORDERS, twin
 
 import surp
-
-ORDERS = ROOT / "conformance" / "golden" / "file-appended.surp"
 
 
 def test_polars():

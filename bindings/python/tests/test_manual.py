@@ -3,17 +3,25 @@
 import re
 
 import pytest
-from support import ROOT
-
-PAGE = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"^```python\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+from support import ORDERS, ROOT
 
 
-def test_the_examples_are_found():
-    assert len(EXAMPLES) == PAGE.count("```python") > 0
+def examples(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    found = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert len(found) == text.count("```python") > 0
+    return found
+
+
+EXAMPLES = examples("docs/python.md")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_runs(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(example, {"__name__": __name__})
+
+
+def test_the_examples_on_tables_run_in_order(spark, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(examples("docs/arrow.md")), {"path": str(ORDERS), "spark": spark})

@@ -1,38 +1,19 @@
-"""The data source, on a Spark that is started once and listens only on the loopback address."""
+"""The data source, on a real Spark."""
 
 import datetime as dt
-import shutil
-import sys
 from decimal import Decimal
 
 import pyarrow as pa
 import pytest
-from pyspark.sql import SparkSession
-from support import ROOT
+from support import ORDERS
 
 import surp
 
-ORDERS = ROOT / "conformance" / "golden" / "file-appended.surp"
-
-pytestmark = pytest.mark.skipif(shutil.which("java") is None, reason="Spark needs Java")
-
 
 @pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    settings = {
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.host": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-    }
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        environment.setenv("SPARK_LOCAL_HOSTNAME", "127.0.0.1")
-        environment.setenv("PYSPARK_PYTHON", sys.executable)
-        with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as spark:
-            surp.spark.register(spark)
-            yield lambda **options: spark.read.format("surp").options(**options)
+def read(spark):
+    surp.spark.register(spark)
+    return lambda **options: spark.read.format("surp").options(**options)
 
 
 def test_a_log_that_rust_types_wrote(read):
