@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 @contextmanager
 def draft_of(path: str) -> Iterator[str]:
-    """Gives the name of a file to write, which takes the place of `path` unless the block raises."""
+    """Names a file to write, which takes the place of `path` unless the block raises."""
     with suppress(FileNotFoundError):
         mode = os.stat(path).st_mode
         if not stat.S_ISREG(mode) or _is_descriptor(path):
