@@ -25,3 +25,11 @@ def test_an_example_runs(example, tmp_path, monkeypatch):
 def test_the_examples_on_tables_run_in_order(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(examples("docs/arrow.md")), {"path": str(ORDERS), "spark": spark})
+
+
+def test_the_example_in_the_readme_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "orders.surp").write_bytes(ORDERS.read_bytes())
+    names = {}
+    exec(*examples("README.md"), names)
+    assert names["orders"]["customer"][0] == "Ada"
