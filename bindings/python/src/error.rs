@@ -4,7 +4,9 @@ use std::fmt::{Display, Write};
 use std::io;
 use std::path::Path;
 
-use pyo3::exceptions::{PyArithmeticError, PyOSError, PyOverflowError, PyTypeError, PyValueError};
+use pyo3::exceptions::{
+    PyArithmeticError, PyException, PyOSError, PyOverflowError, PyTypeError, PyValueError,
+};
 use pyo3::prelude::*;
 use surp::{ErrorKind, Limit, PathSegment};
 
@@ -12,12 +14,14 @@ pyo3::import_exception!(surp._error, Error);
 pyo3::import_exception!(surp._error, UnsupportedTypeError);
 
 /// Rust's names in Surp's advice, and Python's.
-const NAMES: [(&str, &str); 5] = [
-    ("surp::from_slice", "surp.loads"),
-    ("surp::decode", "Schema.decode"),
-    ("surp::file", "surp.read"),
-    ("Options::", ""),
-    ("Config::", ""),
+const NAMES: [(&str, &str); 7] = [
+    ("`surp::from_slice", "`surp.loads"),
+    ("`surp::decode", "`Schema.decode"),
+    ("`surp::file", "`surp.read"),
+    ("`Options::", "`"),
+    ("`Config::", "`"),
+    ("to it with a `Writer`", "to it without a schema"),
+    ("to it with a `SchemaWriter`", "to it with a schema"),
 ];
 
 pub(crate) const STACK_IS_FULL: &str = "the value is nested too deeply for the stack";
@@ -85,18 +89,27 @@ impl Fault {
         }
     }
 
+    /// A `surp.Error` from Python's half of the package, which knows no paths, or any other exception.
+    #[cold]
+    pub(crate) fn raised(py: Python<'_>, error: PyErr) -> Self {
+        if !error.is_instance_of::<Error>(py) {
+            return error.into();
+        }
+        let text = |name| error.value(py).getattr(name)?.extract::<String>();
+        match text("kind").and_then(|kind| Ok((kind, text("message")?))) {
+            Ok((kind, message)) => {
+                Self::new(ErrorKind::Custom, message).with(|data| data.kind = kind)
+            }
+            Err(error) => error.into(),
+        }
+    }
+
     /// For the exception of a constructor that was given stored data. Those that mean "not this
     /// value" become bad data.
     #[cold]
     pub(crate) fn refused(py: Python<'_>, error: PyErr) -> Self {
         if error.is_instance_of::<Error>(py) {
-            let text = |name| error.value(py).getattr(name)?.extract::<String>();
-            return match text("kind").and_then(|kind| Ok((kind, text("message")?))) {
-                Ok((kind, message)) => {
-                    Self::new(ErrorKind::Custom, message).with(|data| data.kind = kind)
-                }
-                Err(error) => error.into(),
-            };
+            return Self::raised(py, error);
         }
         let kind = if error.is_instance_of::<PyOverflowError>(py) {
             ErrorKind::OutOfRange
@@ -109,6 +122,11 @@ impl Fault {
             return error.into();
         };
         Self::new(kind, error.value(py)).with(|data| data.cause = Some(error))
+    }
+
+    /// Whether this is Ctrl-C or an exit, which say nothing about the data.
+    pub(crate) fn is_interruption(&self, py: Python<'_>) -> bool {
+        matches!(&*self.0, Reason::Raised(error) if !error.is_instance_of::<PyException>(py))
     }
 
     #[cold]
@@ -178,7 +196,7 @@ impl From<surp::Error> for Fault {
         let message = match error.limit() {
             Some(Limit::Stack) => STACK_IS_FULL.to_owned(),
             _ => NAMES.iter().fold(error.message().to_owned(), |message, (rust, python)| {
-                message.replace(&format!("`{rust}"), &format!("`{python}"))
+                message.replace(rust, python)
             }),
         };
         Self::new(error.kind(), message).at_path_of(&error).map_offset(|_| error.offset())

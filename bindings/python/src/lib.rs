@@ -13,11 +13,13 @@ mod package;
 mod raw;
 mod schema;
 
+use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
 
 // Borrowed references and the caches here rely on the GIL.
 #[pymodule(gil_used = true)]
 fn _surp(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    require_gil(module.py())?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(dumps::dumps, module)?)?;
     module.add_function(wrap_pyfunction!(loads::loads, module)?)?;
@@ -29,4 +31,14 @@ fn _surp(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<file::Reader>()?;
     module.add_class::<file::Writer>()?;
     arrow::register(module)
+}
+
+/// A free-threaded Python turns the GIL on for this module, unless it was told never to.
+fn require_gil(py: Python<'_>) -> PyResult<()> {
+    match py.import("sys")?.getattr("flags")?.getattr_opt("gil")? {
+        Some(gil) if gil.eq(0)? => Err(PyImportError::new_err(
+            "surp needs the GIL; run Python without `-X gil=0` and `PYTHON_GIL=0`",
+        )),
+        _ => Ok(()),
+    }
 }

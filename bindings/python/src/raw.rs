@@ -55,21 +55,33 @@ pub(crate) fn exactly<'a, 'py, T: PyTypeInfo>(
     object.is_exact_instance_of::<T>().then(|| unsafe { object.cast_unchecked() })
 }
 
-/// Like `to_str`, with no call for ASCII.
+/// The text of `string`, if it is known to be ASCII. Runs no Python code.
+#[cfg(not(Py_3_14))]
 #[inline(always)]
-pub(crate) fn text<'a>(string: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
-    // From 3.14 on, PyO3 does not know where the flags are.
-    #[cfg(not(Py_3_14))]
+pub(crate) fn ascii<'a>(string: &'a Bound<'_, PyString>) -> Option<&'a str> {
     // SAFETY: a compact ASCII string has its characters right after its header, one byte each, and
     // they do not change while it is borrowed.
     unsafe {
-        if ffi::PyUnicode_IS_COMPACT_ASCII(string.as_ptr()) != 0 {
+        (ffi::PyUnicode_IS_COMPACT_ASCII(string.as_ptr()) != 0).then(|| {
             let header = string.as_ptr().cast::<ffi::PyASCIIObject>();
             let bytes = std::slice::from_raw_parts(header.add(1).cast(), (*header).length as usize);
-            return Ok(std::str::from_utf8_unchecked(bytes));
-        }
+            std::str::from_utf8_unchecked(bytes)
+        })
     }
-    string.to_str()
+}
+
+/// From 3.14 on, PyO3 does not know where a string's flags are.
+#[cfg(Py_3_14)]
+#[inline(always)]
+pub(crate) fn ascii<'a>(_: &'a Bound<'_, PyString>) -> Option<&'a str> {
+    None
+}
+
+/// Like `to_str`, with no call for ASCII. A lone surrogate can run Python code: the codecs' error
+/// handler, or a finalizer.
+#[inline(always)]
+pub(crate) fn text<'a>(string: &'a Bound<'_, PyString>) -> PyResult<&'a str> {
+    ascii(string).map_or_else(|| string.to_str(), Ok)
 }
 
 /// The entry at `position`, which it moves on. The dict may change between calls.

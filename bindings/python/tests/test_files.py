@@ -141,6 +141,31 @@ def test_a_wrong_argument_leaves_the_file_alone(path):
     assert list(surp.read(path)) == [1]
 
 
+@pytest.mark.parametrize(("old", "new", "advice"), [(None, SCHEMA, "out a"), (SCHEMA, None, " a")])
+def test_appending_in_the_other_mode_is_refused(path, old, new, advice):
+    save(path, EVENTS[:1], old)
+    with refused("WrongMode", saying=f"with{advice} schema"):
+        surp.Writer(path, new, append=True)
+    assert list(surp.read(path)) == EVENTS[:1]
+
+
+@both_modes
+def test_ctrl_c_within_a_class_is_raised_at_once_and_loses_no_record(path, schema):
+    presses = [KeyboardInterrupt]
+
+    @dataclass
+    class Slow(Event):
+        def __post_init__(self):
+            if self.id == 5 and presses:
+                raise presses.pop()
+
+    save(path, EVENTS[:10], schema)
+    reader = surp.read(path, Slow)
+    with pytest.raises(KeyboardInterrupt):
+        next(reader)
+    assert [event.id for event in reader] == list(range(10))
+
+
 def test_append_sets_a_torn_end_aside(path):
     save(path, [1])
     path.write_bytes(path.read_bytes() + b"torn")

@@ -172,11 +172,26 @@ def reordered():
         (np.ma.array([1, 2], mask=[False, True]), [1, None]),
         (np.array(["2031-04-05", "NaT"], "M8[D]"), ["2031-04-05", None]),
         (np.array([1, "NaT"], "M8[ns]"), ["1970-01-01T00:00:00.000000001", None]),
+        (np.array(["12020-01-01"], "M8[s]"), ["12020-01-01T00:00:00"]),
+        (np.ma.array([1, 2], [False, True], "m8[s]"), [{"secs": 1, "nanos": 0}, None]),
         (np.timedelta64(-1, "ns"), {"secs": -1, "nanos": 999_999_999}),
     ],
 )
 def test_other_classes_are_written_as_their_twins(value, plain):
     assert repr(through(value)) == repr(plain)
+
+
+def test_what_pandas_has_for_a_missing_value_is_none():
+    pandas = pytest.importorskip("pandas")
+    assert through([pandas.NaT, pandas.NA]) == [None, None]
+
+
+def test_a_numpy_value_is_refused_rather_than_changed():
+    with refused("OutOfRange", "a[0]", "months"):
+        surp.dumps({"a": np.array([1], "m8[M]")})
+    if np.dtype(np.longdouble).itemsize > 8:
+        with refused("InvalidValue", "a", "rounded"):
+            surp.dumps({"a": np.ones(1, np.longdouble)})
 
 
 def test_an_array_is_one_run():
@@ -196,9 +211,13 @@ def test_sort_keys_gives_equal_dicts_equal_bytes():
     assert repr(through({"é": {10: 0, 9: 0}, "b": 0}, sort_keys=True)) == (
         "{'b': 0, 'é': {9: 0, 10: 0}}"
     )
-    keys = [None, 1, "a", (1,), Size.Small, Size.Large, frozenset("a"), frozenset("b")]
-    forwards, backwards = dict.fromkeys(keys), dict.fromkeys(reversed(keys))
-    assert surp.dumps(forwards, sort_keys=True) == surp.dumps(backwards, sort_keys=True)
+    for keys in (
+        [None, 1, "a", (1,), Size.Small, Size.Large, frozenset("a"), frozenset("b")],
+        [1.5, float("nan"), 0.5],
+        [Decimal(1), Decimal("NaN")],
+    ):
+        forwards, backwards = dict.fromkeys(keys), dict.fromkeys(reversed(keys))
+        assert surp.dumps(forwards, sort_keys=True) == surp.dumps(backwards, sort_keys=True)
 
 
 @pytest.mark.parametrize("value", [object(), 1j, np.array([1j])[0], Point, iter([]), len])
@@ -331,12 +350,22 @@ def test_a_stream_that_would_block_is_an_error():
     with near, far, near.makefile("wb", 0) as sender, far.makefile("rb", 0) as receiver:
         near.setblocking(False)
         far.setblocking(False)
-        with pytest.raises(BlockingIOError):
+        with pytest.raises(BlockingIOError, match="no message yet"):
             surp.load(receiver)
-        with pytest.raises(BlockingIOError):
+        with pytest.raises(BlockingIOError) as caught:
             surp.dump(bytes(32 << 20), sender)
-        with pytest.raises(BlockingIOError):
+        assert 0 < caught.value.characters_written < 32 << 20
+        with pytest.raises(BlockingIOError, match="place is lost"):
             surp.load(receiver)
+
+
+def test_a_file_that_takes_nothing_is_an_error():
+    class Full(io.BytesIO):
+        def write(self, data):
+            return 0
+
+    with pytest.raises(BlockingIOError, match="only 0 of"):
+        surp.dump(1, Full())
 
 
 def test_load_refuses_a_cut_or_oversized_message():

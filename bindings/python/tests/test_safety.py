@@ -110,6 +110,37 @@ def test_containers_that_change_while_they_are_written():
     assert run_alone(program).splitlines() == expected
 
 
+def test_an_error_handler_that_frees_what_is_written():
+    program = """
+        import codecs, surp
+
+        def replace(error):
+            entries.clear()
+            return "?", error.end
+
+        codecs.register_error("strict", replace)
+        entries = {"\\ud800": [str(number) for number in range(100)]}
+        try:
+            surp.dumps(entries)
+        except surp.Error as error:
+            print(error.kind)
+    """
+    assert run_alone(program) == "InvalidValue\n"
+
+
+def test_a_python_that_keeps_the_gil_off_cannot_import_the_package():
+    program = """
+        import sys, types
+        flags = {name: getattr(sys.flags, name) for name in dir(sys.flags) if name[0] != "_"}
+        sys.flags = types.SimpleNamespace(**flags | {"gil": 0})
+        try:
+            import surp
+        except ImportError as error:
+            print("needs the GIL" in str(error))
+    """
+    assert run_alone(program) == "True\n"
+
+
 def test_another_thread_that_changes_what_is_written():
     program = """
         import datetime, sys, threading, surp

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from enum import Enum, IntFlag
+from enum import Enum, Flag, IntFlag
 from pathlib import PurePosixPath
 from typing import (
     Annotated,
@@ -107,6 +107,29 @@ class Stop:
     kind: Literal["stop"] = "stop"
 
 
+@dataclass
+class Outer:
+    class Kind(Enum):
+        Only = 1
+
+    kind: "Kind"
+
+
+@dataclass
+class Heir(Outer):
+    pass
+
+
+@dataclass
+class Orphan:
+    parent: "Missing"  # noqa: F821
+
+
+class Layers(Flag):
+    TOP = 1
+    REST = 6
+
+
 def restore(value, annotation):
     return surp.loads(surp.dumps(value), annotation)
 
@@ -128,6 +151,9 @@ def restore(value, annotation):
         (Order, Order(id=1, note="n", lines=[Line("a", 2)])),
         (Box[Size], Box(Size.Small, [Size.Large])),
         (DateBox, DateBox(date.min, [date.max])),
+        (tuple[Outer, Heir], (Outer(Outer.Kind.Only), Heir(Outer.Kind.Only))),
+        (list[Layers], [Layers.REST, Layers.TOP | Layers.REST]),
+        (tuple[tuple[()], tuple], ((), (1,))),
         (Pair, Pair(Size.Small, 3)),
         (list[Options], [{"size": Size.Small}, {"size": Size.Large, "seed": 1}]),
         (Sum, Sum([Line("a"), Sum([Sum([]), Line("b")])])),
@@ -186,6 +212,9 @@ def test_a_field_that_init_does_not_take_is_set():
         (list[int], {}, "TypeMismatch", "", "expected list[int], found a map"),
         (tuple[int, int], [1], "InvalidLength", "", "length of 1"),
         (tuple[int, int], [1, 2, 3], "InvalidLength", "", "more than 2"),
+        (tuple[()], [1], "InvalidLength", "", "more than 0"),
+        (np.float32, 1e300, "OutOfRange", "", "float32"),
+        (np.uint8, 256, "OutOfRange", "", "uint8"),
         (list[Size], ["Huge"], "UnknownVariant", "[0]", "'Small', 'Large', found 'Huge'"),
         (Literal["a"], "b", "InvalidValue", "", "found 'b'"),
         (Order, {"id": 1, "lines": [{}]}, "MissingField", "lines[0]", "`sku`"),
@@ -228,7 +257,8 @@ def test_a_repeated_field_is_refused():
 
 
 @pytest.mark.parametrize(
-    "annotation", [complex, 5, "Line", Callable[[], int], list[int] | set[str], dict | Mapping]
+    "annotation",
+    [complex, 5, "Line", Orphan, Callable[[], int], list[int] | set[str], dict | Mapping],
 )
 def test_an_annotation_that_cannot_be_read_is_a_type_error(annotation):
     with pytest.raises(TypeError, match="cannot"):

@@ -5,6 +5,7 @@ import sys
 from array import array
 from collections import UserList, UserString, deque
 from collections.abc import Callable, Mapping, Sequence, Set, ValuesView
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum, Flag
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from surp import _times
+from surp._error import Error
 from surp._surp import Form
 
 # Far past what rust_decimal holds. Spelling out any exponent could take any amount of memory.
@@ -32,11 +34,10 @@ class Numbers(NamedTuple):
 def in_order(keys: Sequence[Any]) -> list[int]:
     """The indices that sort ``keys``. Those that have no order get one that is always the same."""
     indices = range(len(keys))
-    if not any(isinstance(key, Set) for key in keys):
-        try:
+    # Sets and NaNs compare without an error, but have no order.
+    with suppress(TypeError, ArithmeticError):
+        if not any(isinstance(key, Set) or key != key for key in keys):
             return sorted(indices, key=keys.__getitem__)
-        except TypeError:
-            pass
     return sorted(indices, key=lambda index: _stand_in(keys[index]))
 
 
@@ -56,33 +57,41 @@ def _decimal_text(number: Decimal) -> str:
 def _flags_text(flags: Flag) -> str:
     """As bitflags writes them: names, and then any other bits in hexadecimal."""
     names, rest = [], flags.value
-    for flag in flags:
-        names.append(str(flag.name))
-        rest &= ~flag.value
+    for name, flag in type(flags).__members__.items():
+        if flag in flags and flag.value & rest:
+            names.append(name)
+            rest &= ~flag.value
     return " | ".join([*names, hex(rest)] if rest else names)
 
 
 def _numpy_value(value: Any) -> object:
     numpy = sys.modules["numpy"]
     kind, size = value.dtype.kind, value.dtype.itemsize
-    if kind in "Mm" and numpy.datetime_data(value.dtype)[0] in ("ns", "ps", "fs", "as"):
-        return _precise_times(numpy.asarray(value, f"{kind}8[ns]"))
+    if kind in "Mm":
+        times = value.filled(value.dtype.type("NaT")) if hasattr(value, "mask") else value
+        return list(times) if times.ndim > 0 else _numpy_time(times[()])
     if hasattr(value, "mask") or kind not in "biuf":
         return value.tolist()
-    dtype = f"f{min(max(size, 4), 8)}" if kind == "f" else f"{kind}{size}"
+    if size > 8:
+        raise Error(f"a {value.dtype} would be rounded; convert it to float64", "InvalidValue")
+    dtype = f"f{max(size, 4)}" if kind == "f" else f"{kind}{size}"
     flat = numpy.require(numpy.asarray(value).reshape(-1), dtype, "CA")
     return Numbers(dtype, flat.view("u1") if kind == "b" else flat, value.shape)
 
 
-def _precise_times(times: Any) -> object:
-    """``tolist`` would give bare integers, since Python's own times stop at microseconds."""
-    if times.ndim > 0:
-        return list(times)
-    if (nanos := times.item()) is None:
-        return None
-    if times.dtype.kind == "M":
-        return str(times)
-    return {"secs": nanos // 10**9, "nanos": nanos % 10**9}
+def _numpy_time(value: Any) -> object:
+    """``item`` gives a bare integer for what Python's own times cannot hold."""
+    if not isinstance(plain := value.item(), int):
+        return plain
+    unit, _ = sys.modules["numpy"].datetime_data(value.dtype)
+    if unit in ("ns", "ps", "fs", "as"):
+        value = value.astype(f"{value.dtype.kind}8[ns]")
+    elif value.dtype.kind == "m":
+        raise Error(f"{value} is not a duration that can be written", "OutOfRange")
+    if value.dtype.kind == "M":
+        return str(value)
+    secs, nanos = divmod(value.item(), 10**9)
+    return {"secs": secs, "nanos": nanos}
 
 
 # In order, since a class can be several of these. The unbound methods ignore a subclass's own.
@@ -117,6 +126,8 @@ def form_of(cls: type) -> Form | None:
     if (numpy := sys.modules.get("numpy")) and issubclass(cls, numpy.ndarray | numpy.generic):
         is_complex = issubclass(cls, numpy.complexfloating)
         return None if is_complex else Form.converted(_numpy_value)
+    if (pandas := sys.modules.get("pandas")) and cls in (type(pandas.NaT), type(pandas.NA)):
+        return Form.converted(lambda _: None)
     for base, convert in _CONVERSIONS:
         if issubclass(cls, base):
             return Form.converted(convert)

@@ -100,6 +100,9 @@ class _Union:
             self.add(annotation.type)
         elif type(origin).__name__ == "TypeAliasType":
             self.add(_substitute(origin.__value__, origin.__type_params__, arguments))
+        elif origin is tuple and getattr(annotation, "__args__", None) == ():
+            self.claim_lists()
+            self.node.items = Items([], None, 0, Step(tuple))
         elif annotation is None:
             self.add(NoneType)
         elif not isinstance(origin, type) or not self.add_class(origin, arguments):
@@ -173,10 +176,12 @@ class _Union:
             is_given = isinstance(dtype, type) and issubclass(dtype, numpy.generic)
             self.node.numbers = _restore.array(dtype if is_given else None)
         elif issubclass(cls, numpy.floating):
-            self.scalars["real"].append(cls)
-            self.spare_scalars["integer"] = cls
-        elif issubclass(cls, numpy.integer | numpy.bool_):
-            self.scalars["boolean" if cls is numpy.bool_ else "integer"].append(cls)
+            self.scalars["real"].append(_restore.number(cls))
+            self.spare_scalars["integer"] = _restore.number(cls)
+        elif issubclass(cls, numpy.integer):
+            self.scalars["integer"].append(_restore.number(cls))
+        elif cls is numpy.bool_:
+            self.scalars["boolean"].append(cls)
         else:
             return False
         return True
@@ -255,7 +260,7 @@ def _has_default(field: dataclasses.Field[Any]) -> bool:
 
 def _optional_keys(cls: Any) -> set[str]:
     """``__optional_keys__`` alone cannot see into annotations that are strings."""
-    marks = {key: get_origin(it) for key, it in get_type_hints(cls, include_extras=True).items()}
+    marks = {key: get_origin(it) for key, it in _resolved(cls, include_extras=True).items()}
     return {
         key
         for key, mark in marks.items()
@@ -264,11 +269,25 @@ def _optional_keys(cls: Any) -> set[str]:
     }
 
 
+def _resolved(cls: Any, include_extras: bool = False) -> dict[str, Any]:
+    """Strings may name what no module has: a class in a function, and the classes within one."""
+    names: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        names |= {name: it for name, it in vars(base).items() if _is_defined_in(it, base)}
+    names |= {it.__name__: it for it in (cls, *getattr(cls, "__type_params__", ()))}
+    try:
+        return get_type_hints(cls, localns=names, include_extras=include_extras)
+    except NameError as error:
+        raise TypeError(f"cannot read a value as {cls.__name__}: {error}") from error
+
+
+def _is_defined_in(member: object, cls: type) -> bool:
+    return isinstance(member, type) and member.__qualname__.startswith(f"{cls.__qualname__}.")
+
+
 def _hints(cls: Any, arguments: tuple[Any, ...]) -> dict[str, Any]:
     """The annotations of a class, with the arguments of it and of its generic bases filled in."""
-    # A class that is defined in a function is in no module, yet may name itself.
-    own_names = {it.__name__: it for it in (cls, *getattr(cls, "__type_params__", ()))}
-    hints = get_type_hints(cls, localns=own_names)
+    hints = _resolved(cls)
     for base in vars(cls).get("__orig_bases__", ()):
         if dataclasses.is_dataclass(origin := get_origin(base)):
             inherited = _hints(origin, get_args(base))

@@ -1,6 +1,7 @@
 """Makes instances of classes from plain values, and raises ``ValueError`` where none fits."""
 
 import dataclasses
+import math
 import sys
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
@@ -68,6 +69,23 @@ def instance(cls: Any) -> Callable[..., Any]:
         return made
 
     return build if later else cls
+
+
+def number(cls: Any) -> Convert:
+    """numpy's own constructors make an infinity of a number that is too large, or wrap it."""
+    numpy = sys.modules["numpy"]
+
+    def convert(plain: float) -> object:
+        if issubclass(cls, numpy.integer):
+            fits = numpy.iinfo(cls).min <= plain <= numpy.iinfo(cls).max
+        else:
+            with numpy.errstate(over="ignore"):
+                fits = math.isinf(plain) or not math.isinf(cls(plain))
+        if not fits:
+            raise OverflowError(f"{plain} is out of range for {cls.__name__}")
+        return cls(plain)
+
+    return convert
 
 
 def array(dtype: Any) -> Callable[[bytearray, str, list[int]], Any]:

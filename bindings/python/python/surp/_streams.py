@@ -10,7 +10,7 @@ from surp._surp import dumps, loads, message_len
 T = TypeVar("T")
 
 # A message's length is only its sender's claim, so memory is taken as the bytes arrive.
-_CHUNK = 16 << 20
+_CHUNK = 1 << 20
 
 
 class Readable(Protocol):
@@ -25,13 +25,19 @@ def dump(
     obj: object, fp: Writable, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = 256
 ) -> None:
     """Writes ``obj`` to a binary file object, as ``dumps`` does. Nothing is written if it fails."""
-    rest = dumps(obj, dedup, sort_keys, max_depth=max_depth)
+    message = dumps(obj, dedup, sort_keys, max_depth=max_depth)
+    written = fp.write(message)
+    # Only a raw file means "would block" by `None`. Other writers give it since they do not count.
+    if written is None and not isinstance(fp, RawIOBase):
+        return
+    done = written or 0
     # An unbuffered file or socket may take only a part.
-    while (written := fp.write(rest)) and written < len(rest):
-        rest = rest[written:]
-    # Other writers give `None` because they do not count.
-    if written is None and isinstance(fp, RawIOBase):
-        raise BlockingIOError(EAGAIN, "the file did not take the whole message")
+    while written and done < len(message):
+        written = fp.write(message[done : done + _CHUNK])
+        done += written or 0
+    if done < len(message):
+        text = f"the file took only {done} of the message's {len(message)} bytes"
+        raise BlockingIOError(EAGAIN, text, done)
 
 
 @overload
@@ -49,7 +55,7 @@ def load(
 
     A file that is already at its end raises an ``Error`` of the kind ``"EndOfInput"``.
     """
-    prefix = _read(fp, 1)
+    prefix = _read(fp, 1, is_first=True)
     if not prefix:
         raise Error("there is no message left to read", "EndOfInput", "", 0)
     while (length := message_len(prefix)) is None and (byte := _read(fp, 1)):
@@ -64,10 +70,11 @@ def load(
     return loads(b"".join(parts), type, max_depth=max_depth, max_alloc=max_alloc)
 
 
-def _read(fp: Readable, size: int) -> bytes:
+def _read(fp: Readable, size: int, is_first: bool = False) -> bytes:
     part = fp.read(size)
     if part is None:
-        raise BlockingIOError(EAGAIN, "the file did not give a whole message")
+        lost = "the file stalled within a message, so its place is lost"
+        raise BlockingIOError(EAGAIN, "the file has no message yet" if is_first else lost)
     if isinstance(part, str):
         raise TypeError("the file must be opened in binary mode")
     return bytes(part)

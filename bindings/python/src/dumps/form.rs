@@ -75,7 +75,8 @@ impl Context {
             Twin::Struct(fields) => self.record(object, fields, to),
             Twin::Enum(variants) => self.variant(object, variants, to),
             Twin::Converted(convert) => {
-                let plain = convert.bind(object.py()).call1((object,));
+                let py = object.py();
+                let plain = convert.bind(py).call1((object,)).map_err(|it| Fault::raised(py, it));
                 // As a newtype it counts towards the limits, even if it is its own conversion.
                 to.serialize_newtype_struct("", &self.object(&plain.map_err(|it| self.fail(it))?))
             }

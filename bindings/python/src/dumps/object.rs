@@ -24,7 +24,10 @@ impl Serialize for Object<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match Exact::of(self.object) {
-            Exact::Str(text) => to.serialize_str(self.context.text(text)?),
+            Exact::Str(text) => match raw::ascii(text) {
+                Some(ascii) => to.serialize_str(ascii),
+                None => self.context.text(text.clone(), to),
+            },
             Exact::Int(value @ 0..) => to.serialize_u64(value.cast_unsigned()),
             Exact::Int(value) => to.serialize_i64(value),
             Exact::Float(value) => to.serialize_f64(value),
@@ -38,10 +41,10 @@ impl Serialize for Object<'_, '_> {
 }
 
 impl Context {
-    #[inline(always)]
-    fn text<'a, E: serde::ser::Error>(&self, text: &'a Bound<'_, PyString>) -> Result<&'a str, E> {
+    #[inline]
+    fn text<S: Serializer>(&self, text: Bound<'_, PyString>, to: S) -> Result<S::Ok, S::Error> {
         let py = text.py();
-        raw::text(text).map_err(|error| self.fail(Fault::refused(py, error)))
+        to.serialize_str(text.to_str().map_err(|error| self.fail(Fault::refused(py, error)))?)
     }
 
     #[inline(never)]
@@ -52,14 +55,14 @@ impl Context {
         }
         let (mut map, mut position) = (to.serialize_map(Some(len))?, 0);
         for _ in 0..len {
-            // SAFETY: writing a plain string runs no Python code, an `Object` takes its own
+            // SAFETY: writing an ASCII key runs no Python code, an `Object` takes its own
             // reference before it runs any, and `entry` is given references of its own.
             let Some([key, value]) = (unsafe { raw::next_entry(&dict, &mut position) }) else {
                 return Err(self.changed("dict"));
             };
-            match exactly(&key) {
+            match exactly(&key).and_then(raw::ascii) {
                 Some(name) => {
-                    map.serialize_key(self.text(name)?)?;
+                    map.serialize_key(name)?;
                     map.serialize_value(&self.object(&value))?;
                 }
                 None => self.entry(&mut map, &key.to_owned(), &value.to_owned())?,

@@ -56,6 +56,8 @@ pub(crate) struct Reader {
 #[derive(Default)]
 struct State {
     blocks: Option<Blocks>,
+    /// A block that Ctrl-C interrupted, to be unpacked again.
+    interrupted: Option<Block>,
     /// The rest of the last block, and then what was wrong with it.
     records: VecDeque<Py<PyAny>>,
     failure: Option<PyErr>,
@@ -100,7 +102,8 @@ impl Reader {
     /// Closes the file before its end.
     fn close(&self, py: Python<'_>) -> PyResult<()> {
         self.state.with(py, |state| {
-            (state.blocks, state.failure, state.is_closed) = (None, None, true);
+            (state.blocks, state.interrupted, state.failure) = (None, None, None);
+            state.is_closed = true;
             state.records.clear();
             Ok(())
         })
@@ -126,7 +129,10 @@ impl Reader {
             && let Some(blocks) = &mut state.blocks
         {
             py.check_signals()?;
-            let next = py.detach(|| blocks.next(self.allows_unfinished));
+            let next = match state.interrupted.take() {
+                Some(block) => Ok(Next::Block(block)),
+                None => py.detach(|| blocks.next(self.allows_unfinished)),
+            };
             state
                 .damage
                 .extend(blocks.damage()[state.damage.len()..].iter().map(|it| it.to_string()));
@@ -137,6 +143,11 @@ impl Reader {
                 Ok(Next::Pause) => continue,
                 Ok(Next::Block(block)) => match self.unpack(py, &block, &mut state.records) {
                     Ok(()) => continue,
+                    Err(fault) if fault.is_interruption(py) => {
+                        state.records.clear();
+                        state.interrupted = Some(block);
+                        return Err(fault.into());
+                    }
                     Err(fault) => Some(fault.map_offset(|it| Some(block.locate(it))).into()),
                 },
                 Ok(Next::End) => None,
