@@ -1,4 +1,4 @@
-//! The names that Rust calls in the Python half of the package.
+//! The names that Rust calls in Python, most of them in the package's other half.
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -16,6 +16,8 @@ imports! {
     form_of = "surp._forms"."form_of";
     in_order = "surp._forms"."in_order";
     frozen_dict = "surp._frozen"."FrozenDict";
+    gc_collect = "gc"."collect";
+    gc_threshold = "gc"."get_threshold";
     plan_of = "surp._plans"."plan_of";
     restore = "surp._stored"."restore";
     store = "surp._stored"."store";

@@ -120,6 +120,30 @@ pub(crate) unsafe fn item<'a, 'py>(
     })
 }
 
+/// Starts to load the records that come after `index`. A long list of them is rarely in the cache,
+/// and each step from a dict to its entries would wait for memory.
+#[inline(always)]
+pub(crate) fn prefetch_records(list: &Bound<'_, PyList>, index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: no Python code runs, the one field that is read is a dict's, and a prefetch accepts
+    // any address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let (Some(near), Some(far)) = (item(list, index + 4), item(list, index + 8)) else {
+            return;
+        };
+        _mm_prefetch::<_MM_HINT_T0>(far.as_ptr().cast());
+        if near.is_exact_instance_of::<PyDict>() {
+            let entries = (*near.as_ptr().cast::<ffi::PyDictObject>()).ma_keys.cast::<i8>();
+            for line in 0..3 {
+                _mm_prefetch::<_MM_HINT_T0>(entries.wrapping_add(64 * line));
+            }
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (list, index);
+}
+
 /// Like `PyString::new`, but ASCII is copied and not decoded.
 #[inline(always)]
 pub(crate) fn new_str<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
@@ -140,23 +164,42 @@ pub(crate) fn new_str<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, P
     }
 }
 
-/// Like `PyList::new` of `items.drain(first..)`, in one copy.
+/// An empty list with room for `capacity` items.
 #[inline(always)]
-pub(crate) fn new_list<'py>(
-    py: Python<'py>,
-    items: &mut Vec<Bound<'py, PyAny>>,
-    first: usize,
-) -> PyResult<Bound<'py, PyAny>> {
-    let len = items[first..].len();
-    // SAFETY: the new list has `len` empty slots. Each takes over one reference, which the vector
-    // then forgets.
+pub(crate) fn new_list(py: Python<'_>, capacity: u16) -> PyResult<Bound<'_, PyList>> {
+    // SAFETY: the result is a new list or null. Its slots hold nothing, so they can be spare room.
     unsafe {
-        let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(len as ffi::Py_ssize_t))?;
-        for (index, item) in (0..).zip(&items[first..]) {
-            ffi::PyList_SET_ITEM(list.as_ptr(), index, item.as_ptr());
+        let list = Bound::from_owned_ptr_or_err(py, ffi::PyList_New(capacity as ffi::Py_ssize_t))?;
+        (*list.as_ptr().cast::<ffi::PyVarObject>()).ob_size = 0;
+        Ok(list.cast_into_unchecked())
+    }
+}
+
+/// Like `append`, with no call while the list has room.
+#[inline(always)]
+pub(crate) fn push(list: &Bound<'_, PyList>, item: Bound<'_, PyAny>) -> PyResult<()> {
+    let fields = list.as_ptr().cast::<ffi::PyListObject>();
+    // SAFETY: a list has `allocated` slots, of which those from its size on are spare. The next one
+    // takes over the reference, as in CPython's own `append`.
+    unsafe {
+        let len = (*fields).ob_base.ob_size;
+        if len >= (*fields).allocated {
+            return list.append(item);
         }
-        items.set_len(first);
-        Ok(list)
+        (*fields).ob_item.offset(len).write(item.into_ptr());
+        (*fields).ob_base.ob_size = len + 1;
+    }
+    Ok(())
+}
+
+/// Shows `dict` to the cycle collector now. Before 3.14, CPython waits until it holds a container.
+#[inline(always)]
+pub(crate) fn track(dict: &Bound<'_, PyDict>) {
+    // SAFETY: the dict is whole, and is not tracked twice. Storing a container does the same.
+    unsafe {
+        if ffi::PyObject_GC_IsTracked(dict.as_ptr()) == 0 {
+            ffi::PyObject_GC_Track(dict.as_ptr().cast());
+        }
     }
 }
 
@@ -172,6 +215,12 @@ pub(crate) fn set_item(
         0 => Ok(()),
         _ => Err(PyErr::fetch(dict.py())),
     }
+}
+
+#[inline]
+pub(crate) fn gc_is_enabled(_attached: Python<'_>) -> bool {
+    // SAFETY: the thread is attached.
+    unsafe { ffi::PyGC_IsEnabled() != 0 }
 }
 
 /// Holds the cycle collector back until it is dropped. A tree that is being built is no garbage,

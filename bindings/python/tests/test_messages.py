@@ -173,7 +173,7 @@ def reordered():
         (np.array(["2031-04-05", "NaT"], "M8[D]"), ["2031-04-05", None]),
         (np.array([1, "NaT"], "M8[ns]"), ["1970-01-01T00:00:00.000000001", None]),
         (np.array(["12020-01-01"], "M8[s]"), ["12020-01-01T00:00:00"]),
-        (np.ma.array([1, 2], [False, True], "m8[s]"), [{"secs": 1, "nanos": 0}, None]),
+        (np.ma.array([1, 2], "m8[s]", mask=[0, 1]), [{"secs": 1, "nanos": 0}, None]),
         (np.timedelta64(-1, "ns"), {"secs": -1, "nanos": 999_999_999}),
     ],
 )
@@ -303,6 +303,21 @@ def test_the_collector_is_left_as_it_was(is_enabled):
         assert gc.isenabled() == is_enabled
     finally:
         gc.enable()
+
+
+def test_a_large_value_is_whole_and_is_not_collected_against_the_program_s_will():
+    value = [{"id": number, "tags": [number]} for number in range(20_000)]
+    message, thresholds = surp.dumps(value), gc.get_threshold()
+    assert surp.loads(message) == value
+    for turn_off in (gc.disable, lambda: gc.set_threshold(0)):
+        turn_off()
+        try:
+            before = gc.get_stats()
+            surp.loads(message)
+            assert gc.get_stats() == before
+        finally:
+            gc.enable()
+            gc.set_threshold(*thresholds)
 
 
 def test_nothing_leaks():

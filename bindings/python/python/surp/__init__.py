@@ -4,6 +4,8 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 # The native module calls these. It may do so deep in a value, where no stack is left for an import.
+import gc  # noqa: F401
+
 from surp import _forms, _frozen, _plans, _stored  # noqa: F401
 from surp._error import Error
 from surp._streams import dump, load

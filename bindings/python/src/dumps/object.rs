@@ -100,6 +100,9 @@ impl Context {
         for index in 0..len {
             // SAFETY: an `Object` takes its own reference before it runs any Python code.
             let Some(item) = (unsafe { raw::item(&list, index) }) else { break };
+            if item.is_exact_instance_of::<PyDict>() {
+                raw::prefetch_records(&list, index);
+            }
             items.serialize_element(&self.object(&item))?;
         }
         if list.len() == len { items.end() } else { Err(self.changed("list")) }

@@ -1,5 +1,6 @@
 //! Builds Python objects straight from a self-describing message.
 
+mod collector;
 mod keys;
 mod numbers;
 mod plain;
@@ -79,8 +80,8 @@ pub(crate) fn load_records(
     let wrong_count = || {
         Fault::new(ErrorKind::Malformed, "a block holds more or fewer records than its header says")
     };
-    let _pause = plan.is_none().then(|| GcPause::new(py));
     let mut loader = Loader::new(py, message, options)?;
+    let _pause = plan.is_none().then(|| GcPause::new(py));
     let mut list = loader.scanner.value()?;
     for number in numbers {
         let start = loader.scanner.offset();

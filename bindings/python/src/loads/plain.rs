@@ -1,14 +1,18 @@
 //! Reads a value as Python's built-in types.
+//!
+//! The cycle collector learns of each container before those within it. It then finds them all alive
+//! in one pass, where the other order has it set each aside and fetch it back.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyTuple};
+use pyo3::types::{PyBytes, PyDict};
 use surp::scan::{List, Map, Scanner, Token};
 use surp::{ErrorKind, Options};
 
+use super::collector::Pacer;
 use super::{Keys, Loaded};
 use crate::error::Fault;
 use crate::package;
@@ -22,9 +26,7 @@ pub(super) struct Loader<'de, 'py> {
     shapes: Vec<Shape<'py>>,
     /// The strings that the message stores once, by address.
     shared: HashMap<*const u8, Bound<'py, PyAny>>,
-    /// The items of every open list. A list is made once they are all there, so no memory is spent
-    /// on the word of a count.
-    items: Vec<Bound<'py, PyAny>>,
+    pacer: Pacer,
     is_in_key: bool,
 }
 
@@ -36,6 +38,9 @@ enum Shape<'py> {
 }
 
 const USES_BEFORE_TEMPLATE: u8 = 2;
+
+/// A longer list grows as its items arrive, so little memory is spent on the word of a count.
+const MAX_CAPACITY: u16 = 4096;
 
 /// A dict with the keys of a shape. A copy of it is a `memcpy`, and never has to grow.
 struct Template<'py> {
@@ -56,7 +61,7 @@ impl<'de, 'py> Loader<'de, 'py> {
             keys: Keys::recent(),
             shapes: Vec::new(),
             shared: HashMap::default(),
-            items: Vec::new(),
+            pacer: Pacer::new(py),
             is_in_key: false,
         })
     }
@@ -120,7 +125,8 @@ impl<'de, 'py> Loader<'de, 'py> {
 
     #[inline(never)]
     fn list(&mut self, mut list: List) -> Loaded<'py> {
-        let first = self.items.len();
+        self.pacer.count(self.py)?;
+        let items = raw::new_list(self.py, list.remaining().min(MAX_CAPACITY.into()) as u16)?;
         loop {
             let item = match self.scanner.item(&mut list) {
                 Ok(Some(token)) => self.object(token),
@@ -128,26 +134,21 @@ impl<'de, 'py> Loader<'de, 'py> {
                 Err(error) => Err(error.into()),
             };
             match item {
-                Ok(item) => self.items.push(item),
-                Err(fault) => return Err(fault.in_item(self.items.drain(first..).len())),
+                Ok(item) => raw::push(&items, item)?,
+                Err(fault) => return Err(fault.in_item(items.len())),
             }
         }
-        if self.is_in_key {
-            return Ok(PyTuple::new(self.py, self.items.drain(first..))?.into_any());
-        }
-        Ok(raw::new_list(self.py, &mut self.items, first)?)
+        Ok(if self.is_in_key { items.to_tuple().into_any() } else { items.into_any() })
     }
 
     #[inline(never)]
     fn dict(&mut self, mut map: Map) -> Loaded<'py> {
+        self.pacer.count(self.py)?;
         let dict = match self.template(&map)? {
             Some(template) => {
                 let dict = template.dict.copy()?;
                 for key in &template.keys {
-                    let value = match self.scanner.value() {
-                        Ok(token) => self.object(token),
-                        Err(error) => Err(error.into()),
-                    };
+                    let value = self.value_for(&dict);
                     raw::set_item(&dict, key, &value.map_err(|fault| fault.in_entry(key))?)?;
                 }
                 dict
@@ -184,11 +185,23 @@ impl<'de, 'py> Loader<'de, 'py> {
 
     #[inline(never)]
     fn entry(&mut self, dict: &Bound<'py, PyDict>, key: &Bound<'py, PyAny>) -> Result<(), Fault> {
-        let value = match self.scanner.value() {
-            Ok(token) => self.object(token),
-            Err(error) => Err(error.into()),
-        };
+        let value = self.value_for(dict);
         Ok(raw::set_item(dict, key, &value.map_err(|fault| fault.in_entry(key))?)?)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value_for(&mut self, dict: &Bound<'py, PyDict>) -> Loaded<'py> {
+        match self.scanner.value()? {
+            Token::List(list) => {
+                raw::track(dict);
+                self.list(list)
+            }
+            Token::Map(map) => {
+                raw::track(dict);
+                self.dict(map)
+            }
+            scalar => self.scalar(scalar),
+        }
     }
 
     #[inline(always)]

@@ -100,6 +100,14 @@ struct Pending {
     at: u64,
 }
 
+impl List {
+    /// How many items the message says are still to come.
+    #[inline]
+    pub fn remaining(&self) -> usize {
+        self.left
+    }
+}
+
 impl Map {
     /// A number that stands for this map's [`Scanner::keys`] throughout the message, if it has any.
     /// It is below the number of keys that the message stores, so it can index a table.

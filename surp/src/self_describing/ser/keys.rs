@@ -154,10 +154,8 @@ impl Keys {
 
     #[inline]
     pub(super) fn confirm(&self, guess: NodeId, key: &str) -> Option<NodeId> {
-        self.nodes
-            .get(guess.index())
-            .filter(|node| node.is(key, Fingerprint::of(key), &self.copies))
-            .map(|node| node.next)
+        let node = self.nodes.get(guess.index())?;
+        node.is(key, Fingerprint::of(key), &self.copies).then_some(node.next)
     }
 
     /// After a wrong guess: the node for `key` after `parent`, and the guess after that.
