@@ -22,20 +22,23 @@ def alternate(jobs: dict[str, Callable[[], object]], plan: Plan) -> dict[str, li
     gc.collect()
     gc.freeze()
     try:
-        repeats = {name: _calibrate(job, plan) for name, job in jobs.items()}
+        once = {name: min(_time(job, 1), _time(job, 1)) for name, job in jobs.items()}
         samples: dict[str, list[float]] = {name: [] for name in jobs}
         rng = random.Random(0)
         for _ in range(plan.rounds):
             # A job inherits the caches and the heap of the one before it, so that must vary.
             for name in rng.sample(list(jobs), len(jobs)):
-                samples[name].append(_time(jobs[name], repeats[name]))
+                samples[name].append(_sample(jobs[name], once[name], plan))
         return samples
     finally:
         gc.unfreeze()
 
 
-def _calibrate(job: Callable[[], object], plan: Plan) -> int:
-    return max(1, round(plan.sample_ns / min(_time(job, 1), _time(job, 1))))
+def _sample(job: Callable[[], object], once_ns: float, plan: Plan) -> float:
+    # A short job's first run finds the caches cold, which weighs more the fewer repeats it has.
+    if once_ns < 3 * plan.sample_ns:
+        job()
+    return _time(job, max(1, round(plan.sample_ns / once_ns)))
 
 
 def _time(job: Callable[[], object], repeats: int) -> float:
