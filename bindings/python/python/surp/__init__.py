@@ -1,11 +1,10 @@
 """Surp: a small, fast binary format whose stored data survives changes to your types."""
 
+import gc as _gc  # noqa: F401 (for the native module, as below)
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 # The native module calls these. It may do so deep in a value, where no stack is left for an import.
-import gc  # noqa: F401
-
 from surp import _forms, _frozen, _plans, _stored  # noqa: F401
 from surp._error import Error
 from surp._streams import dump, load
