@@ -104,10 +104,10 @@ impl Error {
     }
 
     /// Restates an error in the items of lists as one in the list that holds that item.
-    pub(crate) fn in_lists(self, offsets: &[i64]) -> Self {
-        let Some(item) = self.0.row.map(|item| item as i64) else { return self };
-        let row = offsets.partition_point(|&start| start <= item).saturating_sub(1);
-        self.within(&PathSegment::Index((item - offsets[row]).into())).in_row(row)
+    pub(crate) fn in_lists(self, offsets: &[impl Copy + Into<i128>]) -> Self {
+        let Some(item) = self.0.row.map(|item| item as i128) else { return self };
+        let row = offsets.partition_point(|&start| start.into() <= item).saturating_sub(1);
+        self.within(&PathSegment::Index(item - offsets[row].into())).in_row(row)
     }
 
     /// For an error in records that are numbered from `first`.

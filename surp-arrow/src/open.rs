@@ -154,18 +154,27 @@ impl Options {
         if !metadata.is_file() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a plain file").into());
         }
+        let (file_len, identity) = (metadata.len(), Identity::of(&metadata));
+        let (path, bytes) =
+            (part.path.as_path().into(), part.bytes.start..part.bytes.end.min(file_len));
+        let source = Source { path, bytes, file_len, identity, plan: None };
         let texts = match &part.schemas {
             Some(texts) => texts.clone(),
-            None => Reader::schemas(File::open(&part.path)?, self.config)?,
+            None => match Reader::schemas(File::open(&part.path)?, self.config) {
+                Ok(texts) => texts,
+                // Its writer may not have come as far as the header.
+                Err(error) => {
+                    source.excuse(error, self.allows_unfinished)?;
+                    return Ok(Source { bytes: 0..0, file_len: 0, ..source });
+                }
+            },
         };
         let plan = match previous.and_then(|source| source.plan.as_ref()) {
             Some(plan) if plan.texts().eq(&texts) => Some(plan.clone()),
             _ if texts.is_empty() => None,
             _ => Some(Arc::new(Plan::new(texts, self.time_unit)?)),
         };
-        let (file_len, identity) = (metadata.len(), Identity::of(&metadata));
-        let bytes = part.bytes.start..part.bytes.end.min(file_len);
-        Ok(Source { path: part.path.as_path().into(), bytes, file_len, identity, plan })
+        Ok(Source { plan, ..source })
     }
 
     /// What all self-describing records look like, if there are any.
@@ -175,7 +184,7 @@ impl Options {
         go_on: &mut impl FnMut() -> io::Result<()>,
     ) -> Result<Option<Shape>> {
         let mut shape = None::<Shape>;
-        for source in sources.iter().filter(|source| source.plan.is_none()) {
+        for source in sources.iter().filter(|source| source.plan.is_none() && source.file_len > 0) {
             let mut blocks = Blocks::open(source, 0..source.file_len, self)?;
             while let Some(()) =
                 blocks.next(|block| shape.get_or_insert_default().take_in(block))?

@@ -57,6 +57,25 @@ impl Source {
             move |i: u64| start + (u128::from(len) * u128::from(i) / u128::from(count)) as u64;
         (0..count).map(move |i| edge(i)..edge(i + 1))
     }
+
+    /// Passes over an early end, if it is allowed or the file is still being written.
+    pub(crate) fn excuse(&self, error: surp::Error, allows_unfinished: bool) -> Result<()> {
+        if !matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) {
+            Err(error.into())
+        } else if allows_unfinished || self.is_being_written() {
+            Ok(())
+        } else {
+            Err(Error::from(error).advise("`allow_unfinished` reads the records before that"))
+        }
+    }
+
+    fn is_being_written(&self) -> bool {
+        File::open(&self.path).is_ok_and(|file| {
+            let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
+            matches!(probe, Err(TryLockError::WouldBlock))
+                || file.metadata().is_ok_and(|now| now.len() > self.file_len)
+        })
+    }
 }
 
 /// The blocks of a range, up to where a live file has been written.
@@ -89,23 +108,9 @@ impl Blocks {
         let outcome = match self.reader.next_block() {
             Ok(None) => Ok(None),
             Ok(Some(block)) => read(block).map(Some),
-            Err(error) if matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) => {
-                if self.allows_unfinished || self.is_being_written() {
-                    return Ok(None);
-                }
-                Err(Error::from(error).advise("`allow_unfinished` reads the records before that"))
-            }
-            Err(error) => Err(error.into()),
+            Err(error) => self.source.excuse(error, self.allows_unfinished).map(|()| None),
         };
         outcome.map_err(|error| error.in_file(&self.source.path))
-    }
-
-    fn is_being_written(&self) -> bool {
-        File::open(&self.source.path).is_ok_and(|file| {
-            let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
-            matches!(probe, Err(TryLockError::WouldBlock))
-                || file.metadata().is_ok_and(|now| now.len() > self.source.file_len)
-        })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
+use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, FixedSizeListArray, StructArray};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType::{self, *};
@@ -94,7 +95,31 @@ pub(crate) fn common_leaf(a: &DataType, b: &DataType) -> Option<DataType> {
 /// Arrow's own cast, with an error where a value does not fit.
 pub(crate) fn cast(array: &dyn Array, target: &DataType) -> Result<ArrayRef> {
     let options = CastOptions { safe: false, ..CastOptions::default() };
-    Ok(cast_with_options(array, target, &options)?)
+    let result = cast_with_options(array, target, &options)?;
+    let own = array.data_type();
+    let is_narrower = target.is_floating() && target.primitive_width() < own.primitive_width();
+    if own.is_floating() && (target.is_integer() || is_narrower) {
+        check_floats(array, &result)?;
+    }
+    Ok(result)
+}
+
+/// Arrow cuts the fraction off a float, and takes one that is too large for infinity.
+fn check_floats(floats: &dyn Array, result: &dyn Array) -> Result<()> {
+    let (target, before, after) =
+        (result.data_type(), cast(floats, &Float64)?, cast(result, &Float64)?);
+    let is_whole = target.is_integer();
+    let pairs =
+        before.as_primitive::<Float64Type>().iter().zip(after.as_primitive::<Float64Type>());
+    for (row, pair) in pairs.enumerate() {
+        if let (Some(old), Some(new)) = pair
+            && (old.is_finite() != new.is_finite() || is_whole && old != new)
+        {
+            let message = format_args!("{old:?} does not fit in {target}");
+            return Err(Error::new(ErrorKind::OutOfRange, message).in_row(row));
+        }
+    }
+    Ok(())
 }
 
 /// `array` as a `target`, with nulls for the fields that it lacks.
@@ -113,17 +138,20 @@ pub(crate) fn conform(array: ArrayRef, target: &DataType, budget: &mut Budget) -
         }
         (List(_), List(item)) => {
             let own = array.as_list::<i32>();
-            let items = conform(own.values().clone(), item.data_type(), budget)?;
+            let items = conform(own.values().clone(), item.data_type(), budget);
+            let items = items.map_err(|error| error.in_lists(own.offsets()))?;
             lists(target, own.offsets().clone(), items, nulls())
         }
         (Map(..), Map(entry, _)) => {
             let own = array.as_map();
-            let entries = conform(Arc::new(own.entries().clone()), entry.data_type(), budget)?;
+            let entries = conform(Arc::new(own.entries().clone()), entry.data_type(), budget);
+            let entries = entries.map_err(|error| error.in_lists(own.offsets()))?;
             lists(target, own.offsets().clone(), entries, nulls())
         }
         (FixedSizeList(_, len), List(item) | FixedSizeList(item, _)) => {
             let items = array.as_fixed_size_list().values().clone();
-            let items = conform(items, item.data_type(), budget)?;
+            let items = conform(items, item.data_type(), budget)
+                .map_err(|error| error.map_row(|item| item.checked_div(*len as usize)))?;
             cast(&FixedSizeListArray::try_new(item.clone(), *len, items, nulls())?, target)
         }
         _ => cast(&array, target),

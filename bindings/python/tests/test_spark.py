@@ -69,3 +69,8 @@ def test_self_describing_files_with_an_inferred_or_a_given_schema(read, tmp_path
             log.write(record)
     assert read().load(paths).collect() == [(1, '"a"'), (None, "[2]")]
     assert read().schema("n double").load(paths).collect() == [(1.0,), (None,)]
+
+
+def test_a_log_whose_writer_crashed_at_once_has_no_rows(read, tmp_path):
+    (tmp_path / "log.surp").touch()
+    assert read(allowUnfinished=True).schema("n long").load(str(tmp_path)).collect() == []

@@ -46,6 +46,10 @@ fn record(fields: &Fields, structs: &mut Vec<String>) -> Result<String> {
     let mut body = String::new();
     for (field, name) in fields.iter().zip(stored_names(fields)) {
         let ty = field_type(field, structs).map_err(|error| error.in_field(field.name()))?;
+        // A struct of just this field would be a newtype, which reads back without the name.
+        if name == "0" && fields.len() == 1 {
+            return Ok(format!("({ty},)"));
+        }
         body += &format!("{name}: {ty}, ");
     }
     let name = format!("Row#{}", structs.len() + 1);

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use arrow_schema::{DataType, Field};
 use surp::file::{Config, Encoder, SchemaWriter};
 use surp::{ErrorKind, Schema};
 use surp_arrow::{Options, Table};
@@ -41,6 +42,26 @@ fn a_live_log_reads_and_an_abandoned_one_needs_leave() {
     assert_eq!(first_error(&log).unwrap().kind(), ErrorKind::Unfinished);
     let table = Options::new().allow_unfinished(true).open([&log]).unwrap();
     assert_eq!(shown(&whole(&table), "value"), "7");
+}
+
+#[test]
+fn a_log_whose_writer_crashed_at_any_byte_does_not_hide_the_others() {
+    let (older, newest) = (Log::of(&[1u8]), Log::of(&[2u8]));
+    let sound = fs::read(&newest).unwrap();
+    for len in 0..sound.len() {
+        fs::write(&newest, &sound[..len]).unwrap();
+        let table = Options::new().allow_unfinished(true).open([&older, &newest]).unwrap();
+        assert!(["1", "1|2"].contains(&&*shown(&whole(&table), "value")), "{len} bytes");
+    }
+}
+
+#[test]
+fn a_given_schema_cuts_no_fraction_off() {
+    let log = Log::of(&[vec![1.0], vec![2.0, 2.5]]);
+    let column = Field::new("value", DataType::new_list(DataType::Int8, true), true);
+    let options = Options::new().schema(arrow_schema::Schema::new(vec![column]).into());
+    let error = failure(&options.open([&log]).unwrap());
+    assert_eq!((error.kind(), error.path()), (ErrorKind::OutOfRange, "[1].value[1]"));
 }
 
 #[test]

@@ -95,6 +95,21 @@ fn names_become_words() {
 }
 
 #[test]
+fn a_lone_column_named_0_keeps_its_name() {
+    let batch = batch([("0", Arc::new(Int8Array::from(vec![1])))]);
+    assert_eq!(write(&batch).read(), batch);
+}
+
+#[test]
+fn a_float_is_rounded_to_its_field_but_never_to_infinity() {
+    let floats = Float64Array::from(vec![0.1, f64::NAN, f64::INFINITY, 1e300]);
+    let batch = batch([("value", Arc::new(floats))]);
+    let mut writer = Writer::new(Vec::new(), &Schema::of::<f32>(), Compression::None).unwrap();
+    let error = writer.write(&batch).unwrap_err();
+    assert_eq!((error.kind(), error.path()), (ErrorKind::OutOfRange, "[3]"));
+}
+
+#[test]
 fn what_a_given_schema_cannot_hold_is_an_error() {
     #[derive(Encode)]
     struct Visit {

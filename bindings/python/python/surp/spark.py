@@ -103,6 +103,9 @@ class SurpReader(DataSourceReader):
         return self._parts
 
     def read(self, partition: InputPartition) -> Iterator[pa.RecordBatch]:
+        # Spark makes up a partition if the files are empty.
+        if partition.value is None:
+            return
         # Spark runs a task on each core already.
         stream = open_parts([partition.value], self._stored, 1, _TIME_UNIT, self._allows_unfinished)
         for table in stream.select(self._wanted.names):
