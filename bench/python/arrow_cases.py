@@ -17,7 +17,9 @@ from cases import Case, Figure, Gauge
 
 ALL_COLUMNS = Figure("A log into Arrow ÷ Parquet", must=0.7, aim=0.4)
 ONE_COLUMN = Figure("One column of it ÷ Parquet", must=2, aim=1)
-ONE_COMPRESSED_COLUMN = Figure("One column of it with zstd ÷ Parquet", must=2, aim=1)
+# Parquet stores repeated text once by default, and Surp when it is asked to.
+ALL_DEDUPED = Figure("A log with dedup into Arrow ÷ Parquet", must=0.7, aim=0.4)
+ONE_DEDUPED_COLUMN = Figure("One column of it with dedup ÷ Parquet", must=2, aim=1)
 MEMORY = Figure("Peak memory while streaming a file, in MB", must=200)
 
 # The words of the Rust benchmark's `log`.
@@ -55,20 +57,20 @@ print(rows, re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").rea
 def cases(mode: str, scratch: Path) -> Iterator[Case | Gauge]:
     is_full = mode == "full"
     table = log(1_000_000 if is_full else 20_000)
-    yield from comparisons(table, "none", scratch)
-    yield from comparisons(table, "zstd", scratch)
+    for dedup in (False, True):
+        yield from comparisons(table, "none", dedup, scratch)
+        yield from comparisons(table, "zstd", dedup, scratch)
     if sys.platform == "linux":
         yield peak_memory(table, 2 * 10**9 if is_full else 10**7, scratch)
 
 
 def comparisons(
-    table: pa.Table, compression: Literal["none", "zstd"], scratch: Path
+    table: pa.Table, compression: Literal["none", "zstd"], dedup: bool, scratch: Path
 ) -> Iterator[Case]:
     ours, theirs = scratch / f"{compression}.surp", scratch / f"{compression}.parquet"
-    surp.write_arrow(ours, table, compression=compression)
+    surp.write_arrow(ours, table, compression=compression, dedup=dedup)
     pq.write_table(table, theirs, compression=compression)
     sizes = {"surp": ours.stat().st_size, "parquet": theirs.stat().st_size}
-    one_column = ONE_COLUMN if compression == "none" else ONE_COMPRESSED_COLUMN
 
     def case(figure: Figure, columns: list[str] | None, threads: int) -> Case:
         pa.set_cpu_count(threads)
@@ -84,8 +86,8 @@ def comparisons(
         return Case(figure, dataset, dict(runs), peers=("parquet",), sizes=sizes)
 
     for threads in sorted({1, min(os.cpu_count() or 1, 8)}):
-        yield case(ALL_COLUMNS, None, threads)
-        yield case(one_column, ["size"], threads)
+        yield case(ALL_DEDUPED if dedup else ALL_COLUMNS, None, threads)
+        yield case(ONE_DEDUPED_COLUMN if dedup else ONE_COLUMN, ["size"], threads)
 
 
 def peak_memory(table: pa.Table, least_bytes: int, scratch: Path) -> Gauge:
