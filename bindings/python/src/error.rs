@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 
 use pyo3::exceptions::{
-    PyArithmeticError, PyException, PyOSError, PyOverflowError, PyTypeError, PyValueError,
+    PyArithmeticError, PyException, PyOSError, PyOverflowError, PyRecursionError, PyTypeError,
+    PyValueError,
 };
 use pyo3::prelude::*;
 use surp::{ErrorKind, Limit, PathSegment};
@@ -206,6 +207,11 @@ impl From<surp::Error> for Fault {
 impl From<PyErr> for Fault {
     #[cold]
     fn from(error: PyErr) -> Self {
+        // From 3.14 on, CPython guards the stack too, and gives up sooner than Surp.
+        if Python::attach(|py| error.is_instance_of::<PyRecursionError>(py)) {
+            return Self::new(ErrorKind::DepthLimit, STACK_IS_FULL)
+                .with(|data| data.cause = Some(error));
+        }
         Self(Box::new(Reason::Raised(error)))
     }
 }

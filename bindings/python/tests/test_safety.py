@@ -1,11 +1,15 @@
 """Nothing that is read or written takes the interpreter down."""
 
+import sys
+
 import pytest
 from support import run_alone
 
 
 @pytest.mark.parametrize("stack_kib", [32, 64, 128, 512, 8192])
 def test_cycles_and_deep_nesting_are_errors_on_any_stack(stack_kib, tmp_path):
+    if stack_kib == 32 and sys.version_info >= (3, 14):
+        pytest.skip("CPython keeps a stack this small for itself")
     program = """
         import dataclasses, datetime, sys, threading, numpy, surp
 

@@ -68,7 +68,7 @@ def _numpy_value(value: Any) -> object:
     numpy = sys.modules["numpy"]
     kind, size = value.dtype.kind, value.dtype.itemsize
     if kind in "Mm":
-        times = value.filled(value.dtype.type("NaT")) if hasattr(value, "mask") else value
+        times = value.filled(numpy.array("NaT", value.dtype)) if hasattr(value, "mask") else value
         return list(times) if times.ndim > 0 else _numpy_time(times[()])
     if hasattr(value, "mask") or kind not in "biuf":
         return value.tolist()
