@@ -28,7 +28,7 @@ pub(super) enum Level {
     Avx512,
 }
 
-/// CI runs the tests a second time with `--cfg surp_portable`, to cover the paths that other
+/// CI runs some tests a second time with `--cfg surp_portable`, to cover the paths that other
 /// processors take.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 #[inline(always)]
