@@ -35,7 +35,7 @@ step "The lowest versions that the manifests allow"
 # In a copy, where no test, benchmark or later member can ask for a higher one.
 mkdir "$scratch/lowest"
 cp -R Cargo.toml README.md surp surp-derive surp-json surp-cli examples "$scratch/lowest"
-sed -i.old '/^\[dev-dependencies\]/,/^$/d' "$scratch"/lowest/*/Cargo.toml
+sed -i.old '/^\[.*dev-dependencies\]/,/^$/d' "$scratch"/lowest/*/Cargo.toml
 for member in surp surp-cli; do
     manifest=$scratch/lowest/Cargo.toml
     sed "s/^members = .*/members = [\"$member\"]/" Cargo.toml >"$manifest"

@@ -111,8 +111,9 @@ impl Options {
     /// message's size.
     ///
     /// This is an estimate: the size of each item, plus all text and bytes handed out, repeated
-    /// strings and keys included. A limit set here also counts the spare room in maps and sets. What a type's own code allocates is not counted. A message from
-    /// a reader is refused at once if it claims to be longer than a limit set here.
+    /// strings and keys included. A limit set here also counts the spare room in maps and sets.
+    /// What a type's own code allocates is not counted. A message from a reader is refused at once
+    /// if it claims to be longer than a limit set here.
     pub const fn max_alloc(mut self, bytes: usize) -> Self {
         (self.max_alloc, self.counts_overhead) = (Some(bytes), true);
         self

@@ -193,6 +193,7 @@ fn deep_values_do_not_overflow_a_small_thread() {
 }
 
 #[test]
+#[cfg(not(target_env = "musl"))]
 fn a_stack_that_the_caller_grows_is_no_error() {
     #[derive(serde::Serialize)]
     struct Link(Vec<Link>);

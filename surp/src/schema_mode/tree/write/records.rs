@@ -1,5 +1,6 @@
 //! Matches the parts of a value to the fields of a struct, a tuple or a variant.
 
+use alloc::format;
 use alloc::vec::Vec;
 
 use super::RowBuilder;
@@ -95,7 +96,7 @@ impl<'s> RowBuilder<'s> {
             }
             (_, Some(entries)) => return Err(Error::wrong_length("one variant", entries.len())),
             _ => {
-                let expected = format_args!("a variant of {}", ty.brief());
+                let expected = format!("a variant of {}", ty.brief());
                 return Err(Error::mismatch(expected, value.sort()));
             }
         };
@@ -208,7 +209,7 @@ fn complete<'v>(mut members: Vec<Member<'v>>, fields: Fields<'_>) -> Result<Vec<
                 });
             }
             Missing::Error => {
-                let message = format_args!("missing field `{}`", field.name());
+                let message = format!("missing field `{}`", field.name());
                 return Err(Error::new(ErrorKind::MissingField, message));
             }
         }

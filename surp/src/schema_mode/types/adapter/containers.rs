@@ -26,7 +26,7 @@ macro_rules! adapt {
             type Written<'a> = $written where $type: 'a;
 
             #[inline]
-            fn written($value: &$type) -> Self::Written<'_> {
+            fn written<'a>($value: &'a $type) -> Self::Written<'a> where $type: 'a {
                 $write
             }
         }

@@ -113,8 +113,10 @@ pub trait WriteAs<T> {
     where
         T: 'a;
 
-    /// Converts a value.
-    fn written(value: &T) -> Self::Written<'_>;
+    /// Converts a value. Without the bound, Rust 1.89 cannot pass this function to `map`.
+    fn written<'a>(value: &'a T) -> Self::Written<'a>
+    where
+        T: 'a;
 }
 
 /// The reading half of an `as` attribute.
@@ -143,7 +145,10 @@ impl<T: Encode> WriteAs<T> for AsIs {
         T: 'a;
 
     #[inline]
-    fn written(value: &T) -> &T {
+    fn written<'a>(value: &'a T) -> &'a T
+    where
+        T: 'a,
+    {
         value
     }
 }
@@ -167,7 +172,10 @@ impl<T, A: Adapter<T, Stored: Encode>> WriteAs<T> for Through<A> {
         T: 'a;
 
     #[inline]
-    fn written(value: &T) -> A::Stored {
+    fn written<'a>(value: &'a T) -> A::Stored
+    where
+        T: 'a,
+    {
         A::to_stored(value)
     }
 }
