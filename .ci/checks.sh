@@ -72,6 +72,6 @@ step "A few seconds of each fuzz target"
 command -v cargo-fuzz >/dev/null || need_crate cargo-fuzz 0.13.2
 cargo run --locked --manifest-path fuzz/Cargo.toml --example seed
 for target in $(cargo fuzz list); do
-    CARGO_PROFILE_RELEASE_DEBUG=false cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
+    cargo fuzz run --sanitizer none --codegen-units 16 "$target" -- \
         -max_total_time=5 -seed=1 -verbosity=0
 done
