@@ -51,17 +51,19 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Cl
         }
     }
     writer.out.truncate(start);
+    let mut all = lists.iter().flat_map(|&list| items(list));
     write_uneven(
-        &mut lists.iter().flat_map(|&list| items(list)),
+        &mut || all.next(),
         &Vec::from_iter(lists.iter().map(|&list| items(list).len())),
         writer,
         write,
     )
 }
 
+/// A `dyn Iterator` would compile all of its methods for each type of item.
 #[cold]
 fn write_uneven<E>(
-    items: &mut dyn Iterator<Item = E>,
+    next_item: &mut dyn FnMut() -> Option<E>,
     lengths: &[usize],
     writer: &mut Writer,
     write: &WriteBlock<'_, E>,
@@ -72,7 +74,7 @@ fn write_uneven<E>(
     if write_lengths(lengths, |&len| len, &mut writer.out) > 0 {
         let length_at = writer.begin_length::<LENGTH_ROOM>();
         writer.retries = retries.saturating_add(1);
-        for (index, item) in items.enumerate() {
+        for (index, item) in core::iter::from_fn(next_item).enumerate() {
             write(&[item], writer)
                 .map_err(|error| in_list(lengths.iter().copied(), index, error))?;
         }

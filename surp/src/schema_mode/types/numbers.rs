@@ -176,7 +176,7 @@ macro_rules! impl_decode {
 
             #[inline]
             fn decode_run(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<Self>) -> Option<Result<()>> {
-                Some(read_run(column, source, out))
+                Some(Self::ColumnReader::append(column, source, out))
             }
 
             #[inline]
@@ -185,6 +185,36 @@ macro_rules! impl_decode {
             }
 
             $($item)?
+        }
+
+        impl<'de> ReadColumn<'de> for Primitives<'de, $type> {
+            #[inline]
+            fn assert_rows(&self, rows: usize) {
+                assert!(rows <= self.0.len());
+            }
+
+            #[inline]
+            fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+                if <$type>::borrow(column, &mut source.input, &mut self.0) {
+                    return Ok(());
+                }
+                self.unpack(column, source)
+            }
+        }
+
+        // Not generic, so that the loops for each width are compiled here and not in every user's crate.
+        impl<'de> Primitives<'de, $type> {
+            #[inline(never)]
+            fn unpack(&mut self, mut column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+                let stored = <$type>::open(&mut column, source)?;
+                self.0.prepare(column.rows, &mut source.pool);
+                self.0.fill(column.rows, |out| <$type>::unpack(&stored, column, out))
+            }
+
+            #[inline(never)]
+            fn append(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<$type>) -> Result<()> {
+                read_run(column, source, out)
+            }
         }
 
         view_whole!([] $type, |cell: Cell<'a>| {
@@ -207,29 +237,3 @@ impl_decode! {
 /// Reads a column of primitives.
 #[derive(Default)]
 pub struct Primitives<'de, T>(Rows<'de, T>);
-
-impl<'de, T: ReadPrimitive> ReadColumn<'de> for Primitives<'de, T> {
-    #[inline]
-    fn assert_rows(&self, rows: usize) {
-        assert!(rows <= self.0.len());
-    }
-
-    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-        if T::borrow(column, &mut source.input, &mut self.0) {
-            return Ok(());
-        }
-        self.unpack(column, source)
-    }
-}
-
-impl<'de, T: Copy> Primitives<'de, T> {
-    #[inline(never)]
-    fn unpack(&mut self, mut column: ColumnHead, source: &mut Source<'de>) -> Result<()>
-    where
-        T: ReadPrimitive,
-    {
-        let stored = T::open(&mut column, source)?;
-        self.0.prepare(column.rows, &mut source.pool);
-        self.0.fill(column.rows, |out| T::unpack(&stored, column, out))
-    }
-}
