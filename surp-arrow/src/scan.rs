@@ -1,6 +1,6 @@
 //! Reads one range of one file as batches.
 
-use std::fs::{File, Metadata, TryLockError};
+use std::fs::{File, Metadata};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -71,8 +71,7 @@ impl Source {
 
     fn is_being_written(&self) -> bool {
         File::open(&self.path).is_ok_and(|file| {
-            let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
-            matches!(probe, Err(TryLockError::WouldBlock))
+            surp::file::is_locked(&file)
                 || file.metadata().is_ok_and(|now| now.len() > self.file_len)
         })
     }

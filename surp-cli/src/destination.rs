@@ -1,6 +1,6 @@
 //! Decides how to write to the path that `-o` names, so that no link and no log is lost.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,8 @@ impl Destination {
         let Some(target) = target else {
             return File::options().append(true).open(path).map(Self::Direct);
         };
-        if handle.is_some_and(|it| is_locked(it.as_file())) {
+        // An appender would go on writing to the file that was replaced.
+        if handle.is_some_and(|it| surp::file::is_locked(it.as_file())) {
             return Err(io::Error::other("another program has locked it, and may be appending"));
         }
         if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
@@ -107,11 +108,6 @@ fn is_inherited_for_writing(path: &Path) -> bool {
         entry.metadata().is_ok_and(|it| !it.permissions().readonly())
             && is_same_file(&entry.path(), path)
     })
-}
-
-/// An appender would go on writing to the file that was replaced.
-fn is_locked(file: &File) -> bool {
-    matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock))
 }
 
 /// A rename would part a file from its hard links.

@@ -1,6 +1,6 @@
 //! A file or standard input, with a progress bar once reading it has taken a while.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -99,9 +99,7 @@ impl<'a> Input<'a> {
     /// Whether an appender has the file, or has added to it since it was read to its end.
     pub fn is_being_written(&self) -> bool {
         let Origin::File(file) = &self.origin else { return false };
-        let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
-        matches!(probe, Err(TryLockError::WouldBlock))
-            || file.metadata().is_ok_and(|now| now.len() != self.position)
+        surp::file::is_locked(file) || file.metadata().is_ok_and(|now| now.len() != self.position)
     }
 
     /// Passes on what has been made of the input so far.

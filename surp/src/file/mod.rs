@@ -59,6 +59,7 @@ mod stored_schema;
 pub mod tokio;
 
 pub use self::block::Block;
+pub use self::blocking::lock::is_locked;
 pub use self::blocking::reader::Reader;
 pub use self::blocking::records::Records;
 pub use self::blocking::save::{decode_from_path, encode_to_path, from_path, to_path};

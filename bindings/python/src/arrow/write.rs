@@ -1,16 +1,15 @@
 //! Arrow streams as files.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
-use surp::ErrorKind;
 use surp_arrow::Writer;
 
 use super::capsule::import_stream;
 use super::to_python;
-use crate::error::{self, Fault, about_file};
-use crate::file::codec;
+use crate::error::{self, about_file};
+use crate::file::{codec, locked};
 
 /// How many rows are written between looks for Ctrl-C.
 const ROWS_AT_ONCE: usize = 1 << 16;
@@ -50,11 +49,6 @@ pub(super) fn write_table(
 
 /// An appender would go on writing to the file that was replaced.
 fn refuse_appender(path: &Path) -> PyResult<()> {
-    let probe = |file: File| file.try_lock_shared().inspect(|()| _ = file.unlock());
-    match File::open(path).map(probe) {
-        Ok(Err(TryLockError::WouldBlock)) => {
-            Err(Fault::new(ErrorKind::Locked, "another writer is appending to this file").into())
-        }
-        _ => Ok(()),
-    }
+    let is_locked = File::open(path).is_ok_and(|file| surp::file::is_locked(&file));
+    if is_locked { Err(locked()) } else { Ok(()) }
 }

@@ -1,6 +1,6 @@
 //! The part of reading a file that needs no GIL: input, checksums, decompression and columns.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
@@ -91,9 +91,7 @@ impl Blocks {
     /// Its writer holds the lock, or has added to it since it was opened.
     fn is_being_written(&self) -> bool {
         self.opened.as_ref().is_some_and(|(file, len)| {
-            let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
-            matches!(probe, Err(TryLockError::WouldBlock))
-                || file.metadata().is_ok_and(|now| now.len() > *len)
+            surp::file::is_locked(file) || file.metadata().is_ok_and(|now| now.len() > *len)
         })
     }
 

@@ -6,7 +6,7 @@ mod reader;
 mod writer;
 
 pub(crate) use self::reader::{Reader, read};
-pub(crate) use self::writer::{Writer, codec};
+pub(crate) use self::writer::{Writer, codec, locked};
 
 /// The default of `surp::file::Config`.
 const MAX_BLOCK_SIZE: usize = 256 << 20;

@@ -149,6 +149,10 @@ fn closed() -> PyErr {
     PyValueError::new_err("the writer is closed")
 }
 
+pub(crate) fn locked() -> PyErr {
+    Fault::new(ErrorKind::Locked, "another writer is appending to this file").into()
+}
+
 pub(crate) fn codec(name: Option<&str>) -> PyResult<Compression> {
     match name {
         None | Some("none") => Ok(Compression::None),
@@ -166,9 +170,7 @@ fn empty(path: &Path) -> PyResult<()> {
     let file = file.map_err(|error| about_file(error, path))?;
     // A reader that looks for a writer shares the lock for a moment.
     if let Err(TryLockError::WouldBlock) = file.try_lock().or_else(|_| file.try_lock_shared()) {
-        return Err(
-            Fault::new(ErrorKind::Locked, "another writer is appending to this file").into()
-        );
+        return Err(locked());
     }
     let emptied = file.set_len(0);
     // Closing is not enough: a child that another thread is starting would keep the lock.

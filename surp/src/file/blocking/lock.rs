@@ -50,6 +50,15 @@ impl Drop for Lock {
     }
 }
 
+/// Whether an appender has the file now, so that an early end may only be a block on its way.
+/// It is false where the file system has no locks.
+///
+/// This shares the lock for a moment, so do not pass a handle that holds the lock itself.
+pub fn is_locked(file: &File) -> bool {
+    let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
+    matches!(probe, Err(TryLockError::WouldBlock))
+}
+
 fn locked() -> Error {
     Error::new(ErrorKind::Locked, "another writer is appending to this file")
 }

@@ -1,7 +1,7 @@
 //! Shells around the encoder and the decoder, for `Read`, `Write` and `File`.
 
 mod append;
-mod lock;
+pub(super) mod lock;
 pub(super) mod reader;
 pub(super) mod records;
 pub(super) mod save;
