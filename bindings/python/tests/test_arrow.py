@@ -12,7 +12,7 @@ from decimal import Decimal
 
 import pyarrow as pa
 import pytest
-from support import ROOT
+from support import ROOT, run_alone
 
 import surp
 
@@ -112,6 +112,14 @@ def test_a_failed_write_keeps_the_old_file(path):
         surp.write_arrow(path, [1, 2])
     assert read(path).to_pydict() == {"id": [1]}
     assert os.listdir(path.parent) == [path.name]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no call for that")
+def test_the_folder_is_synced_once_it_has_the_new_file(path, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda it: synced.append((os.fstat(it).st_ino, path.exists())))
+    surp.write_arrow(path, pa.table({"id": [1]}))
+    assert synced == [(path.parent.stat().st_ino, True)]
 
 
 def test_a_file_can_be_rewritten_from_itself(path):
@@ -279,3 +287,27 @@ def test_ctrl_c_stops_a_read_that_would_take_minutes(path, job):
             assert child.wait(20) == 42
         finally:
             child.kill()
+
+
+@pytest.mark.parametrize("raised", ["KeyboardInterrupt", "SystemExit", "TimeoutError"])
+def test_what_a_signal_handler_raises_outlives_the_consumers_own_error(path, raised):
+    surp.write_arrow(path, pa.table({"n": [1]}))
+    program = f"""
+        import _thread, operator, signal, sys, pyarrow, surp
+        from contextlib import suppress
+        calls = []
+
+        def handle(*_):
+            calls.append(None)
+            raise {raised}("why")
+
+        signal.signal(signal.SIGINT, handle)
+        batches = pyarrow.RecordBatchReader.from_stream(surp.read_arrow(sys.argv[1]))
+        try:
+            with suppress(pyarrow.ArrowInvalid):
+                # No bytecode runs between these two, so it is Surp that finds the signal.
+                list(map(operator.call, [_thread.interrupt_main, batches.read_next_batch]))
+        except {raised} as error:
+            print(error, len(calls), error.__traceback__.tb_next is not None)
+    """
+    assert run_alone(program, path) == "why 1 True\n"

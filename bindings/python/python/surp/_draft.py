@@ -30,6 +30,20 @@ def draft_of(path: str) -> Iterator[str]:
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
         os.replace(draft, target)
+    _sync_folder(os.path.dirname(target))
+
+
+def _sync_folder(folder: str) -> None:
+    """Makes a rename durable. Windows, some file systems and unlistable folders refuse."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP):
+            raise
 
 
 def _is_descriptor(path: str) -> bool:

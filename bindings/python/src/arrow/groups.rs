@@ -1,12 +1,13 @@
 //! Takes batches in groups, with the GIL released, and looks for Ctrl-C between groups.
 
+use std::ffi::{c_int, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::thread::{self, ThreadId};
 use std::vec;
 
 use arrow_array::RecordBatch;
 use arrow_schema::ArrowError;
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::ffi;
 use pyo3::prelude::*;
 use surp_arrow::{Batches, Table};
 
@@ -67,7 +68,7 @@ impl Exported {
 
     fn next_group(&mut self) -> Result<Vec<RecordBatch>, ArrowError> {
         let detached = |py: Python<'_>| {
-            py.check_signals().map_err(|error| interruption(py, &error))?;
+            py.check_signals().map_err(interruption)?;
             Ok(py.detach(|| self.groups.next())?)
         };
         let is_python_thread = thread::current().id() == self.python_thread;
@@ -76,14 +77,17 @@ impl Exported {
     }
 }
 
-/// Only text passes through the C interface, so Ctrl-C is raised anew once the consumer returns.
-fn interruption(py: Python<'_>, error: &PyErr) -> ArrowError {
-    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-        // SAFETY: it only sets a flag, and may be called from any thread at any time.
-        unsafe { pyo3::ffi::PyErr_SetInterrupt() };
+/// Only text passes through the C interface, so what a signal's handler raised is raised again when
+/// the main thread next runs Python code.
+fn interruption(error: PyErr) -> ArrowError {
+    extern "C" fn raise(error: *mut c_void) -> c_int {
+        // SAFETY: CPython makes a pending call once, on an attached thread, with the box from below.
+        unsafe { Box::from_raw(error.cast::<PyErr>()).restore(Python::assume_attached()) };
+        -1
     }
-    let message = format!("a signal stopped the reading: {}", error.get_type(py));
-    ArrowError::ExternalError(message.into())
+    // SAFETY: it may be called from any thread at any time. If its queue is full, the box leaks.
+    unsafe { ffi::Py_AddPendingCall(Some(raise), Box::into_raw(Box::new(error)).cast()) };
+    ArrowError::ExternalError("a signal stopped the reading".into())
 }
 
 impl Iterator for Exported {
