@@ -138,6 +138,8 @@ def test_a_wrong_argument_leaves_the_file_alone(path):
     save(path, [1])
     with pytest.raises(ValueError, match="gzip"):
         surp.Writer(path, compression="gzip")
+    with refused("MemoryLimit"):
+        surp.Writer(path, surp.Schema.parse("root u32;"), max_block_size=4)
     assert list(surp.read(path)) == [1]
 
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use surp::file::{self, Compression, Config, ValueWriter};
+use surp::file::{self, Compression, Config, Encoder, ValueWriter};
 use surp::{ErrorKind, Options};
 
 use super::MAX_BLOCK_SIZE;
@@ -73,6 +73,9 @@ impl Writer {
         let config = block_size.map_or(config, |bytes| config.block_size(bytes));
         let sink = py.detach(|| {
             if !append {
+                // Settings that cannot work must be refused while the old records are still there.
+                let schema = schema.as_ref().map(|it| &it.get().inner);
+                Encoder::new(schema, config).map_err(|error| about_file(error, &path))?;
                 empty(&path)?;
             }
             let sink = match schema {
