@@ -1,6 +1,6 @@
 """`type=` restores and checks."""
 
-from collections import OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from datetime import UTC, date, datetime, timedelta
@@ -147,6 +147,8 @@ def restore(value, annotation):
         (dict[tuple[int, int], set], {(1, 2): {(3, 4)}}),
         (Mapping[str, Sequence[Any]], {"a": [{"b": [1]}]}),
         (OrderedDict[Size, deque[bytearray]], OrderedDict({Size.Small: deque([bytearray(b"a")])})),
+        (Counter[Size], Counter([Size.Small, Size.Small])),
+        (defaultdict[str, list[Size]], defaultdict(list, a=[Size.Large])),
         (Annotated[NewType("Id", UUID), ["unhashable"]], UUID(int=2)),
         (Order, Order(id=1, note="n", lines=[Line("a", 2)])),
         (Box[Size], Box(Size.Small, [Size.Large])),

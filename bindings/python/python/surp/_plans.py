@@ -3,11 +3,11 @@
 import dataclasses
 import sys
 import typing
-from collections import OrderedDict, abc, defaultdict, deque
+from collections import Counter, OrderedDict, abc, defaultdict, deque
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from ipaddress import IPv4Address, IPv6Address
 from pathlib import PurePath
 from types import NoneType, UnionType
@@ -27,6 +27,8 @@ _PLAIN: dict[type, Scalar] = {
     bytes: "binary",
 }
 _QUALIFIERS = (typing.Annotated, typing.Final, typing.Required, typing.NotRequired)
+# A `defaultdict`'s factory is not stored, but with values of these classes it is the class.
+_FACTORIES = (int, float, str, list, set, dict, deque, Counter)
 
 
 def plan_of(annotation: Any) -> Plan:
@@ -188,11 +190,15 @@ class _Union:
 
     def add_collection(self, cls: Any, arguments: tuple[Any, ...]) -> bool:
         first, second, *_ = (*arguments, Any, Any)
-        if (issubclass(dict, cls) and issubclass(cls, abc.Mapping)) or cls is OrderedDict:
-            if self.node.entries:
-                raise TypeError(f"the dicts of {self.node.name} cannot be told apart")
-            then = Step(cls if cls is OrderedDict else None)
-            self.node.entries = Entries(self.index(first), self.index(second), then)
+        if issubclass(dict, cls) and issubclass(cls, abc.Mapping):
+            self.add_entries(first, second, None)
+        elif cls is OrderedDict:
+            self.add_entries(first, second, cls)
+        elif cls is Counter:
+            self.add_entries(first, int, cls)
+        elif cls is defaultdict:
+            values = get_origin(second) or second
+            self.add_entries(first, second, partial(cls, values if values in _FACTORIES else None))
         elif cls is tuple and arguments and ... not in arguments:
             self.add_items([*arguments], None, len(arguments), tuple)
         elif cls is tuple or cls is deque:
@@ -204,6 +210,11 @@ class _Union:
         else:
             return False
         return True
+
+    def add_entries(self, key: Any, value: Any, then: Convert | None) -> None:
+        if self.node.entries:
+            raise TypeError(f"the dicts of {self.node.name} cannot be told apart")
+        self.node.entries = Entries(self.index(key), self.index(value), Step(then))
 
     def add_items(self, first: list[Any], rest: Any, least: int, then: Convert | None) -> None:
         self.claim_lists()
