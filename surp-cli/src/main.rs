@@ -10,6 +10,7 @@ mod pipe;
 mod records;
 mod schema_file;
 mod source;
+mod spelled;
 mod table;
 mod target;
 mod terminal;

@@ -11,6 +11,7 @@ use surp::{Options, Schema, Serializer, Value};
 use crate::limits::{DEFAULT_DEPTH, Limits};
 use crate::output::Output;
 use crate::schema_file::load_schema;
+use crate::spelled;
 use crate::terminal::{counted, note};
 
 #[derive(clap::Args)]
@@ -65,7 +66,9 @@ impl Target {
         let form = match (schema, self.bare) {
             (None, false) => Form::File(Writer::new(output, config)?),
             (None, true) => Form::Messages(options.serializer()),
-            (Some(schema), false) => Form::SchemaFile(ValueWriter::new(output, schema, config)?),
+            (Some(schema), false) => {
+                Form::SchemaFile(ValueWriter::new(output, schema, config)?, schema)
+            }
             (Some(schema), true) => Form::SchemaMessages(schema),
         };
         Ok(Sink { form, output, options, records: 0 })
@@ -83,7 +86,7 @@ pub struct Sink<'a> {
 enum Form<'a> {
     File(Writer<&'a Output>),
     Messages(Serializer),
-    SchemaFile(ValueWriter<&'a Output>),
+    SchemaFile(ValueWriter<&'a Output>, &'a Schema),
     SchemaMessages(&'a Schema),
 }
 
@@ -96,21 +99,25 @@ impl Sink<'_> {
                 record.serialize(&mut *serializer)?;
                 self.output.write_all(serializer.finish()?)?;
             }
-            Form::SchemaFile(_) | Form::SchemaMessages(_) => {
-                return self.write_tree(&self.options.to_value(record)?);
+            Form::SchemaFile(..) | Form::SchemaMessages(_) => {
+                return self.write_tree(self.options.to_value(record)?);
             }
         }
         self.records += 1;
         Ok(())
     }
 
-    pub fn write_tree(&mut self, record: &Value) -> surp::Result<()> {
+    pub fn write_tree(&mut self, mut record: Value) -> surp::Result<()> {
         match &mut self.form {
-            Form::SchemaFile(writer) => writer.write(record)?,
-            Form::SchemaMessages(schema) => {
-                self.output.write_all(&self.options.encode_with_schema(schema, record)?)?;
+            Form::SchemaFile(writer, schema) => {
+                spelled::store(&mut record, schema.root())?;
+                writer.write(&record)?;
             }
-            Form::File(_) | Form::Messages(_) => return self.write(record),
+            Form::SchemaMessages(schema) => {
+                spelled::store(&mut record, schema.root())?;
+                self.output.write_all(&self.options.encode_with_schema(schema, &record)?)?;
+            }
+            Form::File(_) | Form::Messages(_) => return self.write(&record),
         }
         self.records += 1;
         Ok(())
@@ -120,7 +127,7 @@ impl Sink<'_> {
     pub fn flush(&mut self) -> surp::Result<()> {
         match &mut self.form {
             Form::File(writer) => writer.flush(),
-            Form::SchemaFile(writer) => writer.flush(),
+            Form::SchemaFile(writer, _) => writer.flush(),
             Form::Messages(_) | Form::SchemaMessages(_) => Ok(self.output.flush()?),
         }
     }
@@ -129,7 +136,7 @@ impl Sink<'_> {
     pub fn finish(self) -> Result<u64> {
         match self.form {
             Form::File(writer) => _ = writer.finish()?,
-            Form::SchemaFile(writer) => _ = writer.finish()?,
+            Form::SchemaFile(writer, _) => _ = writer.finish()?,
             Form::Messages(_) | Form::SchemaMessages(_) => {
                 ensure!(self.records > 0, "there is no record to make a bare message of");
             }

@@ -114,10 +114,13 @@ impl<'a> Cell<'a> {
 impl Serialize for Cell<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (cell, kind) = (*self, self.kind());
-        if let Some(text) =
-            self.ty.filter(|_| self.is_readable).and_then(|ty| readable::spell(cell, ty))
-        {
-            return serializer.serialize_str(&text);
+        if let Some(ty) = self.ty.filter(|_| self.is_readable) {
+            if let Some(text) = readable::spell(cell, ty) {
+                return serializer.serialize_str(&text);
+            }
+            if let Some(number) = readable::half_float(cell, ty) {
+                return self.tree(&ValueRef::F32(number), serializer);
+            }
         }
         if let Some(leaf) = self.leaf() {
             return match (kind, self.array) {

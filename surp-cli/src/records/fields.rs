@@ -25,8 +25,25 @@ fn path(text: &str) -> Result<String, &'static str> {
 pub struct Fields {
     /// With none, every field is kept.
     paths: Vec<String>,
-    /// Which paths the input is known to have. Empty until there is a record.
-    found: Vec<bool>,
+    /// How far the input is known to have each path. Empty until there is a record.
+    found: Vec<Reach>,
+}
+
+/// The furthest that a path has led is the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Reach {
+    bytes_left: usize,
+    /// It led to a null or an empty list, which may well stand for something that has the rest.
+    may_go_on: bool,
+}
+
+impl Reach {
+    const NOWHERE: Self = Self { bytes_left: usize::MAX, may_go_on: false };
+    const WHOLE: Self = Self { bytes_left: 0, may_go_on: true };
+
+    fn extend(&mut self, rest: &str, may_go_on: bool) {
+        *self = Self { bytes_left: rest.len(), may_go_on }.min(*self);
+    }
 }
 
 impl Fields {
@@ -43,13 +60,15 @@ impl Fields {
     pub fn codec<'s>(&mut self, schema: Option<&'s Schema>) -> (Codec<'s>, bool) {
         let Some(schema) = schema else { return (Codec::new(), !self.is_choice()) };
         let codec = Codec::new().schema(schema);
-        self.found.resize(self.paths.len(), false);
+        self.found.resize(self.paths.len(), Reach::NOWHERE);
         let (mut columns, mut is_exact) = (Vec::new(), true);
         for (path, found) in self.paths.iter().zip(&mut self.found) {
             match column_of(path, schema.root()) {
                 Some("") => return (codec, false),
                 Some(column) => {
-                    *found |= column == path;
+                    if column == path {
+                        *found = Reach::WHOLE;
+                    }
                     is_exact &= column == path;
                     columns.push(column);
                 }
@@ -62,7 +81,7 @@ impl Fields {
 
     pub fn keep(&mut self, records: &mut [ValueRef<'_>]) {
         if self.is_choice() && !records.is_empty() {
-            self.found.resize(self.paths.len(), false);
+            self.found.resize(self.paths.len(), Reach::NOWHERE);
             let paths = Vec::from_iter(self.paths.iter().map(String::as_str).enumerate());
             for record in records {
                 if !keep(record, &paths, &mut self.found) {
@@ -73,7 +92,7 @@ impl Fields {
     }
 
     pub fn check_all_found(&self) -> Result<()> {
-        match self.paths.iter().zip(&self.found).find(|(_, found)| !**found) {
+        match self.paths.iter().zip(&self.found).find(|(_, found)| !found.may_go_on) {
             Some((path, _)) => bail!(Usage(format!("no record has the field `{path}`"))),
             None => Ok(()),
         }
@@ -112,7 +131,7 @@ fn below<'p>(path: &'p str, key: &ValueRef<'_>) -> Option<&'p str> {
 }
 
 /// Removes what no path leads to, and says whether `value` is of a kind that can have fields.
-fn keep(value: &mut ValueRef<'_>, paths: &[(usize, &str)], found: &mut [bool]) -> bool {
+fn keep(value: &mut ValueRef<'_>, paths: &[(usize, &str)], found: &mut [Reach]) -> bool {
     match value {
         ValueRef::Some(inner) => return keep(inner, paths, found),
         ValueRef::List(items) if !items.is_empty() => items.iter_mut().for_each(|item| {
@@ -120,20 +139,20 @@ fn keep(value: &mut ValueRef<'_>, paths: &[(usize, &str)], found: &mut [bool]) -
                 *item = ValueRef::Null;
             }
         }),
-        // The field may well belong here.
         ValueRef::Null | ValueRef::List(_) => {
-            paths.iter().for_each(|&(index, _)| found[index] = true)
+            paths.iter().for_each(|&(index, rest)| found[index].extend(rest, true))
         }
         ValueRef::Map(entries) => entries.retain_mut(|(key, value)| {
             let (mut deeper, mut is_chosen) = (Vec::new(), false);
             for &(index, path) in paths {
+                found[index].extend(path, false);
                 match below(path, key) {
-                    Some("") => (found[index], is_chosen) = (true, true),
+                    Some("") => (found[index], is_chosen) = (Reach::WHOLE, true),
                     rest => deeper.extend(rest.map(|rest| (index, rest))),
                 }
             }
             if is_chosen {
-                deeper.iter().for_each(|&(index, _)| found[index] = true);
+                deeper.iter().for_each(|&(index, _)| found[index] = Reach::WHOLE);
             }
             is_chosen || !deeper.is_empty() && keep(value, &deeper, found)
         }),

@@ -12,7 +12,7 @@ use surp::arrays::{Array, Codec};
 use surp::{Limit, Mode, Options, Schema, Value, ValueRef};
 use surp_json::{Json, Printer};
 
-pub use self::cell::Cell;
+pub use self::cell::{Cell, has_names};
 use self::fields::Fields;
 pub use self::fields::{FieldsOption, find};
 pub use self::schemas::{SchemaOption, Schemas};

@@ -3,6 +3,7 @@
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4, SocketAddrV6};
 
 use chrono::{DateTime, FixedOffset, NaiveTime, SecondsFormat, Timelike, Utc};
+use half::{bf16, f16};
 use surp::ValueRef;
 use surp::schema::{Kind, Type};
 use uuid::Uuid;
@@ -22,6 +23,15 @@ pub fn spell(cell: Cell<'_>, ty: Type<'_>) -> Option<String> {
     let (id, payload) = cell.variant()?;
     let fields = Some(versions.get(id)?.fields()).filter(|it| it.iter().len() == 1)?;
     spell_checked(payload.field(0)?, fields.get(0)?.ty().checks().next()?)
+}
+
+/// The number that the stored bits of a 16-bit float stand for.
+pub fn half_float(cell: Cell<'_>, ty: Type<'_>) -> Option<f32> {
+    match ty.checks().last()? {
+        "f16" => Some(f16::from_bits(int(cell)?).into()),
+        "bf16" => Some(bf16::from_bits(int(cell)?).into()),
+        _ => None,
+    }
 }
 
 fn spell_checked(cell: Cell<'_>, name: &str) -> Option<String> {

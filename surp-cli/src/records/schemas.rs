@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use surp::Schema;
 
 use super::Decoder;
@@ -15,12 +15,15 @@ pub struct SchemaOption {
     /// Take the names for schema-mode data from this schema text or Surp file
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
+    /// Use that schema even where it gives a name another id than the file's own schema does
+    #[arg(long, requires = "schema")]
+    no_check_ids: bool,
 }
 
 impl SchemaOption {
     pub fn schemas(&self, limits: Limits) -> Result<Schemas> {
         let given = self.schema.as_deref().map(|path| load_schema(path, limits)).transpose()?;
-        Ok(Schemas { given, stored: None })
+        Ok(Schemas { given, stored: None, goes_by_ids: self.no_check_ids })
     }
 
     pub fn decoder(&self, limits: Limits) -> Result<Decoder> {
@@ -34,24 +37,30 @@ pub struct Schemas {
     given: Option<Schema>,
     /// The last schema in the file, with its text.
     stored: Option<(String, Schema)>,
+    goes_by_ids: bool,
 }
 
 impl Schemas {
     pub fn of(&mut self, batch: &Batch<'_>) -> Result<Option<&Schema>> {
-        let (None, Some(text)) = (&self.given, batch.schema_text()) else {
+        let Some(text) = batch.schema_text().filter(|_| !self.goes_by_ids) else {
             return Ok(self.given.as_ref());
         };
-        if self.stored.is_none() || self.changes_at(batch) {
-            self.stored = Some((text.into(), text.parse().context("in the file's schema")?));
+        if self.stored.as_ref().is_none_or(|(known, _)| known != text) {
+            let stored: Schema = match (text.parse(), &self.given) {
+                (Err(_), Some(_)) => return Ok(self.given.as_ref()),
+                (parsed, _) => parsed.context("in the file's schema")?,
+            };
+            if let Some(moved) = self.given.as_ref().and_then(|given| stored.moved_id(given)) {
+                bail!("in that schema, {moved}; --no-check-ids goes by ids alone");
+            }
+            self.stored = Some((text.into(), stored));
         }
-        Ok(self.stored.as_ref().map(|(_, schema)| schema))
+        Ok(self.given.as_ref().or(self.stored.as_ref().map(|(_, schema)| schema)))
     }
 
     /// Whether `batch` takes its names from another schema than the batches before it.
     pub fn changes_at(&self, batch: &Batch<'_>) -> bool {
-        self.stored
-            .as_ref()
-            .zip(batch.schema_text())
-            .is_some_and(|((known, _), text)| known != text)
+        let texts = self.stored.as_ref().zip(batch.schema_text());
+        self.given.is_none() && texts.is_some_and(|((known, _), text)| known != text)
     }
 }

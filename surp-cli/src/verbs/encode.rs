@@ -41,7 +41,7 @@ impl Args {
             let mut documents = text_options.text_documents(&text);
             let mut sink = self.target.start(&output, schema.as_ref(), limits, options)?;
             while let Some(record) = documents.next().transpose()? {
-                sink.write_tree(&record).map_err(|error| match error.kind() {
+                sink.write_tree(record).map_err(|error| match error.kind() {
                     ErrorKind::Io => error,
                     _ => documents.locate(error),
                 })?;

@@ -61,6 +61,8 @@ fn fields_are_chosen_alike_in_both_modes() {
             "{}\n{\"state\":{}}\n{\"state\":{\"Sent\":{\"day\":9}}}\n"
         );
         lines("id,nope").fails(2, "no record has the field `nope`");
+        lines("gift.skew").fails(2, "`gift.skew`");
+        lines("lines.cuont").fails(2, "`lines.cuont`");
         lines("id.deeper").fails(2, "`id.deeper`");
         lines("id,").fails(2, "a path is empty");
         assert_eq!(
@@ -68,6 +70,15 @@ fn fields_are_chosen_alike_in_both_modes() {
             "gift.sku,id\n,1\npen,2\n,3\n"
         );
     }
+}
+
+#[test]
+fn a_null_where_a_path_leads_furthest_may_stand_for_the_rest() {
+    let file = from_json(r#"{"a": {"x": 1}} {"a": {"b": null}}"#).bytes();
+    assert_eq!(
+        surp("to-json - --fields a.b.c", &file).text(),
+        "{\"a\":{}}\n{\"a\":{\"b\":null}}\n"
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod json;
 mod links;
 mod live;
 mod schemas;
+mod spelled;
 mod support;
 mod tail;
 mod text;

@@ -104,3 +104,29 @@ fn the_limit_on_memory_can_be_set() {
     surp("validate - --max-alloc-mib 1", &message).fails(1, "hint: --max-alloc-mib");
     surp("validate - --max-alloc-mib 64", &message).bytes();
 }
+
+#[test]
+fn a_given_schema_whose_ids_have_moved_is_refused() {
+    let directory = tempfile::tempdir().unwrap();
+    let write = |name, content: &str| fs::write(directory.path().join(name), content).unwrap();
+    write("old", "root Pay; struct Pay { from: u8, to: u8 }");
+    write("swapped", "root Pay; struct Pay { to: u8, from: u8 }");
+    write("renamed", "root Pay; struct Pay { payer: u8, to: u8 }");
+    write("in", "{from: 1; to: 2}");
+    let run = |arguments: &str| surp_in(&directory, arguments);
+    run("encode in -o pay --schema old").bytes();
+
+    for verb in ["to-json pay", "to-csv pay", "decode pay", "tail pay", "get pay to"] {
+        run(&format!("{verb} --schema swapped")).fails(1, "--no-check-ids");
+    }
+    assert_eq!(run("get pay to --schema swapped --no-check-ids").text(), "1\n");
+    assert_eq!(run("get pay payer --schema renamed").text(), "1\n");
+}
+
+#[test]
+fn json_of_a_field_that_the_schema_lacks_is_not_written_back() {
+    let directory = tempfile::tempdir().unwrap();
+    fs::write(directory.path().join("old"), "root Save; struct Save { gold: u8 }").unwrap();
+    fs::write(directory.path().join("in"), r#"{"gold": 1, "1": "aGk="}"#).unwrap();
+    surp_in(&directory, "from-json in -o - --schema old").fails(1, "the schema lacks the id 1");
+}

@@ -68,7 +68,8 @@ impl<'a> Block<'a> {
     }
 
     /// The records of a schema-mode block as trees, named as [`Schema::decode`] names them.
-    /// `schema` describes one record, as [`schema_text`](Self::schema_text) does.
+    /// `schema` describes one record, as [`schema_text`](Self::schema_text) does. Check any other
+    /// with [`Schema::moved_id`] first.
     pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
         self.read(Mode::Schema, |options, message| options.decode_list_with_schema(schema, message))
     }

@@ -113,9 +113,17 @@ fn what_json_makes_of_a_value_is_taken() {
     );
     assert_eq!(pairs, [((vec![255], Ok("a".into())), 1)].into());
 
-    let bytes =
-        Schema::of::<Child>().encode(&parse(r#"{"2": true, "label": "a", "count": 1}"#).unwrap());
-    assert_eq!(surp::decode::<(u8, &str, bool)>(&bytes.unwrap()).unwrap(), (1, "a", true));
+    assert_eq!(load::<(u8, bool)>(r#"{"1": true, "0": 4}"#), (4, true));
+}
+
+#[test]
+fn an_id_that_the_schema_lacks_is_an_integer_since_json_has_lost_its_type() {
+    let encode = |id| {
+        let text = format!(r#"{{{id}: true, "label": "a", "count": 1}}"#);
+        Schema::of::<Child>().encode(&parse(&text).unwrap())
+    };
+    assert_eq!(surp::decode::<(u8, &str, bool)>(&encode("2").unwrap()).unwrap(), (1, "a", true));
+    assert_eq!(encode(r#""2""#).unwrap_err().kind(), ErrorKind::UnknownField);
 }
 
 #[test]

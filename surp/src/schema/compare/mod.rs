@@ -5,6 +5,7 @@ mod report;
 mod types;
 mod walk;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use self::report::{Change, Comparison, Verdict};
@@ -32,12 +33,29 @@ impl Schema {
         }
     }
 
-    /// Refuses a type that would take one of this stored schema's members for another.
-    #[cfg(feature = "std")]
-    pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
+    /// Describes a named field or variant that has another id in `used`, which would therefore take
+    /// one of this schema's members for another. Either schema may be the newer.
+    ///
+    /// A file checks this for a Rust type. Check it yourself before you read a file's blocks with
+    /// a schema other than their own.
+    ///
+    /// ```
+    /// let stored: surp::Schema = "root Pay; struct Pay { from: u8, to: u8 }".parse()?;
+    /// let used = "root Pay; struct Pay { to: u8, from: u8 }".parse()?;
+    ///
+    /// assert!(stored.moved_id(&used).is_some());
+    /// assert_eq!(stored.moved_id(&stored), None);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn moved_id(&self, used: &Self) -> Option<String> {
         let mut walk = Walk::new(self, used);
         walk.is_either_order = true;
-        let Some(moved) = walk.run().first_move else { return Ok(()) };
+        walk.run().first_move
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
+        let Some(moved) = self.moved_id(used) else { return Ok(()) };
         let message = format_args!(
             "{moved} since the file was written; give it its old id with `#[surp(id = ...)]`, \
              or go by ids alone with `Config::check_ids(false)`"

@@ -25,8 +25,8 @@ impl Schema {
     ///
     /// Each value is checked against its type, but a type's own code does not run, so a checked
     /// type may still refuse what is written. A field with a default may be left out, as may an
-    /// option. Fields and variants that the schema lacks are given by id, and written as they are;
-    /// see [`Options::tag_unknown`].
+    /// option. Fields and variants that the schema lacks are given by an integer id, and written as
+    /// they are; see [`Options::tag_unknown`].
     ///
     /// What JSON makes of the same data is taken too: any number for a float, `"NaN"` and
     /// `"Infinity"`, base64 for bytes, and keys of any type as strings.

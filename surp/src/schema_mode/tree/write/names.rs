@@ -33,9 +33,18 @@ impl<'s> Names<'s> {
             }
             None => members.clone().find(|member| member.0 == name).map(|member| member.1),
         };
-        found
-            .or_else(|| id(key).ok())
-            .ok_or_else(|| no_such_name(name, members.map(|member| member.0), unknown))
+        match found.ok_or_else(|| id(key)) {
+            Ok(id) => Ok(id),
+            Err(Ok(id)) if members.clone().any(|member| member.1 == id) => Ok(id),
+            // With no type to go by, bytes would be stored as text, and a variant as a number.
+            Err(Ok(id)) => Err(Error::new(
+                unknown,
+                format_args!(
+                    "the schema lacks the id {id}; only the text notation keeps its value"
+                ),
+            )),
+            Err(Err(_)) => Err(no_such_name(name, members.map(|member| member.0), unknown)),
+        }
     }
 }
 
