@@ -49,7 +49,7 @@ impl Flags {
     }
 
     pub(crate) fn options(self) -> Options {
-        let options = Options::new().dedup(self.has(SURP_DEDUP));
+        let options = Options::new().dedup(self.has(SURP_DEDUP)).tag_unknown(self.has(SURP_TEXT));
         if self.has(SURP_TRUSTED) { options.max_alloc(usize::MAX) } else { options }
     }
 

@@ -173,3 +173,14 @@ fn a_null_pointer_is_an_error() {
     };
     assert_eq!(statuses, [SurpNullPointer; 6]);
 }
+
+#[test]
+fn fields_that_the_schema_lacks_survive_in_text_and_are_refused_in_json() {
+    let old = schema("root Player; struct Player { name: String, level: u8 }").unwrap();
+    let through = |flags| {
+        let text = decode(Some(&old), &surp::encode(&ada()).unwrap(), flags).unwrap();
+        encode(Some(&old), text, flags)
+    };
+    assert_eq!(surp::decode::<Player>(&through(SURP_TEXT).unwrap()).unwrap(), ada());
+    assert_eq!(through(SURP_JSON).unwrap_err().kind, SurpUnknownField);
+}
