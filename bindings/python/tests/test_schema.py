@@ -39,6 +39,43 @@ def test_old_and_new_schemas_read_each_other():
     assert new.decode(old.encode({"age": 3}), User) == User(3, None)
 
 
+def test_fields_that_a_schema_lacks_are_written_back_whole(tmp_path):
+    old = surp.Schema.parse("root Save; struct Save { gold: u8 }")
+    new = surp.Schema.parse("""
+        root Save;
+        struct Save { gold: u8, pets: Vec<Pet>, speed: f32, photo: Vec<u8> }
+        enum Pet { Cat, Dog { age: u8 } }
+    """)
+    save = {"gold": 1, "pets": ["Cat", {"Dog": {"age": 2}}], "speed": 0.5, "photo": b"hi"}
+    kept = old.decode(new.encode(save))
+    assert new.decode(old.encode(kept)) == save
+
+    with surp.Writer(tmp_path / "save.surp", old) as writer:
+        writer.write(kept)
+    [record] = surp.read(tmp_path / "save.surp")
+    assert new.decode(old.encode(record)) == save
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "bits", "near"),
+    [
+        ("f16", 1.5, 0x3E00, 1.5),
+        ("f16", 2, 0x4000, 2.0),
+        ("bf16", -0.0, 0x8000, -0.0),
+        ("bf16", 1 + 2**-8, 0x3F80, 1.0),
+        ("bf16", 1 + 2**-8 + 2**-40, 0x3F81, 1 + 2**-7),
+        ("bf16", 1.5 * 2**-133, 2, 2.0**-132),
+        ("bf16", float("inf"), 0x7F80, float("inf")),
+    ],
+)
+def test_a_16_bit_float_is_a_number(name, number, bits, near):
+    schema = surp.Schema.parse(f"root {name}; checked {name} = u16;")
+    assert surp.Schema.parse("root u16;").decode(schema.encode(number)) == bits
+    assert repr(schema.decode(schema.encode(number))) == repr(near)
+    with refused("OutOfRange"):
+        schema.encode(3.4e38)
+
+
 def test_keys_of_any_type():
     schema = surp.Schema.parse("root Map<(u8, u8), Map<Key, bool>>; struct Key { id: u8 }")
     message = schema.encode({(1, 2): [[{"id": 3}, True]]})

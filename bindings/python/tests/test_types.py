@@ -172,6 +172,15 @@ def test_a_value_comes_back_as_it_was(annotation, value):
     assert repr(restore(value, annotation)) == repr(value)
 
 
+def test_the_first_member_of_a_union_that_fits_reads_the_value():
+    number, day = Decimal(20200101), date(2020, 1, 1)
+    assert (restore("20200101", Decimal | date), restore("20200101", date | Decimal)) == (
+        number,
+        day,
+    )
+    assert restore(["20200101"] * 2, tuple[Decimal | date, date | Decimal]) == (number, day)
+
+
 @pytest.mark.parametrize(
     ("annotation", "stored", "value"),
     [

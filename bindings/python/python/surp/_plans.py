@@ -36,12 +36,17 @@ def plan_of(annotation: Any) -> Plan:
         hash(annotation)
     except TypeError:
         # The metadata of `Annotated` can be anything.
-        return _plan_of.__wrapped__(annotation)
-    return _plan_of(annotation)
+        return _plan_of.__wrapped__(*_identity(annotation))
+    return _plan_of(*_identity(annotation))
+
+
+def _identity(annotation: Any) -> tuple[Any, str]:
+    """Unions are equal in any order, but the first member that fits a value reads it."""
+    return annotation, "" if isinstance(annotation, type) else repr(annotation)
 
 
 @lru_cache(maxsize=256)
-def _plan_of(annotation: Any) -> Plan:
+def _plan_of(annotation: Any, _spelling: str) -> Plan:
     compiler = _Compiler()
     compiler.index(annotation)
     return Plan(compiler.nodes)
@@ -49,15 +54,15 @@ def _plan_of(annotation: Any) -> Plan:
 
 class _Compiler:
     def __init__(self) -> None:
-        self.annotations: list[Any] = []
+        self.annotations: list[tuple[Any, str]] = []
         self.nodes: list[Node] = []
 
     def index(self, annotation: Any) -> int:
         """The node for ``annotation``. It is listed before it is filled in, so it can recur."""
-        if annotation in self.annotations:
-            return self.annotations.index(annotation)
+        if (identity := _identity(annotation)) in self.annotations:
+            return self.annotations.index(identity)
         index, node = len(self.nodes), Node(_name(annotation))
-        self.annotations.append(annotation)
+        self.annotations.append(identity)
         self.nodes.append(node)
         union = _Union(self, node)
         union.add(annotation)

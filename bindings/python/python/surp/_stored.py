@@ -1,6 +1,8 @@
-"""The forms in which schema mode stores times, ids, decimals and addresses, by their names."""
+"""The forms in which schema mode stores times, ids, decimals and the like, by their names."""
 
+import math
 import re
+import struct
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
@@ -16,6 +18,7 @@ _PAST_MICROSECONDS = re.compile(r"\.\d{6}(\d{1,3})")
 # What rust_decimal holds.
 _MAX_SCALE = 28
 _MANTISSA_BITS = 96
+_LEAST_BF16_BIT = -133
 
 
 def restore(name: str, stored: Any) -> object:
@@ -33,6 +36,10 @@ def store(name: str, plain: Any) -> object:
             return secs, nanos
         case "Decimal", str() | int():
             return _store_decimal(plain)
+        case "f16", float() | int() if not isinstance(plain, bool):
+            return int.from_bytes(struct.pack(">e", plain))
+        case "bf16", float() | int() if not isinstance(plain, bool):
+            return _store_bf16(plain)
         case _, str() if name in _STORE_TEXT:
             return _STORE_TEXT[name](plain)
     return plain
@@ -64,6 +71,14 @@ def _store_decimal(plain: str | int) -> tuple[int, int]:
         if mantissa.bit_length() <= _MANTISSA_BITS:
             return mantissa, max(-exponent, 0)
     raise OverflowError(f"{number!s:.80} is out of range for Decimal")
+
+
+def _store_bf16(number: float) -> int:
+    """It is the upper half of a 32-bit float, and so has 8 significant bits and the same range."""
+    if math.isfinite(number):
+        last_bit = max(math.frexp(number)[1] - 8, _LEAST_BF16_BIT)
+        number = math.ldexp(round(math.ldexp(number, -last_bit), 0), last_bit)
+    return int.from_bytes(struct.pack(">f", number)[:2])
 
 
 def _store_address(text: str) -> dict[str, bytes]:
@@ -98,6 +113,8 @@ _RESTORE: dict[str, Callable[[Any], object]] = {
     "Duration": lambda stored: join(*stored),
     "TimeDelta": lambda stored: join(*stored),
     "Decimal": _restore_decimal,
+    "f16": lambda bits: struct.unpack(">e", bits.to_bytes(2))[0],
+    "bf16": lambda bits: struct.unpack(">f", bits.to_bytes(2) + bytes(2))[0],
     "Uuid": lambda data: UUID(bytes=data),
     "Ipv4Addr": IPv4Address,
     "Ipv6Addr": IPv6Address,

@@ -37,7 +37,8 @@ pub(crate) fn read(
     max_block_size: usize,
 ) -> PyResult<Reader> {
     let plan = Plan::of(r#type)?;
-    let config = Config::new().options(limits::options(max_depth, max_alloc));
+    let options = limits::options(max_depth, max_alloc).tag_unknown(plan.is_none());
+    let config = Config::new().options(options);
     let blocks = py.detach(|| Blocks::open(&path, config.max_block_size(max_block_size), salvage));
     let blocks = Some(blocks.map_err(|error| about_file(error, &path))?);
     let state = State { blocks, ..State::default() };

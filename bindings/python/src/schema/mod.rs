@@ -68,6 +68,7 @@ impl Schema {
         const WORTH_DETACHING: usize = 64 << 10;
         let (py, data, plan) = (data.py(), loads::bytes_of(data)?, Plan::of(r#type)?);
         let (message, options) = (data.as_bytes(), limits::options(max_depth, max_alloc));
+        let options = options.tag_unknown(plan.is_none());
         let decode = || options.decode_with_schema(&self.inner, message);
         let tree = if message.len() < WORTH_DETACHING { decode() } else { py.detach(decode) };
         let object = objects(py, &[tree.map_err(to_python)?], Some(&self.inner))?.get_item(0)?;

@@ -23,7 +23,7 @@ enum Form {
     Array(u64),
 }
 
-const KNOWN: [(&str, Form); 11] = [
+const KNOWN: [(&str, Form); 13] = [
     ("Timestamp", Form::Integers(2)),
     ("OffsetTimestamp", Form::Integers(3)),
     ("NaiveDateTime", Form::Integers(2)),
@@ -32,6 +32,8 @@ const KNOWN: [(&str, Form); 11] = [
     ("Duration", Form::Integers(2)),
     ("TimeDelta", Form::Integers(2)),
     ("Decimal", Form::Integers(2)),
+    ("f16", Form::Integer),
+    ("bf16", Form::Integer),
     ("Uuid", Form::Array(16)),
     ("Ipv4Addr", Form::Array(4)),
     ("Ipv6Addr", Form::Array(16)),

@@ -1,4 +1,4 @@
-//! Gives times, ids and decimals in a tree the forms that schema mode stores.
+//! Gives times, ids, decimals and the like in a tree the forms that schema mode stores.
 
 use pyo3::prelude::*;
 use surp::{PathSegment, Value};
