@@ -87,6 +87,7 @@ pub(crate) fn lists(
 }
 
 pub(crate) const NANOS_PER_SECOND: i64 = 1_000_000_000;
+pub(crate) const SECONDS_PER_DAY: i64 = 86_400;
 
 pub(crate) fn ticks_per_second(unit: TimeUnit) -> i64 {
     match unit {

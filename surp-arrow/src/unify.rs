@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Float64Type;
-use arrow_array::{Array, ArrayRef, FixedSizeListArray, StructArray};
+use arrow_array::types::{Decimal128Type, Float64Type};
+use arrow_array::{Array, ArrayRef, FixedSizeListArray, StructArray, UInt8Array};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType::{self, *};
 use arrow_schema::{Field, FieldRef, Fields};
@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use surp::ErrorKind;
 
 use crate::budget::Budget;
-use crate::types::{ANY_64_BITS, TAG, lists, nullable, structs, variant_names};
+use crate::types::{ANY_64_BITS, TAG, list_of, lists, nullable, structs, variant_names};
 use crate::{Error, Result};
 
 /// The fields of `old` and then those that only `new` has.
@@ -55,6 +55,11 @@ fn merge(old: &DataType, new: &DataType) -> Result<DataType> {
             List(merge_field(old, new)?)
         }
         (Map(old, _), Map(new, _)) => Map(merge_field(old, new)?, false),
+        (Binary | FixedSizeBinary(_), lists @ (List(_) | FixedSizeList(..)))
+        | (lists @ (List(_) | FixedSizeList(..)), Binary | FixedSizeBinary(_)) => {
+            merge(&list_of(UInt8), lists)?
+        }
+        (whole, Float32 | Float64) | (Float32 | Float64, whole) if whole.is_integer() => Float64,
         _ => common_leaf(old, new).ok_or_else(|| {
             Error::mismatch(format_args!("{old}, as in the files before this one"), new)
         })?,
@@ -154,8 +159,26 @@ pub(crate) fn conform(array: ArrayRef, target: &DataType, budget: &mut Budget) -
                 .map_err(|error| error.map_row(|item| item.checked_div(*len as usize)))?;
             cast(&FixedSizeListArray::try_new(item.clone(), *len, items, nulls())?, target)
         }
+        (Binary | FixedSizeBinary(_), List(_)) => {
+            let (offsets, bytes, nulls) = cast(&array, &Binary)?.as_binary().clone().into_parts();
+            let items = Arc::new(UInt8Array::new(bytes.into(), None));
+            conform(lists(&list_of(UInt8), offsets, items, nulls)?, target, budget)
+        }
+        (Int64 | UInt64, Float64) => exact_floats(&array),
         _ => cast(&array, target),
     }
+}
+
+/// Arrow would round an integer that has more digits than a float.
+fn exact_floats(integers: &dyn Array) -> Result<ArrayRef> {
+    let exact = cast(integers, &ANY_64_BITS)?;
+    for (row, integer) in exact.as_primitive::<Decimal128Type>().iter().enumerate() {
+        if let Some(integer) = integer.filter(|&it| it as f64 as i128 != it) {
+            let message = format_args!("{integer} does not fit in {Float64}");
+            return Err(Error::new(ErrorKind::OutOfRange, message).in_row(row));
+        }
+    }
+    cast(integers, &Float64)
 }
 
 pub(crate) fn conform_columns(

@@ -14,11 +14,9 @@ use surp::schema::{Kind, Type};
 use uuid::Uuid;
 
 use super::convert::{is_valid, texts};
-use crate::types::{NANOS_PER_SECOND, ticks_per_second};
+use crate::types::{NANOS_PER_SECOND, SECONDS_PER_DAY, ticks_per_second};
 use crate::unify::cast;
 use crate::{Error, Result};
-
-const SECONDS_PER_DAY: i64 = 86_400;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Meaning {

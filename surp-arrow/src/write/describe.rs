@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use arrow_schema::DataType::{self, *};
-use arrow_schema::{Field, Fields};
+use arrow_schema::{Field, Fields, IntervalUnit};
 use surp::ErrorKind;
 
 use crate::types::claim;
@@ -84,7 +84,7 @@ fn value_type(data_type: &DataType, structs: &mut Vec<String>) -> Result<String>
         Timestamp(_, None) => "NaiveDateTime",
         Date32 | Date64 => "NaiveDate",
         Time32(_) | Time64(_) => "NaiveTime",
-        Duration(_) => "TimeDelta",
+        Duration(_) | Interval(IntervalUnit::MonthDayNano) => "TimeDelta",
         Decimal32(..) | Decimal64(..) | Decimal128(..) => "Decimal",
         FixedSizeBinary(len) => return Ok(format!("[u8; {len}]")),
         Dictionary(_, values) => return value_type(values, structs),

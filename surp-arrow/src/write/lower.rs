@@ -6,7 +6,8 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array as _, ArrayRef, NullArray, StructArray, UInt64Array};
 use arrow_buffer::NullBuffer;
-use arrow_schema::DataType;
+use arrow_ord::ord::make_comparator;
+use arrow_schema::{DataType, SortOptions};
 use arrow_select::take::take;
 use surp::ErrorKind;
 use surp::arrays::{Array, Field};
@@ -194,11 +195,8 @@ fn lower_lists(
         }
         Map(..) => {
             let maps = array.as_map();
-            let pair = StructArray::try_from(vec![
-                ("0", maps.keys().clone()),
-                ("1", maps.values().clone()),
-            ])?;
-            (maps.offsets().iter().map(|&end| end.into()).collect(), Arc::new(pair))
+            let pairs = pairs(maps.entries())?;
+            (maps.offsets().iter().map(|&end| end.into()).collect(), pairs)
         }
         other => return Err(Error::mismatch(ty, other)),
     };
@@ -216,6 +214,43 @@ fn lower_lists(
         }
         (offsets, take(&values, &UInt64Array::from(places), None)?)
     };
-    let items = lower(&items, ty.kind()?.item().unwrap_or(ty), None, depth);
+    let kind = ty.kind()?;
+    let items = match (kind, items.as_struct_opt()) {
+        // Polars 1 has no maps, and makes lists of these.
+        (Kind::Map(_), Some(entries)) if entries.column_names() == ["key", "value"] => {
+            pairs(entries)?
+        }
+        _ => items,
+    };
+    let keys = match (kind, items.as_struct_opt()) {
+        (Kind::Set(_), _) => Some(&items),
+        (Kind::Map(_), Some(pairs)) => pairs.column_by_name("0"),
+        _ => None,
+    };
+    let items = keys
+        .map_or(Ok(()), |keys| refuse_repeats(keys, &offsets))
+        .and_then(|()| lower(&items, kind.item().unwrap_or(ty), None, depth));
     Ok(Array::List { items: items.map_err(|error| error.in_lists(&offsets))?.into(), offsets })
+}
+
+/// The entries of maps as the tuples that are stored.
+fn pairs(entries: &StructArray) -> Result<ArrayRef> {
+    let (fields, columns, nulls) = entries.clone().into_parts();
+    let fields = fields.iter().zip(["0", "1"]).map(|(it, name)| (**it).clone().with_name(name));
+    Ok(Arc::new(StructArray::try_new(fields.collect(), columns, nulls)?))
+}
+
+/// Arrow lets a key repeat, and a Rust set or map would then refuse the record.
+fn refuse_repeats(keys: &ArrayRef, offsets: &[i64]) -> Result<()> {
+    let (compare, mut order) = (make_comparator(keys, keys, SortOptions::default())?, Vec::new());
+    for ends in offsets.windows(2) {
+        order.clear();
+        order.extend(ends[0] as usize..ends[1] as usize);
+        order.sort_by(|&a, &b| compare(a, b));
+        if let Some(pair) = order.windows(2).find(|pair| compare(pair[0], pair[1]).is_eq()) {
+            let error = Error::new(ErrorKind::DuplicateKey, "a key occurs more than once");
+            return Err(error.in_row(pair[1]));
+        }
+    }
+    Ok(())
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array as _, ArrayRef, LargeStringArray, UInt8Array};
+use arrow_array::{Array as _, ArrayRef, Int64Array, LargeStringArray, UInt8Array};
 use arrow_buffer::{NullBuffer, ScalarBuffer};
-use arrow_schema::DataType;
-use half::bf16;
+use arrow_schema::{DataType, IntervalUnit};
+use half::{bf16, f16};
 use surp::arrays::{Array, Codec, Field};
 use surp::schema::{Kind, Type};
 use surp::{Encode, ErrorKind, Schema};
@@ -19,7 +19,7 @@ use uuid::Uuid;
 
 use super::lower::is_present;
 use crate::typed::Meaning;
-use crate::types::{NANOS_PER_SECOND, ticks_per_second};
+use crate::types::{NANOS_PER_SECOND, SECONDS_PER_DAY, ticks_per_second};
 use crate::unify::cast;
 use crate::{Error, Result};
 
@@ -34,6 +34,10 @@ pub(super) fn lower_plain(
     Ok(match ty.kind()? {
         Kind::Bool if *own == DataType::Boolean => {
             Array::Bool(array.as_boolean().values().iter().collect())
+        }
+        // pandas makes floats of integers as soon as one is missing.
+        Kind::Int { .. } if own.is_floating() => {
+            return lower_plain(&whole_floats(array, nulls)?, ty, nulls);
         }
         Kind::Int { signed, bits } if is_whole => match (signed, bits) {
             (false, 8) => Array::U8(numbers::<UInt8Type>(array)?),
@@ -83,6 +87,7 @@ pub(super) fn lower_meaning(
         (Meaning::Instant | Meaning::LocalTime, Timestamp(unit, _))
         | (Meaning::TimeOfDay, Time32(unit) | Time64(unit))
         | (Meaning::Duration, Duration(unit)) => times(array, ticks_per_second(*unit), ty),
+        (Meaning::Duration, Interval(IntervalUnit::MonthDayNano)) => intervals(array, nulls),
         (Meaning::Date, Date32 | Date64) => numbers::<Date32Type>(array).map(Array::I32),
         (Meaning::F16, Float16 | Float32 | Float64) => numbers::<Float16Type>(array)
             .map(|floats| Array::U16(floats.iter().map(|float| float.to_bits()).collect())),
@@ -122,6 +127,36 @@ pub(super) fn bytes(array: &ArrayRef) -> Result<(Vec<i64>, ArrayRef)> {
 
 fn numbers<T: ArrowPrimitiveType>(array: &ArrayRef) -> Result<Vec<T::Native>> {
     Ok(cast(array, &T::DATA_TYPE)?.as_primitive::<T>().values().to_vec())
+}
+
+/// Only below the first gap between a type's whole numbers can none be one that was rounded.
+fn whole_floats(array: &ArrayRef, nulls: Option<&NullBuffer>) -> Result<ArrayRef> {
+    let digits = match array.data_type() {
+        DataType::Float16 => f16::MANTISSA_DIGITS,
+        DataType::Float32 => f32::MANTISSA_DIGITS,
+        _ => f64::MANTISSA_DIGITS,
+    };
+    let whole = |(row, float): (usize, f64)| match is_present(nulls, row) {
+        false => Ok(0),
+        true if float.fract() == 0.0 && float.abs() < (1u64 << digits) as f64 => Ok(float as i64),
+        true => Err(Error::mismatch("an exact integer", format_args!("{float:?}")).in_row(row)),
+    };
+    let integers = numbers::<Float64Type>(array)?.into_iter().enumerate().map(whole);
+    Ok(Arc::new(Int64Array::from(integers.collect::<Result<Vec<_>>>()?)))
+}
+
+/// DuckDB has no other type for a length of time. A day is 24 hours, as it is in a difference there.
+fn intervals(array: &ArrayRef, nulls: Option<&NullBuffer>) -> Result<Array> {
+    let spans = array.as_primitive::<IntervalMonthDayNanoType>().values().iter();
+    let split = |(row, span): (usize, &IntervalMonthDayNano)| {
+        if span.months != 0 && is_present(nulls, row) {
+            return Err(invalid("an interval of months has no fixed length").in_row(row));
+        }
+        let seconds = span.nanoseconds.div_euclid(NANOS_PER_SECOND);
+        let nanos = span.nanoseconds.rem_euclid(NANOS_PER_SECOND) as u32;
+        Ok((i64::from(span.days) * SECONDS_PER_DAY + seconds, nanos))
+    };
+    stored(&spans.enumerate().map(split).collect::<Result<Vec<_>>>()?)
 }
 
 /// Seconds, rounded down, and nanoseconds. A time with an offset gets that of UTC.

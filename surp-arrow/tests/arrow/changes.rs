@@ -5,7 +5,7 @@ use surp::file::Config;
 use surp::{Encode, ErrorKind};
 use surp_arrow::{Options, Table};
 
-use crate::support::{Log, names, shown, whole};
+use crate::support::{Log, failure, names, shown, whole};
 
 #[derive(Encode)]
 struct First {
@@ -100,4 +100,15 @@ fn an_array_that_became_a_list_reads_as_lists() {
     assert_eq!(shown(&Log::of(&old).append(&new, Config::new()).read(), "0"), "[1, 2]|[3]");
     let logs = [Log::of(&old), Log::of(&new)];
     assert_eq!(shown(&whole(&Options::new().open(&logs).unwrap()), "0"), "[1, 2]|[3]");
+}
+
+#[test]
+fn bytes_and_integers_widen_between_files() {
+    let logs = [Log::of(&[(vec![1u8], [2u8], 3u8)]), Log::of(&[(vec![300u16], [-1i8], 0.5f32)])];
+    let batch = whole(&Options::new().open(&logs).unwrap());
+    assert_eq!(["0", "1", "2"].map(|it| shown(&batch, it)), ["[1]|[300]", "[2]|[-1]", "3.0|0.5"]);
+
+    let logs = [Log::of(&[0.5]), Log::of(&[1, (1i64 << 53) + 1])];
+    let error = failure(&Options::new().open(&logs).unwrap());
+    assert_eq!((error.kind(), error.path()), (ErrorKind::OutOfRange, "[1].value"));
 }

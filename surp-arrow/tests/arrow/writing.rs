@@ -1,14 +1,17 @@
 //! Batches as files that Rust types read.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use arrow_array::types::{Int8Type, Int32Type};
+use arrow_array::builder::{Int8Builder, MapBuilder, StringBuilder};
+use arrow_array::types::{Int8Type, Int32Type, IntervalMonthDayNano};
 use arrow_array::*;
+use arrow_schema::Field;
 use rust_decimal::Decimal;
 use surp::file::{Compression, Config, Reader};
-use surp::{Decode, Encode, ErrorKind, Schema};
+use surp::{Decode, DecodeOwned, Encode, ErrorKind, Schema};
 use surp_arrow::{Error, Writer};
 
 use crate::support::{Log, names};
@@ -128,7 +131,7 @@ fn what_a_given_schema_cannot_hold_is_an_error() {
         (
             batch([("count", Arc::new(Float64Array::from(vec![1.5])))]),
             ErrorKind::TypeMismatch,
-            "count",
+            "[0].count",
         ),
         (batch([("other", ints(&[Some(1)]))]), ErrorKind::MissingField, "count"),
         (batch([("count", ints(&[Some(1)])), ("x", ints(&[None]))]), ErrorKind::UnknownField, "x"),
@@ -136,4 +139,58 @@ fn what_a_given_schema_cannot_hold_is_an_error() {
         let error = refusal(batch);
         assert_eq!((error.kind(), error.path()), (kind, path));
     }
+}
+
+/// What Rust reads of a column that was written under its own schema.
+fn written_as<T: Encode + DecodeOwned>(column: impl Array + 'static) -> Result<Vec<T>, Error> {
+    let mut writer = Writer::new(Vec::new(), &Schema::of::<(T,)>(), Compression::None)?;
+    writer.write(&batch([("0", Arc::new(column))]))?;
+    let file = writer.finish()?;
+    Ok(Reader::new(&file[..], Config::new()).decode::<(T,)>().map(|it| it.unwrap().0).collect())
+}
+
+#[test]
+fn a_float_is_an_integer_unless_it_may_have_been_rounded() {
+    let floats = Float64Array::from(vec![Some(7.0), None]);
+    assert_eq!(written_as::<Option<u32>>(floats).unwrap(), [Some(7), None]);
+    for float in [f64::NAN, f64::INFINITY, 2f64.powi(53)] {
+        assert!(written_as::<u64>(Float64Array::from(vec![float])).is_err());
+    }
+    assert!(written_as::<u64>(Float32Array::from(vec![16_777_216.0])).is_err());
+}
+
+#[test]
+fn an_interval_without_months_is_a_duration() {
+    let span =
+        |months| IntervalMonthDayNanoArray::from(vec![IntervalMonthDayNano::new(months, 1, -5)]);
+    assert_eq!(written_as::<Duration>(span(0)).unwrap(), [Duration::new(86_399, 999_999_995)]);
+    assert_eq!(written_as::<Duration>(span(1)).unwrap_err().kind(), ErrorKind::InvalidValue);
+}
+
+#[test]
+fn a_key_may_repeat_between_rows_but_not_within_one() {
+    let sets = |last| {
+        let rows = [[1, 2, 3], [2, 1, last]].map(|row| Some(row.map(Some)));
+        written_as::<BTreeSet<i32>>(ListArray::from_iter_primitive::<Int32Type, _, _>(rows))
+    };
+    assert_eq!(sets(0).unwrap(), [[1, 2, 3].into(), [0, 1, 2].into()]);
+    let error = sets(2).unwrap_err();
+    assert_eq!((error.kind(), error.path()), (ErrorKind::DuplicateKey, "[1].0[2]"));
+
+    let mut maps = MapBuilder::new(None, StringBuilder::new(), Int8Builder::new());
+    maps.keys().extend([Some("a"); 2]);
+    maps.values().append_slice(&[1, 2]);
+    maps.append(true).unwrap();
+    let error = written_as::<BTreeMap<String, i8>>(maps.finish()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::DuplicateKey);
+}
+
+#[test]
+fn a_list_of_keys_and_values_is_a_map() {
+    let keys = Arc::new(StringArray::from(vec!["a", "b"]));
+    let entries = batch([("key", keys), ("value", Arc::new(Int8Array::from(vec![1, 2])))]);
+    let entries = Arc::new(StructArray::from(entries));
+    let item = Arc::new(Field::new_list_field(entries.data_type().clone(), false));
+    let maps = written_as::<BTreeMap<String, i8>>(FixedSizeListArray::new(item, 2, entries, None));
+    assert_eq!(maps.unwrap(), [[("a".into(), 1), ("b".into(), 2)].into()]);
 }
