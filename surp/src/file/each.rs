@@ -145,7 +145,7 @@ fn read_rows<'a, T: Decode<'a>>(
     source.budget.spend_on::<T>(column.rows)?;
     records.try_reserve(column.rows).map_err(Error::out_of_memory)?;
     if column.total() == 1 && !is_run {
-        return T::decode_one(column.head, source).map(|record| records.push(Ok(record)));
+        return T::decode_one(column.head(), source).map(|record| records.push(Ok(record)));
     }
     let mut slot = None;
     let reader = source.boxed(&mut slot, T::column_reader)?;

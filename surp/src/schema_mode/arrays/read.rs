@@ -31,14 +31,14 @@ pub(super) fn append_column(
     source: &mut Source<'_>,
 ) -> Result<()> {
     let kind = wanted.ty.map(Type::kind).transpose()?;
-    prepare(array, kind, column.head, wanted.choice, source)?;
+    prepare(array, kind, column.head(), wanted.choice, source)?;
     if let Array::Option { validity, values } = array {
         let ty = if let Some(Kind::Option(inner)) = kind { Some(inner) } else { None };
         return source.wrapped(|source| {
             append_options(validity, values, column, Wanted { ty, ..wanted }, source)
         });
     }
-    while heads::Kind::of(column.head) == Some(heads::Kind::Optional) {
+    while heads::Kind::of(column.head()) == Some(heads::Kind::Optional) {
         column = source.require_present(column, &expected(wanted.ty))?;
     }
     let start = source.input.pos;
@@ -101,7 +101,7 @@ fn append_numbers(
     loop {
         source.input.pos = start;
         let result = match_numbers! { &mut *array, values => append(values, column, source),
-            _ => Err(source.unexpected(column.head, expected(ty))),
+            _ => Err(source.unexpected(column.head(), expected(ty))),
         };
         match result {
             Err(error) if ty.is_none() && error.kind() == ErrorKind::OutOfRange => {
@@ -145,7 +145,7 @@ fn append_leaves<'de>(
         (Stored::Packed(packed), array @ Array::Packed { .. }) => {
             column.wanted().try_for_each(|row| append_packed(array, &packed, row, ty, source))?;
         }
-        _ => return Err(source.unexpected(column.head, expected(ty))),
+        _ => return Err(source.unexpected(column.head(), expected(ty))),
     }
     Ok(())
 }
@@ -274,8 +274,8 @@ fn append_variants<'de>(
             });
         let (array, fields) = (&mut payloads[index].values, variant.map(|it| it.fields()));
         next.push((id, array.len() as i64));
-        prepare(array, fields.map(Kind::Struct), payload.head, Choice::ALL, source)?;
-        let entries = Entries::parse(&mut source.input, payload.head, payload.total())?;
+        prepare(array, fields.map(Kind::Struct), payload.head(), Choice::ALL, source)?;
+        let entries = Entries::parse(&mut source.input, payload.head(), payload.total())?;
         let Array::Record { len, fields: arrays } = array else { return Ok(()) };
         append_records((len, arrays), entries, payload, (fields, Choice::ALL), source).map_err(
             |error| match variant {

@@ -55,11 +55,11 @@ impl Entries {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn begin_column(column: &mut ColumnHead, source: &mut Source<'_>) -> Result<Self> {
-        if !matches!(column.head, heads::RECORD..=heads::RECORD_LAST) {
+        if !matches!(column.head(), heads::RECORD..=heads::RECORD_LAST) {
             *column = source.expect(*column, &[Kind::Record], "a record")?;
         }
         source.nesting.enter()?;
-        Self::parse(&mut source.input, column.head, column.total())
+        Self::parse(&mut source.input, column.head(), column.total())
     }
 
     /// Gives `read` the id and the column of each field of `column`, which this record is.
@@ -75,7 +75,7 @@ impl Entries {
         source.nesting.enter()?;
         while let Some((id, head)) = self.next(&mut source.input)? {
             let start = source.input.pos - 1;
-            read(id, ColumnHead { head, ..column }, source).map_err(|error| error.at(start))?;
+            read(id, column.with_head(head), source).map_err(|error| error.at(start))?;
         }
         self.end(source)
     }

@@ -50,10 +50,10 @@ pub(crate) struct Block {
 
 impl<'de> ListHead<'de> {
     /// Passes over a whole column of lists or bytes, without looking into its blocks.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(column: ColumnHead, source: &mut Source<'de>) -> Result<Self> {
         let lengths = Lengths::parse(&mut source.input, column.total())?;
-        Ok(Self { lengths, items: Items::parse(column.head, lengths.total, source)? })
+        Ok(Self { lengths, items: Items::parse(column.head(), lengths.total, source)? })
     }
 }
 
@@ -110,7 +110,7 @@ impl Items {
     ) -> Result<usize> {
         match self {
             &mut Self::Run { head, at } => {
-                let column = ColumnHead { skip: *skip, ..ColumnHead::new(head, wanted) };
+                let column = ColumnHead::within_run(head, *skip, wanted);
                 *skip += wanted;
                 in_run(at, source, |source| Some(read(column, source))).transpose().map(|_| wanted)
             }
@@ -251,7 +251,7 @@ impl<'de> ListHead<'de> {
     ) -> Result<Counts<'de>> {
         let (mut skip, mut lengths, mut done) = (self.lengths.keep(column)?, Counts::default(), 0);
         self.lengths.unpack(&mut lengths)?;
-        let levels = usize::from(column.head != heads::BYTES);
+        let levels = usize::from(column.head() != heads::BYTES);
         (0..levels).try_for_each(|_| source.nesting.enter())?;
         while done < self.lengths.total {
             let rows = self.items.read(&mut skip, self.lengths.total - done, source, &mut read);

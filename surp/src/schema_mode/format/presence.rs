@@ -23,7 +23,7 @@ impl<'de> Presence<'de> {
     /// `column` has one of the three optional heads.
     #[inline]
     pub(crate) fn parse(input: &mut Input<'de>, column: ColumnHead) -> Result<Self> {
-        let head = match column.head {
+        let head = match column.head() {
             heads::NONE => heads::FALSE,
             heads::OPTIONAL => heads::BOOLS,
             _ => input.byte()?,
@@ -45,7 +45,7 @@ impl<'de> Presence<'de> {
         if column.is_whole() {
             return Ok(Some(values));
         }
-        let skip = self.count(column.skip);
+        let skip = self.count(column.skip());
         match self.count(column.wanted().end) - skip {
             0 => skip_column(values, source).map(|()| None),
             rows => Ok(Some(values.only(skip, rows))),
@@ -64,10 +64,10 @@ impl<'de> Presence<'de> {
         is_outer: bool,
         source: &mut Source<'de>,
     ) -> Result<Option<Self>> {
-        while column.head == heads::OUTER_OPTIONAL && !is_outer {
+        while column.head() == heads::OUTER_OPTIONAL && !is_outer {
             *column = source.require_present(*column, "one level of option")?;
         }
-        match (column.head, is_outer) {
+        match (column.head(), is_outer) {
             (heads::ABSENT, _) => Ok(Some(Self(Bools::All(false)))),
             (heads::OUTER_OPTIONAL, true) | (heads::NONE | heads::OPTIONAL, false) => {
                 Self::parse(&mut source.input, *column).map(Some)
@@ -119,26 +119,24 @@ impl Source<'_> {
         kinds: &[Kind],
         expected: &str,
     ) -> Result<ColumnHead> {
-        match Kind::of(column.head) {
+        match Kind::of(column.head()) {
             Some(kind) if kinds.contains(&kind) => Ok(column),
-            // Only a copy escapes, so that the caller's can stay in registers.
-            _ => self.inside_options(&{ column }, kinds, expected),
+            _ => self.inside_options(column, kinds, expected),
         }
     }
 
     #[cold]
     fn inside_options(
         &mut self,
-        column: &ColumnHead,
+        mut column: ColumnHead,
         kinds: &[Kind],
         expected: &str,
     ) -> Result<ColumnHead> {
-        let mut column = *column;
         loop {
-            match Kind::of(column.head) {
+            match Kind::of(column.head()) {
                 Some(kind) if kinds.contains(&kind) => return Ok(column),
                 Some(Kind::Optional) => column = self.require_present(column, expected)?,
-                _ => return Err(self.unexpected(column.head, expected)),
+                _ => return Err(self.unexpected(column.head(), expected)),
             }
         }
     }

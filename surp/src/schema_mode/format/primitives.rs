@@ -24,7 +24,7 @@ pub(crate) trait ReadPrimitive: Copy + Default {
     #[inline]
     fn open<'de>(column: &mut ColumnHead, source: &mut Source<'de>) -> Result<Self::Parsed<'de>> {
         *column = source.expect(*column, &[Self::KIND], type_name::<Self>())?;
-        Self::parse(&mut source.input, column.head, column.total())
+        Self::parse(&mut source.input, column.head(), column.total())
     }
 
     fn get(stored: &Self::Parsed<'_>, row: usize) -> Result<Self>;
@@ -68,7 +68,7 @@ fn borrow_numbers<'de, T: Number>(
         return false;
     };
     input.pos += len;
-    rows.borrow(&bytes[column.skip * size..][..column.rows * size]);
+    rows.borrow(&bytes[column.skip() * size..][..column.rows * size]);
     true
 }
 
@@ -92,7 +92,7 @@ fn one_by_one<T: ReadPrimitive>(
     out: &mut Scratch<'_, T>,
 ) -> Result<()> {
     for row in 0..column.rows {
-        out.push(T::get(stored, column.skip + row).map_err(|error| error.in_row(row))?);
+        out.push(T::get(stored, column.skip() + row).map_err(|error| error.in_row(row))?);
     }
     Ok(())
 }
@@ -116,7 +116,7 @@ pub(crate) fn read_few<T: ReadPrimitive, const N: usize>(
 ) -> Result<[T; N]> {
     let (stored, mut values) = (T::open(&mut column, source)?, [T::default(); N]);
     for (row, value) in values.iter_mut().enumerate() {
-        *value = T::get(&stored, column.skip + row).map_err(|error| error.in_row(row))?;
+        *value = T::get(&stored, column.skip() + row).map_err(|error| error.in_row(row))?;
     }
     Ok(values)
 }
@@ -143,13 +143,13 @@ impl<T: Int> ReadPrimitive for T {
 
     #[inline]
     fn unpack(stored: &Ints<'_>, column: ColumnHead, out: &mut Scratch<'_, Self>) -> Result<()> {
-        stored.unpack(column.skip, column.rows, out)
+        stored.unpack(column.skip(), column.rows, out)
     }
 
     #[inline]
     fn borrow<'de>(column: ColumnHead, input: &mut Input<'de>, rows: &mut Rows<'de, Self>) -> bool {
         let first = if T::MIN.widen() < 0 { heads::SIGNED } else { heads::UNSIGNED };
-        column.head == first + size_of::<T>() as u8 - 1 && borrow_numbers(column, input, rows)
+        column.head() == first + size_of::<T>() as u8 - 1 && borrow_numbers(column, input, rows)
     }
 
     #[inline]
@@ -216,7 +216,7 @@ macro_rules! unpack_floats {
 
             #[inline]
             fn borrow<'de>(column: ColumnHead, input: &mut Input<'de>, rows: &mut Rows<'de, Self>) -> bool {
-                column.head == heads::$variant && borrow_numbers(column, input, rows)
+                column.head() == heads::$variant && borrow_numbers(column, input, rows)
             }
 
             #[inline(always)]
@@ -249,7 +249,7 @@ impl ReadPrimitive for bool {
 
     #[inline]
     fn unpack(stored: &Bools<'_>, column: ColumnHead, out: &mut Scratch<'_, Self>) -> Result<()> {
-        stored.unpack(column.skip, column.rows, out);
+        stored.unpack(column.skip(), column.rows, out);
         Ok(())
     }
 

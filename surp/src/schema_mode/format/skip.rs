@@ -13,16 +13,16 @@ use crate::Result;
 /// The small columns of a lone record are passed without a call.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn skip_column(column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
-    let (input, column) = (&mut source.input, ColumnHead::new(column.head, column.total()));
-    match column.head {
+    let (input, column) = (&mut source.input, ColumnHead::new(column.head(), column.total()));
+    match column.head() {
         ..=heads::CONSTANT_LAST | heads::RECORD | heads::FALSE | heads::TRUE | heads::NONE => {
             Ok(())
         }
         heads::EVEN_TEXT..=heads::EVEN_TEXT_LAST => {
-            Spans::parse(input, column.head, column.rows).map(drop)
+            Spans::parse(input, column.head(), column.rows).map(drop)
         }
         heads::UNSIGNED..=heads::SIGNED_LAST => {
-            Ints::parse(input, column.head, column.rows).map(drop)
+            Ints::parse(input, column.head(), column.rows).map(drop)
         }
         heads::RECORD..=heads::RECORD_LAST => skip_record(column, source),
         heads::UNIT_VARIANTS => Ints::next(input, column.rows).map(drop),
@@ -54,11 +54,11 @@ fn skip_any(mut column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
 #[inline]
 fn skip_list(column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
     let total = Lengths::parse_total(&mut source.input, column.rows)?;
-    Items::parse(column.head, total, source).map(drop)
+    Items::parse(column.head(), total, source).map(drop)
 }
 
 #[inline(never)]
 fn skip_record(column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
     source.nesting.enter()?;
-    Entries::parse(&mut source.input, column.head, column.rows)?.end(source)
+    Entries::parse(&mut source.input, column.head(), column.rows)?.end(source)
 }

@@ -23,44 +23,75 @@ pub struct Source<'de> {
 }
 
 /// A column whose head was just read, and the rows that are wanted of it.
+///
+/// As two words it travels in registers. Through memory, each copy would stall on the stores that
+/// made it, which short columns feel.
 #[derive(Clone, Copy)]
 pub struct ColumnHead {
-    pub(crate) head: u8,
-    /// The rows after the wanted ones. A run's are not counted, since nothing follows its column.
-    pub(crate) after: u8,
     pub(crate) rows: usize,
-    /// The rows before the wanted ones.
-    pub(crate) skip: usize,
+    /// The head, [`after`](Self::after) and [`skip`](Self::skip), from the lowest byte up.
+    packed: u64,
 }
 
 impl ColumnHead {
     /// A column of which all rows are wanted.
     #[inline]
     pub(crate) fn new(head: u8, rows: usize) -> Self {
-        Self { head, after: 0, rows, skip: 0 }
+        Self { rows, packed: head.into() }
+    }
+
+    /// Wants `rows` items of a run, from `skip` on.
+    #[inline]
+    pub(crate) fn within_run(head: u8, skip: usize, rows: usize) -> Self {
+        assert!(skip as u64 >> 48 == 0, "an item takes a bit, and no message has 32 TiB");
+        Self { rows, packed: (skip as u64) << 16 | u64::from(head) }
     }
 
     /// Wants only `rows` rows from `skip` on.
     #[inline]
     pub(crate) fn only(self, skip: usize, rows: usize) -> Self {
         let after = u8::try_from(self.total() - skip - rows).unwrap_or(0);
-        Self { head: self.head, after, rows, skip }
+        let packed = Self::within_run(self.head(), skip, rows).packed | u64::from(after) << 8;
+        Self { rows, packed }
+    }
+
+    /// The same rows of another column.
+    #[inline]
+    pub(crate) fn with_head(self, head: u8) -> Self {
+        Self { packed: self.packed & !0xFF | u64::from(head), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn head(self) -> u8 {
+        self.packed as u8
+    }
+
+    /// The rows before the wanted ones.
+    #[inline]
+    pub(crate) fn skip(self) -> usize {
+        (self.packed >> 16) as usize
+    }
+
+    /// The rows after the wanted ones. A run's are not counted, since nothing follows its column.
+    #[inline]
+    fn after(self) -> usize {
+        usize::from((self.packed >> 8) as u8)
     }
 
     #[inline]
     pub(crate) fn wanted(self) -> Range<usize> {
-        self.skip..self.skip + self.rows
+        self.skip()..self.skip() + self.rows
     }
 
     /// How many rows the column has.
     #[inline]
     pub(crate) fn total(self) -> usize {
-        self.skip + self.rows + usize::from(self.after)
+        self.skip() + self.rows + self.after()
     }
 
     #[inline]
     pub(crate) fn is_whole(self) -> bool {
-        self.skip == 0 && self.after == 0
+        self.packed >> 8 == 0
     }
 }
 

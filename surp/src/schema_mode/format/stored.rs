@@ -34,7 +34,7 @@ impl<'de> Stored<'de> {
     /// Not inlined, so that its locals are not in the frames that recurse.
     #[inline(never)]
     pub(crate) fn parse(column: ColumnHead, source: &mut Source<'de>) -> Result<Self> {
-        let (input, head, rows) = (&mut source.input, column.head, column.total());
+        let (input, head, rows) = (&mut source.input, column.head(), column.total());
         match Kind::of(head) {
             Some(Kind::Int) => Ints::parse(input, head, rows).map(Self::Ints),
             Some(Kind::Bool) => Bools::parse(input, head, rows).map(Self::Bools),

@@ -54,11 +54,11 @@ impl<'de> Tags<'de> {
     /// `column` has one of the three variant heads.
     #[inline]
     pub(crate) fn parse(input: &mut Input<'de>, column: ColumnHead) -> Result<Self> {
-        let column = ColumnHead::new(column.head, column.total());
-        if column.head == heads::UNIT_VARIANTS {
+        let column = ColumnHead::new(column.head(), column.total());
+        if column.head() == heads::UNIT_VARIANTS {
             return Ints::next(input, column.rows).map(Self::Units);
         }
-        let (at, is_one) = (input.pos, column.head == heads::ONE_VARIANT);
+        let (at, is_one) = (input.pos, column.head() == heads::ONE_VARIANT);
         let left = if is_one { 1 } else { input.varint()? };
         let groups = Groups { input: *input, left, only_count: is_one.then_some(column.rows) };
 
@@ -227,7 +227,7 @@ fn wanted_payload(
     if column.is_whole() {
         return Ok(Some(payload));
     }
-    let skip = all.iter().take(column.skip).filter(|&row| row == group).count();
+    let skip = all.iter().take(column.skip()).filter(|&row| row == group).count();
     match wanted.iter().filter(|&row| row == group).count() {
         0 => skip_column(payload, source).map(|()| None),
         rows => Ok(Some(payload.only(skip, rows))),

@@ -57,7 +57,7 @@ fn read_leaves<'de>(
         _ => {}
     }
     out.extend(texts.iter().map(|text| Row::Text(text.into())));
-    let is_bytes = column.head == heads::BYTES;
+    let is_bytes = column.head() == heads::BYTES;
     out.extend(
         spans
             .into_iter()
@@ -96,7 +96,7 @@ fn read_options<'de>(
     let values = values.map_err(|error| among(presence.rows(column), error))?;
     let mut values = values.into_iter().flatten();
     let rows = presence.rows(column).map(|is_present| is_present.then(|| values.next()).flatten());
-    out.extend(rows.map(|row| match column.head {
+    out.extend(rows.map(|row| match column.head() {
         heads::OUTER_OPTIONAL => Row::Outer(row.map(Box::new)),
         _ => row.unwrap_or(Row::None),
     }));

@@ -69,7 +69,7 @@ fn read_unasked_options(
     source: &mut Source<'_>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
-    let is_outer = ty.is_none() && column.head == heads::OUTER_OPTIONAL;
+    let is_outer = ty.is_none() && column.head() == heads::OUTER_OPTIONAL;
     match ty.zip(presence.rows(column).position(|is_present| !is_present)) {
         Some((ty, row)) => Err(Error::mismatch(ty.brief(), "`None`").in_row(row)),
         None => read_present(presence, column, (ty, is_outer), source, out),
@@ -84,7 +84,7 @@ fn read_options(
     out: &mut Vec<Value>,
 ) -> Result<()> {
     let Some(Kind::Option(inner)) = ty.map(Type::kind).transpose()? else { return Ok(()) };
-    let inside = match (column.head, matches!(inner.kind()?, Kind::Option(_))) {
+    let inside = match (column.head(), matches!(inner.kind()?, Kind::Option(_))) {
         (heads::OUTER_OPTIONAL, true) => (Some(inner), true),
         (heads::NONE..=heads::OUTER_OPTIONAL, false) => (ty, false),
         _ => {
@@ -146,7 +146,7 @@ fn read_leaves<'de>(
             value(row).map(|it| out.push(it)).map_err(|error| error.in_row(row))
         })
     };
-    let first = column.skip;
+    let first = column.skip();
     match (*stored, kind) {
         (Stored::Ints(ints), None) => each(&mut |row| Ok(ints.get(first + row).into())),
         (Stored::Ints(ints), Some(Kind::Int { signed, bits })) => {
@@ -190,7 +190,7 @@ fn read_leaves<'de>(
 }
 
 fn mismatch(column: ColumnHead, ty: Option<Type<'_>>, source: &Source<'_>) -> Error {
-    source.unexpected(column.head, ty.map(Type::brief).unwrap_or_default())
+    source.unexpected(column.head(), ty.map(Type::brief).unwrap_or_default())
 }
 
 fn read_records(
@@ -303,7 +303,7 @@ fn begin_payload(
 ) -> Result<(Entries, bool)> {
     let size = 2 * size_of::<Value>() + variant.map_or(0, |variant| variant.name().len());
     source.budget.spend(size.saturating_mul(payload.rows))?;
-    let entries = Entries::parse(&mut source.input, payload.head, payload.total())?;
+    let entries = Entries::parse(&mut source.input, payload.head(), payload.total())?;
     let is_stored = { entries }.next(&mut { source.input })?.is_some();
     let is_declared = variant.is_some_and(|variant| variant.fields().iter().len() > 0);
     // An empty map could pass for the value of a newtype's field.

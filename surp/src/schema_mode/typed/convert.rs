@@ -147,7 +147,7 @@ impl<'de, R: ReadColumn<'de>> ReadColumn<'de> for Defaulted<R> {
     }
 
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-        self.is_stored = is_stored(column.head);
+        self.is_stored = is_stored(column.head());
         self.stored().map_or(Ok(()), |reader| reader.open(column, source))
     }
 

@@ -101,11 +101,11 @@ pub struct Messages<'de>(Vec<&'de [u8]>);
 impl<'de> ReadColumn<'de> for Messages<'de> {
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         self.0.clear();
-        if column.head == heads::ABSENT {
+        if column.head() == heads::ABSENT {
             return Ok(());
         }
         let column = source.expect(column, &[Kind::Embedded], "a serde value")?;
-        Spans::parse(&mut source.input, column.head, column.total())?.split(
+        Spans::parse(&mut source.input, column.head(), column.total())?.split(
             column,
             source,
             &mut self.0,

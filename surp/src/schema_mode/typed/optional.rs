@@ -94,7 +94,7 @@ impl<'de> Level<'de> {
         let presence = Presence::of_level(&mut column, self.is_outer, source)?;
         let rows = presence.map_or(Bools::All(true), |presence| *presence);
         self.present.prepare(column.rows, &mut source.pool);
-        self.present.fill(column.rows, |out| rows.unpack(column.skip, column.rows, out));
+        self.present.fill(column.rows, |out| rows.unpack(column.skip(), column.rows, out));
         let Some(presence) = presence else { return values.open(column, source) };
         match presence.values(column, source)? {
             Some(column) => values.open(column, source).map_err(|error| self.restate(error)),
@@ -146,7 +146,7 @@ fn value_head(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Optio
 fn head_inside(head: u8, is_outer: bool, source: &mut Source<'_>) -> Result<Option<u8>> {
     let mut column = ColumnHead::new(head, 1);
     match Presence::of_level(&mut column, is_outer, source)? {
-        None => Ok(Some(column.head)),
+        None => Ok(Some(column.head())),
         Some(presence) if presence.get(0) => source.head().map(Some),
         Some(_) => Ok(None),
     }

@@ -182,7 +182,7 @@ fn open_rows<'de>(
         let message = "the stored packed record has other fields than this type, and a packed layout cannot change";
         return Err(Error::new(ErrorKind::TypeMismatch, message));
     }
-    Ok(&rows.bytes[column.skip * rows.row_len..])
+    Ok(&rows.bytes[column.skip() * rows.row_len..])
 }
 
 /// Reads a column of the packed struct `T`, whose size is `N`.

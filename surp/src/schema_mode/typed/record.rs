@@ -88,7 +88,7 @@ fn open_fields<'de>(
 ) -> Result<bool> {
     let mut entries = Entries::begin_column(&mut column, source)?;
     for (field, &label) in fields.iter_mut().zip(labels) {
-        let column = ColumnHead { head: entries.head(label.id, source)?, ..column };
+        let column = column.with_head(entries.head(label.id, source)?);
         field.open(column, source).map_err(|error| entries.locate(error, label.name))?;
     }
     entries.end(source).map(|()| entries.has_others())

@@ -192,7 +192,7 @@ fn can_borrow<'de, T: Decode<'de>>(head: u8) -> bool {
 impl<'de, T: Decode<'de>> ReadColumn<'de> for CowSlices<'de, T> {
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         self.borrowed.0.clear();
-        if can_borrow::<T>(column.head) {
+        if can_borrow::<T>(column.head()) {
             self.borrowed.open(column, source)
         } else {
             self.owned.open(column, source)

@@ -180,7 +180,7 @@ impl<'de> ReadColumn<'de> for Texts<'de> {
 
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         let column = source.expect(column, &[Kind::Text], "a string")?;
-        Text::parse(&mut source.input, column.head, column.total())?.split(
+        Text::parse(&mut source.input, column.head(), column.total())?.split(
             column,
             source,
             &mut self.rows,

@@ -68,7 +68,7 @@ fn keep_fields(
     source.again_from(start, |source| {
         let column = source.expect(column, &[Kind::Record], "a record")?;
         let mut columns =
-            Entries::parse(&mut source.input, column.head, column.total())?.columns(source)?;
+            Entries::parse(&mut source.input, column.head(), column.total())?.columns(source)?;
         columns.retain(|column| labels.binary_search_by_key(&column.0, |label| label.id).is_err());
         if columns.is_empty() { Ok(Unknown::new()) } else { keep(None, columns, column, source) }
     })
@@ -87,7 +87,7 @@ fn keep(
         (columns.iter().map(|it| it.0).collect(), Writer::new(Vec::new(), &Options::new()));
     writer.record_from(columns)?;
     let kept = Kept { variant, ids, record: writer.out, rows: column.total() };
-    Ok(Unknown(Some(Tagged::new(kept, column.skip as u8))))
+    Ok(Unknown(Some(Tagged::new(kept, column.skip() as u8))))
 }
 
 /// What each wanted row keeps, of the column of variants whose head is just before `start`.
@@ -105,7 +105,7 @@ fn keep_variants(
             &mut order,
             source,
             |id, payload, source| {
-                let columns = Entries::parse(&mut source.input, payload.head, payload.total())?
+                let columns = Entries::parse(&mut source.input, payload.head(), payload.total())?
                     .columns(source)?;
                 // The `other` variant itself may have gained fields.
                 let position = cases.position(id)?;

@@ -87,7 +87,7 @@ impl<'a> Cell<'a> {
     pub(crate) fn moved(&self, source: &Source<'a>, column: ColumnHead, row: usize) -> Self {
         Self {
             input: Input { pos: source.input.pos, ..self.input },
-            mark: Mark::new(column.head, true),
+            mark: Mark::new(column.head(), true),
             rows: column.rows,
             row,
             ..*self
@@ -243,7 +243,7 @@ impl<'a> Cell<'a> {
         Ok((
             id,
             Self {
-                mark: Mark::new(column.head, cell.head() != heads::UNIT_VARIANTS),
+                mark: Mark::new(column.head(), cell.head() != heads::UNIT_VARIANTS),
                 ..cell.moved(&source, column, row)
             },
         ))

@@ -110,10 +110,11 @@ impl<'de> Lengths<'de> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn parse_stored(input: &mut Input<'de>, rows: usize) -> Result<Self> {
         let start = input.pos;
-        let ints = Ints::next(input, rows)?;
+        let head = input.byte()?;
+        let ints = Ints::parse(input, head, rows)?;
         let total = if rows == 1 || ints.bits == 0 {
             ints.get(0)
                 .to::<usize>()
@@ -170,7 +171,7 @@ impl<'de> Lengths<'de> {
             return Ok(0);
         }
         let (start, total) = self.span_of(column.wanted())?;
-        (self.first, self.rows, self.total) = (column.skip, column.rows, total);
+        (self.first, self.rows, self.total) = (column.skip(), column.rows, total);
         Ok(start)
     }
 

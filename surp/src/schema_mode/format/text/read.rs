@@ -99,7 +99,7 @@ pub(crate) struct Text<'de> {
 }
 
 impl<'de> Text<'de> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(input: &mut Input<'de>, head: u8, rows: usize) -> Result<Self> {
         if head != heads::DICTIONARY {
             return Ok(Self { spans: Spans::parse(input, head, rows)?, indexes: None });
@@ -184,7 +184,7 @@ impl<'de> Text<'de> {
 pub(crate) fn read_text<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {
     #[inline(never)]
     fn read_long<'de>(head: u8, source: &mut Source<'de>) -> Result<&'de str> {
-        let head = source.expect(ColumnHead::new(head, 1), &[Kind::Text], "a string")?.head;
+        let head = source.expect(ColumnHead::new(head, 1), &[Kind::Text], "a string")?.head();
         Text::parse(&mut source.input, head, 1)?.get(0)
     }
     let text = match head {

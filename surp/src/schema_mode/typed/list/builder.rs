@@ -14,12 +14,14 @@ const WINDOW: usize = 1024;
 /// Checks that `column` holds lists, and gives the depth of the items.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn expect_lists(column: &mut ColumnHead, source: &mut Source<'_>) -> Result<usize> {
-    if !matches!(column.head, heads::RUN_LIST | heads::BLOCK_LIST | heads::ROW_LIST | heads::BYTES)
-    {
+    if !matches!(
+        column.head(),
+        heads::RUN_LIST | heads::BLOCK_LIST | heads::ROW_LIST | heads::BYTES
+    ) {
         *column = source.expect(*column, &[Kind::List, Kind::Bytes], "a list")?;
     }
     let mut depth = source.nesting.depth;
-    if column.head != heads::BYTES {
+    if column.head() != heads::BYTES {
         source.nesting.enter()?;
         depth = source.nesting.depth;
         source.nesting.leave();
@@ -47,7 +49,7 @@ pub(super) fn open_one<T>(head: u8, source: &mut Source<'_>) -> Result<Progress>
     let mut column = ColumnHead::new(head, 1);
     let depth = expect_lists(&mut column, source)?;
     let len = Lengths::parse_total(&mut source.input, 1)?;
-    let items = Items::parse(column.head, len, source)?;
+    let items = Items::parse(column.head(), len, source)?;
     source.budget.spend_on::<T>(len)?;
     Ok(Progress::new(items, len, depth))
 }
@@ -157,12 +159,12 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
         let Progress { items: Items::Run { head, at }, skip, next, end, .. } = self.progress else {
             return None;
         };
-        let column = ColumnHead { skip: skip - (end - next), ..ColumnHead::new(head, len) };
+        let column = ColumnHead::within_run(head, skip - (end - next), len);
         let result = in_run(at, source, |source| sink.run(column, source))?;
         // An error's row counts from this list. After it, no block is open.
         let first = if result.is_ok() { next + len } else { next };
         self.progress = Progress {
-            skip: column.skip + len,
+            skip: column.skip() + len,
             first,
             next: next + len,
             end: next + len,

@@ -169,7 +169,7 @@ fn decode_only_item<'de, T: Decode<'de>>(
 ) -> Result<()> {
     source.nesting.enter()?;
     sink.reserve(1)?;
-    block.read(source, |column, source| sink.one(column.head, source))?;
+    block.read(source, |column, source| sink.one(column.head(), source))?;
     source.nesting.leave();
     Ok(())
 }

@@ -34,7 +34,7 @@ impl<'de> ReadColumn<'de> for Slices<'de> {
 
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         as_spans(column, source)?.split(
-            ColumnHead::new(column.head, column.rows),
+            ColumnHead::new(column.head(), column.rows),
             source,
             &mut self.0,
         )

@@ -63,10 +63,10 @@ fn enter_payload(
     source: &mut Source<'_>,
 ) -> Result<(usize, u8)> {
     let position = cases.position(id)?;
-    if payload.head != heads::RECORD && cases.is_unit[position] {
+    if payload.head() != heads::RECORD && cases.is_unit[position] {
         skip_column(payload, source)?;
     }
-    Ok((position, payload.head))
+    Ok((position, payload.head()))
 }
 
 /// The readers of an enum's payloads.
