@@ -33,3 +33,15 @@ fn every_kind_of_column() {
     show!(DEDUP; cycle(&[text("north"), text("south")], 6));
     insta::assert_snapshot!(lines.join("\n"));
 }
+
+#[test]
+fn a_long_run_of_any_width_holds_the_low_bytes_of_each_item() {
+    for (width, len) in (2..8).flat_map(|width| [256, 257, 1003].map(|len| (width, len))) {
+        let scattered = |index: i64| index.wrapping_mul(0x5851_F42D_4C95_7F2D) >> (64 - 8 * width);
+        let items = Vec::from_iter((0..len).map(scattered));
+        let low = items.iter().flat_map(|item| item.to_le_bytes().into_iter().take(width));
+        let bytes = surp::encode(&items).unwrap();
+        assert!(bytes.ends_with(&Vec::from_iter(low)), "{len} items of {width} bytes");
+        assert_eq!(surp::decode::<Vec<i64>>(&bytes).unwrap(), items);
+    }
+}

@@ -145,7 +145,12 @@ fn pack<T: Int>(values: &[T], base: T, bits: usize, out: &mut Vec<u8>) {
     fn low_bytes<T: Int, const N: usize>(values: &[T], base: T, out: &mut Vec<u8>) {
         // Widths beyond the type's are never chosen, and this keeps them from being compiled.
         if N < size_of::<T>() {
-            raw::push_each::<T, N>(out, values, |value| {
+            // The compiler finds no vector code for odd widths. Only a long run repays the set-up.
+            let (is_plain, mut done) = (base == T::default() && cfg!(target_endian = "little"), 0);
+            if !N.is_power_of_two() && is_plain && values.len() > heads::BLOCK {
+                done = raw::resize_most(out, raw::as_bytes(values), (size_of::<T>(), N), false);
+            }
+            raw::push_each::<T, N>(out, &values[done..], |value| {
                 *value.above(base).to_le_bytes().first_chunk().expect("at most eight bytes")
             });
         }
