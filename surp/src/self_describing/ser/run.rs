@@ -169,7 +169,9 @@ fn integers<const SIZE: usize, const SIGNED: bool>(
     overhead: usize,
 ) -> bool {
     let (items, start) = (bytes.as_chunks::<SIZE>().0, out.len());
-    let mut summary = Summary::<SIZE, SIGNED>::exact(&items[items.len().saturating_sub(FEW)..]);
+    // Before a scan, the last items only choose which one.
+    let sample = if SIZE > 1 && items.len() > FEW { 4 } else { FEW };
+    let mut summary = Summary::<SIZE, SIGNED>::exact(&items[items.len().saturating_sub(sample)..]);
     // Bytes have one width, so the last few can settle it for all.
     if SIZE == 1 && summary.settles_bytes(overhead) {
         return copied(out, if SIGNED { heads::SIGNED_RUN } else { heads::UNSIGNED_RUN }, bytes);

@@ -10,7 +10,7 @@ use crate::wire::raw;
 
 /// Up to this many items are looked at one by one.
 pub(super) const FEW: usize = 24;
-const BLOCK: usize = 32;
+const BLOCK: usize = 64;
 
 /// What a pass learns about integers of `SIZE` bytes.
 #[derive(Clone, Copy, Default)]
@@ -45,12 +45,12 @@ impl<const SIZE: usize, const SIGNED: bool> Summary<SIZE, SIGNED> {
         let (blocks, rest) = bytes.as_chunks::<BLOCK>();
         let (mut all, mut needed) = (Self::exact(rest.as_chunks().0), [0; SIZE]);
         for blocks in blocks.chunks(u8::MAX.into()) {
-            let Lanes { values, changes, counts } = raw::vectorised(
+            let Lanes { values, changes, counts } = raw::widely_vectorised(
                 #[inline(always)]
                 || {
-                    let mut lanes = Lanes::<SIZE, SIGNED>::default();
+                    let mut lanes = Lanes::<SIZE, SIGNED>::EMPTY;
                     match &mut copy {
-                        Some(out) => raw::push_each(
+                        Some(out) => raw::push_blocks(
                             out,
                             blocks,
                             #[inline(always)]
@@ -118,7 +118,6 @@ impl<const SIZE: usize, const SIGNED: bool> Summary<SIZE, SIGNED> {
 }
 
 /// A [`Summary`] for each position in a block.
-#[derive(Default)]
 struct Lanes<const SIZE: usize, const SIGNED: bool> {
     values: [u8; BLOCK],
     /// An item's lowest bit is compared with its neighbour's highest, which changes no width.
@@ -127,8 +126,10 @@ struct Lanes<const SIZE: usize, const SIGNED: bool> {
 }
 
 impl<const SIZE: usize, const SIGNED: bool> Lanes<SIZE, SIGNED> {
+    const EMPTY: Self = Self { values: [0; BLOCK], changes: [0; BLOCK / 8], counts: [0; BLOCK] };
+
     #[inline(always)]
-    fn add(&mut self, block: &[u8; BLOCK]) -> [u8; BLOCK] {
+    fn add(&mut self, block: &[u8; BLOCK]) {
         for (at, &byte) in block.iter().enumerate() {
             self.values[at] |= byte;
         }
@@ -141,6 +142,5 @@ impl<const SIZE: usize, const SIGNED: bool> Lanes<SIZE, SIGNED> {
                 if at % SIZE == 0 { (SMALL_LIMIT, 0xFF) } else { (1, 0xFF - u8::from(SIGNED)) };
             self.counts[at] += u8::from(byte.wrapping_sub(least) <= most - least);
         }
-        *block
     }
 }

@@ -83,6 +83,26 @@ pub(crate) fn push_each<T, const N: usize>(
     }
 }
 
+/// Appends `blocks`, and shows each to `see` while it is in a register.
+#[inline(always)]
+pub(crate) fn push_blocks<const N: usize>(
+    out: &mut Vec<u8>,
+    blocks: &[[u8; N]],
+    mut see: impl FnMut(&[u8; N]),
+) {
+    out.reserve(size_of_val(blocks));
+    let room = out.spare_capacity_mut().as_mut_ptr().cast::<[u8; N]>();
+    // SAFETY: `reserve` left room for every block, each is written, and byte arrays need no
+    // alignment.
+    unsafe {
+        for (index, &block) in blocks.iter().enumerate() {
+            see(&block);
+            room.add(index).write(block);
+        }
+        out.set_len(out.len() + size_of_val(blocks));
+    }
+}
+
 /// Like `extend` with a `map`, in a loop that the compiler vectorises or makes a `memcpy`.
 #[inline(always)]
 pub(crate) fn extend_mapped<T, U>(out: &mut Vec<U>, items: &[T], map: impl Fn(&T) -> U) {

@@ -41,7 +41,7 @@ pub(super) fn join<'s, 't, T: Plain>(
     const { assert!(matches!(size_of::<T>(), 1 | 2 | 4 | 8)) };
     let mut joiner = Joiner { slices, room, written: 0 };
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if level() == Level::Avx512 {
+    if level() >= Level::Avx512 {
         // SAFETY: the processor has just been found to have these instructions.
         unsafe { masked::join_by_bytes(&mut joiner) };
     }

@@ -22,7 +22,8 @@ mod transparent;
 mod vector;
 
 pub(crate) use self::append::{
-    extend_mapped, extend_rows, push_each, push_prefix, push_prefixes, push_short, push_word,
+    extend_mapped, extend_rows, push_blocks, push_each, push_prefix, push_prefixes, push_short,
+    push_word,
 };
 pub(crate) use self::bounds::narrow_bounds;
 pub(crate) use self::cast::{cast_to_slice, cast_vec};
@@ -40,4 +41,6 @@ pub(crate) use self::shared::Tagged;
 pub(crate) use self::stack::{stack_address, thread_stack};
 pub(crate) use self::text::{overwrite, short_ascii, split_ascii, to_string, utf8};
 pub(crate) use self::transparent::peel;
-pub(crate) use self::vector::{low_bits, low_bits_of_word, prefetch, vectorised};
+pub(crate) use self::vector::{
+    low_bits, low_bits_of_word, prefetch, vectorised, widely_vectorised,
+};

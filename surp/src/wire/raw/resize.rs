@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+use super::vector::{Level, level};
 use super::{Number, Scratch, appending};
 
 /// Appends integers of `from` bytes as ones of `to` bytes, cut or extended, and returns how many.
@@ -36,14 +38,15 @@ impl<T: Copy> Scratch<'_, T> {
     {
         assert!((1..=8).contains(&from) && (1..=8).contains(&to) && to % size_of::<T>() == 0);
         #[cfg(all(target_arch = "x86_64", feature = "std"))]
-        if bytes.len() >= 32 * from && super::vector::level() >= super::vector::Level::Avx2 {
+        if bytes.len() >= 32 * from && level() >= Level::Avx2 {
             let room = self.spare_room();
-            // SAFETY: the processor has AVX2. `shuffle` stays within the room, and writes `to` bytes
-            // for each item that it counts. Any bytes are a number.
+            // SAFETY: the processor has the instructions. Each function stays within the room, and
+            // writes `to` bytes for each item that it counts. Any bytes are a number.
             unsafe {
                 let room =
                     core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room));
-                let count = shuffle(room, bytes, from, to, is_signed);
+                let resize = if level() == Level::Wide { x86::permute } else { x86::shuffle };
+                let count = resize(room, bytes, (from, to), is_signed);
                 self.advance(count * (to / size_of::<T>()));
                 return count;
             }
@@ -54,68 +57,104 @@ impl<T: Copy> Scratch<'_, T> {
 }
 
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
-#[target_feature(enable = "avx2")]
-fn shuffle(
-    room: &mut [core::mem::MaybeUninit<u8>],
-    bytes: &[u8],
-    from: usize,
-    to: usize,
-    is_signed: bool,
-) -> usize {
+mod x86 {
     use core::arch::x86_64::*;
-    // Where each byte of the result comes from, and whose sign fills it. 0x80 gives zero.
-    let (mut sources, mut signs) = ([0x80u8; 16], [0x80u8; 16]);
-    let at_once = 16 / from.max(to);
-    for item in 0..at_once {
-        for byte in 0..to {
-            let mask = if byte < from { &mut sources } else { &mut signs };
-            mask[item * to + byte] = (item * from + byte.min(from - 1)) as u8;
-        }
-    }
-    let (step_from, step_to) = (at_once * from, at_once * to);
-    // Each round takes two steps, and the second touches sixteen bytes.
-    let rounds_in =
-        |len: usize, step| len.checked_sub(step + 16).map_or(0, |len| len / (2 * step) + 1);
-    let rounds = rounds_in(bytes.len(), step_from).min(rounds_in(room.len(), step_to));
-    let (mut source, mut target) = (bytes.as_ptr(), room.as_mut_ptr());
-    // SAFETY: the masks have sixteen bytes. `rounds` keeps each access within its slice, and
-    // none needs alignment.
-    unsafe {
-        let [sources, signs] = [sources, signs]
-            .map(|mask| _mm256_broadcastsi128_si256(_mm_loadu_si128(mask.as_ptr().cast())));
-        for _ in 0..rounds {
-            let items = _mm256_loadu2_m128i(source.add(step_from).cast(), source.cast());
-            let mut resized = _mm256_shuffle_epi8(items, sources);
-            if is_signed {
-                let signs = _mm256_shuffle_epi8(items, signs);
-                resized =
-                    _mm256_or_si256(resized, _mm256_cmpgt_epi8(_mm256_setzero_si256(), signs));
-            }
-            if step_to == 16 {
-                _mm256_storeu_si256(target.cast(), resized);
-            } else {
-                _mm_storeu_si128(target.cast(), _mm256_castsi256_si128(resized));
-                _mm_storeu_si128(
-                    target.add(step_to).cast(),
-                    _mm256_extracti128_si256::<1>(resized),
-                );
-            }
-            (source, target) = (source.add(2 * step_from), target.add(2 * step_to));
-        }
-    }
-    2 * rounds * at_once
-}
+    use core::mem::MaybeUninit;
 
-#[test]
-fn every_pair_of_widths_stays_within_its_slices() {
-    for (from, to, count) in (0..64).map(|pair| (pair / 8 + 1, pair % 8 + 1, 32 + pair % 19)) {
-        let bytes: Vec<u8> = (0..from * count).map(|at| (at * 77) as u8).collect();
-        let mut out = Vec::<u8>::new();
-        let done = resize_most(&mut out, &bytes, (from, to), true);
-        let resized = bytes.chunks(from).take(done).flat_map(|item| {
-            let sign = (item[from - 1].cast_signed() >> 7).cast_unsigned();
-            item.iter().copied().chain([sign; 7]).take(to)
-        });
-        assert_eq!(out, Vec::from_iter(resized));
+    /// Marks a byte that extends its item. Its source is then the byte that has the sign.
+    const EXTENDS: u8 = 0x80;
+
+    /// For each pair of widths, less one: the byte that each byte of the result comes from. Those
+    /// past a vector's last whole item are junk, which the next store covers.
+    static SOURCES: [[[u8; 64]; 8]; 8] = {
+        let (mut table, mut index) = ([[[0; 64]; 8]; 8], 0);
+        while index < 8 * 8 * 64 {
+            let (from, to, at) = (index / 512 + 1, index / 64 % 8 + 1, index % 64);
+            let (byte, mark) = if at % to < from { (at % to, 0) } else { (from - 1, EXTENDS) };
+            table[from - 1][to - 1][at] = ((at / to * from + byte) % 64) as u8 | mark;
+            index += 1;
+        }
+        table
+    };
+
+    /// How many accesses of `reach` bytes, each `step` after the last, fit in `len` bytes.
+    #[inline]
+    fn rounds_in(len: usize, step: usize, reach: usize) -> usize {
+        len.checked_sub(reach).map_or(0, |len| len / step + 1)
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub(super) fn shuffle(
+        room: &mut [MaybeUninit<u8>],
+        bytes: &[u8],
+        (from, to): (usize, usize),
+        is_signed: bool,
+    ) -> usize {
+        let at_once = 16 / from.max(to);
+        let (step_from, step_to) = (at_once * from, at_once * to);
+        // Each round takes two steps, and the second touches sixteen bytes.
+        let rounds_in = |len, step| rounds_in(len, 2 * step, step + 16);
+        let rounds = rounds_in(bytes.len(), step_from).min(rounds_in(room.len(), step_to));
+        let (mut source, mut target) = (bytes.as_ptr(), room.as_mut_ptr());
+        // SAFETY: the table's rows have over sixteen bytes. `rounds` keeps each access within its
+        // slice, and none needs alignment.
+        unsafe {
+            // A shuffle gives zero for a marked byte.
+            let sources = _mm_loadu_si128(SOURCES[from - 1][to - 1].as_ptr().cast());
+            let sources = _mm256_broadcastsi128_si256(sources);
+            let signs = _mm256_xor_si256(sources, _mm256_set1_epi8(EXTENDS.cast_signed()));
+            for _ in 0..rounds {
+                let items = _mm256_loadu2_m128i(source.add(step_from).cast(), source.cast());
+                let mut resized = _mm256_shuffle_epi8(items, sources);
+                if is_signed {
+                    let signs = _mm256_shuffle_epi8(items, signs);
+                    resized =
+                        _mm256_or_si256(resized, _mm256_cmpgt_epi8(_mm256_setzero_si256(), signs));
+                }
+                if step_to == 16 {
+                    _mm256_storeu_si256(target.cast(), resized);
+                } else {
+                    _mm_storeu_si128(target.cast(), _mm256_castsi256_si128(resized));
+                    _mm_storeu_si128(
+                        target.add(step_to).cast(),
+                        _mm256_extracti128_si256::<1>(resized),
+                    );
+                }
+                (source, target) = (source.add(2 * step_from), target.add(2 * step_to));
+            }
+        }
+        2 * rounds * at_once
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vbmi")]
+    pub(super) fn permute(
+        room: &mut [MaybeUninit<u8>],
+        bytes: &[u8],
+        (from, to): (usize, usize),
+        is_signed: bool,
+    ) -> usize {
+        let at_once = 64 / from.max(to);
+        let (step_from, step_to) = (at_once * from, at_once * to);
+        let rounds = rounds_in(bytes.len(), step_from, 64).min(rounds_in(room.len(), step_to, 64));
+        let (mut source, mut target) = (bytes.as_ptr(), room.as_mut_ptr());
+        // SAFETY: the table's rows have 64 bytes. `rounds` keeps each access within its slice, and
+        // none needs alignment.
+        unsafe {
+            let sources = _mm512_loadu_si512(SOURCES[from - 1][to - 1].as_ptr().cast());
+            let extending = _mm512_movepi8_mask(sources);
+            for _ in 0..rounds {
+                let moved = _mm512_permutexvar_epi8(sources, _mm512_loadu_si512(source.cast()));
+                let negative = if is_signed { _mm512_movepi8_mask(moved) } else { 0 };
+                let resized = _mm512_mask_mov_epi8(moved, extending, _mm512_movm_epi8(negative));
+                // A narrower store crosses fewer cache lines.
+                if step_to <= 32 {
+                    _mm256_storeu_si256(target.cast(), _mm512_castsi512_si256(resized));
+                } else {
+                    _mm512_storeu_si512(target.cast(), resized);
+                }
+                (source, target) = (source.add(step_from), target.add(step_to));
+            }
+        }
+        rounds * at_once
     }
 }

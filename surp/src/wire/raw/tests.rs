@@ -14,9 +14,11 @@ const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
 /// Runs `test` with each level of instructions that the processor has.
 fn at_each_level(mut test: impl FnMut()) {
     #[cfg(feature = "std")]
-    for level in [vector::Level::Portable, vector::Level::Avx2, vector::Level::Avx512] {
+    use vector::Level::*;
+    #[cfg(feature = "std")]
+    for level in [Portable, Avx2, Avx512, Wide] {
         // Miri is slow, and runs once for each level that it knows.
-        if cfg!(miri) && level != vector::Level::Avx512 {
+        if cfg!(miri) && level != Wide {
             continue;
         }
         vector::HIGHEST.set(level);
@@ -28,6 +30,34 @@ fn at_each_level(mut test: impl FnMut()) {
 
 fn letters(len: usize) -> Box<[u8]> {
     (0..len).map(|i| b'!' + (i % 90) as u8).collect()
+}
+
+#[test]
+fn every_pair_of_widths_is_resized_within_its_slices() {
+    let counts: &[usize] = if cfg!(miri) { &[32] } else { &[32, 64, 200] };
+    at_each_level(|| {
+        for (pair, &least) in (0..64).flat_map(|pair| counts.iter().map(move |count| (pair, count)))
+        {
+            let (from, to, count) = (pair / 8 + 1, pair % 8 + 1, least + pair % 19);
+            let bytes: Box<[u8]> = (0..from * count).map(|at| (at * 77) as u8).collect();
+            for is_signed in [false, true] {
+                let mut out = Vec::<u8>::new();
+                let done = resize_most(&mut out, &bytes, (from, to), is_signed);
+                let resized = bytes.chunks(from).take(done).flat_map(|item| {
+                    let sign = if is_signed && item[from - 1] >= 0x80 { 0xFF } else { 0 };
+                    item.iter().copied().chain([sign; 7]).take(to)
+                });
+                assert_eq!(out, Vec::from_iter(resized), "{from} to {to}");
+            }
+        }
+    });
+}
+
+#[test]
+fn blocks_are_seen_and_appended() {
+    let (bytes, mut out, mut seen) = (letters(3 * 64), alloc::vec![7], Vec::new());
+    push_blocks(&mut out, bytes.as_chunks::<64>().0, |block| seen.extend(*block));
+    assert_eq!((out[0], &out[1..], &seen[..]), (7, &bytes[..], &bytes[..]));
 }
 
 #[test]

@@ -16,6 +16,21 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Like [`vectorised`], with 512 bits where those slow no clock. It is for long loops.
+#[inline(always)]
+pub(crate) fn widely_vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    if level() == Level::Wide {
+        #[target_feature(enable = "avx512bw,avx512vl,bmi2,lzcnt,popcnt")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: the processor has just been found to have these.
+        return unsafe { with_avx512(work) };
+    }
+    vectorised(work)
+}
+
 /// The instructions that a loop may use.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +41,8 @@ pub(super) enum Level {
     Avx2,
     /// Only for its loads under a mask of bytes. Vectors stay at 256 bits, which slow no clock.
     Avx512,
+    /// With VBMI, as from Ice Lake and Zen 4 on, where 512 bits cost the clock little or nothing.
+    Wide,
 }
 
 /// CI runs some tests a second time with `--cfg surp_portable`, to cover the paths that other
@@ -38,6 +55,7 @@ pub(super) fn level() -> Level {
     static FOUND: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
         let has_avx2 = has!("avx2") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
         match (has_avx2, has!("avx512bw") && has!("avx512vl")) {
+            (true, true) if has!("avx512vbmi") => Level::Wide,
             (true, true) => Level::Avx512,
             (true, false) => Level::Avx2,
             (false, _) => Level::Portable,
@@ -52,7 +70,7 @@ pub(super) fn level() -> Level {
 #[cfg(all(test, feature = "std"))]
 std::thread_local! {
     /// Lets one test compare the paths.
-    pub(super) static HIGHEST: core::cell::Cell<Level> = const { core::cell::Cell::new(Level::Avx512) };
+    pub(super) static HIGHEST: core::cell::Cell<Level> = const { core::cell::Cell::new(Level::Wide) };
 }
 
 /// The low bit of each of `bytes`, first byte lowest.

@@ -184,7 +184,7 @@ impl<'de> Ints<'de> {
             u64::from_le_bytes(bytes)
         };
         let rows = &self.data.as_chunks::<N>().0[first..][..count];
-        let sign_bit = self.sign_bit();
+        let (sign_bit, is_signed, has_base) = (self.sign_bit(), self.is_signed, self.base != 0);
         // Widths beyond the type's do not fit it, and this keeps them from being compiled.
         if N == size_of::<T>() && least.wrapping_add(T::truncate(sign_bit)) == T::truncate(0) {
             out.extend_numbers(rows.as_flattened());
@@ -196,8 +196,10 @@ impl<'de> Ints<'de> {
                     // The compiler finds no vector code for odd widths.
                     let mut done = 0;
                     if !N.is_power_of_two() {
-                        done = out.resize_most(rows.as_flattened(), (N, size_of::<T>()), false);
-                        out.map_last(done, |offset| value(offset.above(T::default())));
+                        done = out.resize_most(rows.as_flattened(), (N, size_of::<T>()), is_signed);
+                        if has_base {
+                            out.map_last(done, |offset| least.wrapping_add(offset));
+                        }
                     }
                     out.extend_mapped(&rows[done..], |row| value(word(row)));
                 },
