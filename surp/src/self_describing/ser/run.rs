@@ -169,7 +169,7 @@ fn integers<const SIZE: usize, const SIGNED: bool>(
     overhead: usize,
 ) -> bool {
     let (items, start) = (bytes.as_chunks::<SIZE>().0, out.len());
-    // Before a scan, the last items only choose which one.
+    // Where a scan must follow, the sample only decides whether that copies too.
     let sample = if SIZE > 1 && items.len() > FEW { 4 } else { FEW };
     let mut summary = Summary::<SIZE, SIGNED>::exact(&items[items.len().saturating_sub(sample)..]);
     // Bytes have one width, so the last few can settle it for all.

@@ -84,6 +84,8 @@ pub(crate) fn push_each<T, const N: usize>(
 }
 
 /// Appends `blocks`, and shows each to `see` while it is in a register.
+///
+/// The loop of [`push_each`] is not always inlined, and then misses its caller's wider vectors.
 #[inline(always)]
 pub(crate) fn push_blocks<const N: usize>(
     out: &mut Vec<u8>,
