@@ -40,10 +40,14 @@ mod canonical;
 mod compare;
 #[cfg(feature = "std")]
 mod file_check;
+mod known;
 pub(crate) mod model;
+mod rename;
 mod text;
 mod types;
 
 pub use self::compare::{Change, Comparison, Verdict};
+pub use self::known::Known;
 pub use self::model::Schema;
+pub use self::rename::Renamer;
 pub use self::types::{Field, Fields, Kind, Missing, Type, Variant, Variants};

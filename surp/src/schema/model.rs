@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::ops::Deref;
 
 /// The names, ids and kinds that a type stores in schema mode.
 ///
@@ -104,7 +105,7 @@ impl Type {
     pub(crate) fn tuple(types: impl IntoIterator<Item = Self>) -> Self {
         let field = |(id, ty): (u32, _)| Member {
             id,
-            name: id.to_string(),
+            name: Name::bare(&id.to_string()),
             content: Field { ty, has_default: false },
         };
         Self::Tuple(Members { items: (0..).zip(types).map(field).collect(), ..Members::EMPTY })
@@ -147,8 +148,41 @@ pub(crate) struct Members<T> {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Member<T> {
     pub(crate) id: u32,
-    pub(crate) name: String,
+    pub(crate) name: Name,
     pub(crate) content: T,
+}
+
+/// The name of a field or a variant. It prints as the schema's text spells it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Name {
+    text: String,
+    is_position: bool,
+}
+
+impl Name {
+    /// A name as Rust has it, where only a position starts with a digit.
+    pub(crate) fn bare(text: &str) -> Self {
+        Self { is_position: text.starts_with(|c: char| c.is_ascii_digit()), text: text.into() }
+    }
+
+    /// A name of any spelling, which is never a position.
+    pub(crate) fn quoted(text: String) -> Self {
+        Self { text, is_position: false }
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::bare(text)
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -179,6 +213,6 @@ impl<T> Members<T> {
 impl<T> Member<T> {
     /// Whether this is a field of a tuple struct or a tuple variant.
     pub(crate) fn is_positional(&self) -> bool {
-        self.name.starts_with(|c: char| c.is_ascii_digit())
+        self.name.is_position
     }
 }

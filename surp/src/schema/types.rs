@@ -229,13 +229,23 @@ impl<'a> Fields<'a> {
         self.1.get(id).map(|field| Field(self.0, field))
     }
 
-    /// Whether there are fields, and they are not named by position.
-    pub(crate) fn has_names(self) -> bool {
+    /// Whether there are fields, and they are not named by position. The spelling of a name does
+    /// not tell: a table can have a column called `"0"`.
+    pub fn has_names(self) -> bool {
         self.1.items.first().is_some_and(|field| !field.is_positional())
     }
 
-    /// The field of a newtype.
-    pub(crate) fn only_unnamed(self) -> Option<Field<'a>> {
+    /// The field of a newtype, which serde and [`Schema::decode`] show in place of its record.
+    ///
+    /// ```
+    /// use surp::schema::{Kind, Schema};
+    ///
+    /// let schema: Schema = "root Meters; struct Meters { 0: f32 }".parse()?;
+    /// let Kind::Struct(fields) = schema.root().kind()? else { panic!() };
+    /// assert_eq!(fields.only_unnamed().map(|field| field.id()), Some(0));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn only_unnamed(self) -> Option<Field<'a>> {
         self.iter().next().filter(|_| self.1.items.len() == 1 && !self.has_names())
     }
 }
@@ -246,7 +256,8 @@ impl<'a> Field<'a> {
         self.1.id
     }
 
-    /// Its name, which is its position in a tuple.
+    /// Its name, which is its position in a tuple. It may hold any character, so escape it for a
+    /// terminal.
     pub fn name(self) -> &'a str {
         &self.1.name
     }
@@ -308,7 +319,7 @@ impl Debug for Fields<'_> {
 
 impl Debug for Field<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} @{}: {}", self.name(), self.id(), self.ty())
+        write!(f, "{} @{}: {}", self.1.name, self.id(), self.ty())
     }
 }
 
@@ -320,6 +331,6 @@ impl Debug for Variants<'_> {
 
 impl Debug for Variant<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} @{} {:?}", self.name(), self.id(), self.fields())
+        write!(f, "{} @{} {:?}", self.1.name, self.id(), self.fields())
     }
 }

@@ -12,6 +12,7 @@ mod schema_decode;
 mod schema_encode;
 mod schema_file;
 mod schema_model;
+mod schema_rename;
 mod schema_text;
 mod support;
 mod uneven_lists;

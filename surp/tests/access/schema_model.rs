@@ -1,7 +1,7 @@
 //! Walking a schema through its public types.
 
 use surp::ErrorKind;
-use surp::schema::{Kind, Missing, Schema, Type};
+use surp::schema::{Kind, Known, Missing, Schema, Type};
 
 const TEXT: &str = "root Row;
     struct Row {
@@ -49,4 +49,55 @@ fn every_kind_is_seen_through_its_wrappers() {
     assert_eq!(kind(shape), "Ok(Enum([Unknown @0 [], Group @3 [0 @0: Row]]))");
     let Kind::Enum(variants) = shape.kind().unwrap() else { panic!() };
     assert!(variants.iter().map(|variant| variant.is_other()).eq([true, false]));
+}
+
+fn known<T: surp::Encode>() -> Option<Known> {
+    let schema = Schema::of::<T>();
+    let known = schema.root().known();
+    assert!(known.is_none_or(|known| schema.root().name() == Some(known.name())));
+    known
+}
+
+#[test]
+fn the_standard_types_are_known() {
+    use std::{net, time};
+
+    assert_eq!(known::<time::SystemTime>(), Some(Known::Timestamp));
+    assert_eq!(known::<time::Duration>(), Some(Known::Duration));
+    assert_eq!(known::<net::Ipv4Addr>(), Some(Known::Ipv4Addr));
+    assert_eq!(known::<net::Ipv6Addr>(), Some(Known::Ipv6Addr));
+    assert_eq!(known::<net::IpAddr>(), Some(Known::IpAddr));
+    assert_eq!(known::<net::SocketAddrV4>(), Some(Known::SocketAddrV4));
+    assert_eq!(known::<net::SocketAddrV6>(), Some(Known::SocketAddrV6));
+    assert_eq!(known::<net::SocketAddr>(), Some(Known::SocketAddr));
+    assert_eq!(known::<(u64, u32)>(), None);
+    assert_eq!(known::<Option<time::Duration>>(), None);
+}
+
+#[test]
+#[cfg(all(feature = "chrono", feature = "jiff", feature = "half"))]
+#[cfg(all(feature = "rust_decimal", feature = "uuid"))]
+fn the_types_of_other_crates_are_known() {
+    assert_eq!(known::<chrono::DateTime<chrono::FixedOffset>>(), Some(Known::OffsetTimestamp));
+    assert_eq!(known::<chrono::NaiveDateTime>(), Some(Known::NaiveDateTime));
+    assert_eq!(known::<chrono::NaiveDate>(), Some(Known::NaiveDate));
+    assert_eq!(known::<chrono::NaiveTime>(), Some(Known::NaiveTime));
+    assert_eq!(known::<chrono::TimeDelta>(), Some(Known::TimeDelta));
+    assert_eq!(known::<jiff::SignedDuration>(), Some(Known::TimeDelta));
+    assert_eq!(known::<rust_decimal::Decimal>(), Some(Known::Decimal));
+    assert_eq!(known::<half::f16>(), Some(Known::F16));
+    assert_eq!(known::<half::bf16>(), Some(Known::Bf16));
+    assert_eq!(known::<uuid::Uuid>(), Some(Known::Uuid));
+}
+
+#[test]
+fn a_known_type_has_both_its_name_and_its_form() {
+    let known = |text: &str| text.parse::<Schema>().unwrap().root().known();
+    let wrapped = "root Id; transparent Id = Valid; checked Valid = Uuid; checked Uuid = [u8; 16];";
+    assert_eq!(known(wrapped), Some(Known::Uuid));
+    assert_eq!(known("root Uuid; checked Uuid = [u8; 15];"), None);
+    assert_eq!(known("root Uuid; transparent Uuid = [u8; 16];"), None);
+    assert_eq!(known("root f16; checked f16 = (u16,);"), None);
+    assert_eq!(known("root Decimal; checked Decimal = (i128, u8, u8);"), None);
+    assert_eq!(known("root IpAddr; enum IpAddr { V4 { 0: IpAddr }, V6 { 0: IpAddr } }"), None);
 }

@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::num::NonZero;
 
 use proptest::prelude::*;
+use surp::schema::Kind;
 use surp::{Encode, ErrorKind, Schema};
 
 use crate::support::{Row, encoded, row, seeded};
@@ -97,6 +98,49 @@ fn layout_comments_and_order_do_not_matter() {
 }
 
 #[test]
+fn only_names_that_need_quotes_print_with_them() {
+    let schema: Schema = r#"root "my table"; struct "my table" {
+        "plain": u8, "price (€)": u8, "": u8, "a\"b\\": u8, "two\nlines // no comment": u8,
+        "2024": u8, "reserved": "State" } enum State { "on hold" }"#
+        .parse()
+        .unwrap();
+    let expected = r#"root "my table";
+
+struct "my table" {
+    plain: u8,
+    "price (€)": u8,
+    "": u8,
+    "a\"b\\": u8,
+    "two\u{a}lines // no comment": u8,
+    "2024": u8,
+    reserved: State,
+}
+
+enum State {
+    "on hold",
+}
+"#;
+    assert_eq!(schema.to_string(), expected);
+}
+
+#[test]
+fn a_number_in_quotes_is_a_name_and_not_a_position() {
+    let shown = |name: &str| {
+        let schema: Schema = format!("root A; struct A {{ {name} @0: u8 }}").parse().unwrap();
+        schema.decode(&encoded(&(7u8,))).unwrap().to_string()
+    };
+    assert_eq!(shown("0"), "7");
+    assert_eq!(shown("\"0\""), r#"{"0": 7}"#);
+}
+
+#[test]
+fn a_change_shows_a_name_with_its_escapes() {
+    let old: Schema = "root A; struct A {}".parse().unwrap();
+    let new = r#"root A; struct A { "\u{1b}[2J": u8 }"#.parse().unwrap();
+    assert_eq!(old.compare(&new).changes()[0].path(), r#"A."\u{1b}[2J""#);
+}
+
+#[test]
 fn faults_are_named_with_their_line() {
     let faults = [
         "".into(),
@@ -117,6 +161,13 @@ fn faults_are_named_with_their_line() {
         "root A; struct A { x\u{1b}: u8 }".into(),
         "root A; struct A { x\u{9b}: u8 }".into(),
         "root A; struct A { x\u{202e}: u8 }".into(),
+        "root A; struct A { \"x: u8,\n y\": u8 }".into(),
+        "root A; struct A { \"x\u{1b}\": u8 }".into(),
+        r#"root A; struct A { "x\q": u8 }"#.into(),
+        r#"root A; struct A { "\u{d800}": u8 }"#.into(),
+        r#"root A; struct A { "x": u8, x: u8 }"#.into(),
+        r#"root "\u{1b}";"#.into(),
+        format!("root \"{}\";", " ".repeat(1025)),
         format!("root {};", "n".repeat(1025)),
         format!("root {}", "Vec<([".repeat(100_000)),
     ];
@@ -138,6 +189,17 @@ fn a_long_chain_of_definitions_needs_no_stack() {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn any_name_prints_and_reads_back(name in prop::collection::vec(any::<char>(), 0..6)) {
+        let name = String::from_iter(name);
+        let text = format!("root A; struct A {{ \"{}\": u8 }}", name.escape_default());
+        let schema: Schema = text.parse().unwrap();
+        let Ok(Kind::Struct(fields)) = schema.root().kind() else { panic!() };
+        prop_assert_eq!(fields.get(0).unwrap().name(), name);
+        prop_assert!(!schema.to_string().contains(|c: char| c.is_control() && c != '\n'));
+        prop_assert_eq!(&schema.to_string().parse::<Schema>().unwrap(), &schema);
+    }
 
     #[test]
     fn a_damaged_text_is_refused_or_usable(at: prop::sample::Index, len in 0..9usize, new in "[a-z0-9<>(),;@#= ]{0,2}") {

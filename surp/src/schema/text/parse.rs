@@ -1,12 +1,13 @@
 //! Reads a schema's text, which may come from anywhere.
 
 use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::str::FromStr;
 
 use super::tokens::{Tokens, invalid};
 use crate::schema::model::{
-    Body, Definition, Field, ListKind, Member, Members, Schema, Type, Variant, is_built_in,
+    Body, Definition, Field, ListKind, Member, Members, Name, Schema, Type, Variant, is_built_in,
     leaf_named,
 };
 use crate::{Error, Result};
@@ -35,19 +36,17 @@ impl FromStr for Schema {
         while !parser.tokens.is_at_end() {
             parser.definition()?;
         }
-        let defined = |Mention { name, line, body }| match body {
-            Some(body) => Ok(Some(Definition { name: name.0.into(), ordinal: name.1, body })),
-            None => Err(invalid(line, format_args!("`{}` is not defined", name.0))),
+        let defined = |Mention { name, ordinal, line, body }| match body {
+            Some(body) => Ok(Some(Definition { name: String::from(&*name), ordinal, body })),
+            None => Err(invalid(line, format_args!("`{name}` is not defined"))),
         };
         Ok(Self::canonical(root, parser.mentions.into_iter().map(defined).collect::<Result<_>>()?))
     }
 }
 
-/// A definition's name and ordinal.
-type Name<'a> = (&'a str, usize);
-
-struct Mention<'a> {
-    name: Name<'a>,
+struct Mention {
+    name: Name,
+    ordinal: usize,
     /// Where it was first mentioned.
     line: usize,
     body: Option<Body>,
@@ -55,11 +54,12 @@ struct Mention<'a> {
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    indexes: BTreeMap<Name<'a>, usize>,
-    mentions: Vec<Mention<'a>>,
+    /// The place in `mentions` of each name and ordinal.
+    indexes: BTreeMap<(String, usize), usize>,
+    mentions: Vec<Mention>,
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     fn definition(&mut self) -> Result<()> {
         let read_body: fn(&mut Self) -> Result<Body> = if self.tokens.eat("struct") {
             |parser| parser.fields().map(Body::Struct)
@@ -76,8 +76,8 @@ impl<'a> Parser<'a> {
                 .tokens
                 .unexpected("`struct`, `packed`, `enum`, `transparent` or `checked`"));
         };
-        let (line, name) = (self.tokens.line, self.tokens.word("a name")?);
-        let index = self.mention(name, line)?;
+        let (line, name) = (self.tokens.line, self.tokens.name("a name")?);
+        let index = self.mention(&name, line)?;
         let body = read_body(self)?;
         match self.mentions[index].body.replace(body) {
             Some(_) => Err(invalid(line, format_args!("`{name}` is defined twice"))),
@@ -86,13 +86,13 @@ impl<'a> Parser<'a> {
     }
 
     /// The index of the definition called `name`, whose ordinal may be next.
-    fn mention(&mut self, name: &'a str, line: usize) -> Result<usize> {
+    fn mention(&mut self, name: &Name, line: usize) -> Result<usize> {
         let ordinal = if self.tokens.eat("#") { self.tokens.number("a number")? } else { 1 };
         if ordinal == 1 && is_built_in(name) {
             return Err(invalid(line, format_args!("`{name}` is built in; write `{name}#2`")));
         }
-        Ok(*self.indexes.entry((name, ordinal)).or_insert_with(|| {
-            self.mentions.push(Mention { name: (name, ordinal), line, body: None });
+        Ok(*self.indexes.entry((String::from(&**name), ordinal)).or_insert_with(|| {
+            self.mentions.push(Mention { name: name.clone(), ordinal, line, body: None });
             self.mentions.len() - 1
         }))
     }
@@ -129,14 +129,15 @@ impl<'a> Parser<'a> {
         };
         self.tokens.expect("{")?;
         self.separated("}", |parser| {
-            let (line, name) = (parser.tokens.line, parser.tokens.word("a name")?);
-            if name == "reserved" && parser.tokens.eat("(") {
+            let (line, may_reserve) = (parser.tokens.line, parser.tokens.is_at("reserved"));
+            let name = parser.tokens.name("a name")?;
+            if may_reserve && parser.tokens.eat("(") {
                 return parser.separated(")", |parser| {
                     members.reserved.push(claim(parser.tokens.number(ID)?, line)?);
                     Ok(())
                 });
             }
-            if !names.insert(name) {
+            if !names.insert(String::from(&*name)) {
                 return Err(invalid(line, format_args!("the name `{name}` is used twice")));
             }
             let has_id = parser.tokens.eat("@");
@@ -145,11 +146,7 @@ impl<'a> Parser<'a> {
             }
             members.has_ids = has_id;
             let id = if has_id { parser.tokens.number(ID)? } else { members.items.len() as u32 };
-            members.items.push(Member {
-                id: claim(id, line)?,
-                name: name.into(),
-                content: content(parser)?,
-            });
+            members.items.push(Member { id: claim(id, line)?, name, content: content(parser)? });
             Ok(())
         })?;
         members.items.sort_unstable_by_key(|member| member.id);
@@ -183,10 +180,10 @@ impl<'a> Parser<'a> {
         if self.tokens.eat("[") {
             return self.array(depth + 1);
         }
-        match (self.tokens.word("a type")?, self.tokens.is_at("#")) {
-            (name, false) if is_built_in(name) => leaf_named(name)
-                .map_or_else(|| self.generic(name, depth + 1), |leaf| Ok(Type::Leaf(leaf))),
-            (name, _) => self.mention(name, line).map(Type::Named),
+        match (self.tokens.name("a type")?, self.tokens.is_at("#")) {
+            (name, false) if is_built_in(&name) => leaf_named(&name)
+                .map_or_else(|| self.generic(&name, depth + 1), |leaf| Ok(Type::Leaf(leaf))),
+            (name, _) => self.mention(&name, line).map(Type::Named),
         }
     }
 

@@ -3,6 +3,7 @@
 use alloc::string::{String, ToString};
 use core::fmt::{self, Debug, Display, Formatter};
 
+use super::names::print_name;
 use crate::schema::model::{
     self, Body, Definition, Field, LEAVES, ListKind, Members, Schema, Variant,
 };
@@ -148,7 +149,7 @@ fn print_members<T>(
 /// The name that the text knows it by.
 impl Display for Definition {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
+        print_name(&self.name, f)?;
         if self.ordinal > 1 { write!(f, "#{}", self.ordinal) } else { Ok(()) }
     }
 }

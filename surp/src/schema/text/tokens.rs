@@ -1,9 +1,11 @@
-//! Splits a schema's text into words and marks, and makes errors that name the line.
+//! Splits a schema's text into words, quoted names and marks, and makes errors that name the line.
 
 use core::fmt::Display;
 use core::str::FromStr;
 
+use super::names::{is_in_word, quoted_len, unquote};
 use crate::error::place::line_breaks;
+use crate::schema::model::Name;
 use crate::{Error, ErrorKind, Result};
 
 /// Names are copied into every change and error that mentions them.
@@ -36,6 +38,7 @@ impl<'a> Tokens<'a> {
             self.rest = self.rest.trim_start_matches(|c| !matches!(c, '\n' | '\r'));
         }
         let len = match self.rest.chars().next() {
+            Some('"') => quoted_len(self.rest),
             Some(mark) if !is_in_word(mark) => mark.len_utf8(),
             _ => self.rest.find(|c| !is_in_word(c)).unwrap_or(self.rest.len()),
         };
@@ -63,13 +66,16 @@ impl<'a> Tokens<'a> {
         if self.eat(token) { Ok(()) } else { Err(self.unexpected(format_args!("`{token}`"))) }
     }
 
-    pub(super) fn word(&mut self, expected: &str) -> Result<&'a str> {
-        let word = self.next;
-        if !word.starts_with(is_in_word) || word.len() > MAX_WORD_LEN {
-            return Err(self.unexpected(expected));
-        }
+    /// Takes a word, or any name in quotes.
+    pub(super) fn name(&mut self, expected: &str) -> Result<Name> {
+        let name = match self.next {
+            word if word.starts_with(is_in_word) => Some(Name::bare(word)),
+            other => unquote(other).map(Name::quoted),
+        };
+        let name = name.filter(|name| name.len() <= MAX_WORD_LEN);
+        let name = name.ok_or_else(|| self.unexpected(expected))?;
         self.advance();
-        Ok(word)
+        Ok(name)
     }
 
     pub(super) fn number<T: FromStr>(&mut self, expected: &str) -> Result<T> {
@@ -90,14 +96,4 @@ impl<'a> Tokens<'a> {
 
 pub(super) fn invalid(line: usize, cause: impl Display) -> Error {
     Error::new(ErrorKind::InvalidSchema, format_args!("line {line} of the schema: {cause}"))
-}
-
-/// Takes every Rust identifier, and nothing that could drive a terminal or reorder its text.
-fn is_in_word(c: char) -> bool {
-    match c {
-        '\0'..='\x7f' => c.is_ascii_alphanumeric() || c == '_',
-        '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}' => false,
-        '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => false,
-        _ => !c.is_control() && !c.is_whitespace(),
-    }
 }
