@@ -3,7 +3,9 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
-use syn::{DeriveInput, Expr, ExprPath, Lifetime, Path, Type, parse_quote};
+use syn::{
+    DeriveInput, Expr, ExprPath, Lifetime, LitStr, Macro, MetaList, Path, Type, parse_quote,
+};
 
 /// Puts real brackets around a macro's `$expr`. The compiler ignores the invisible ones in a
 /// derive's output, so `$n * 2` would become `1 + 2 * 2`.
@@ -56,7 +58,9 @@ pub(crate) fn mark_generated(tokens: TokenStream) -> TokenStream {
 pub(crate) fn normalize(input: &DeriveInput) -> DeriveInput {
     let (ident, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
     let mut normal = input.clone();
-    Normalizer { own: parse_quote!(#ident #arguments) }.visit_derive_input_mut(&mut normal);
+    let turbofish = arguments.as_turbofish();
+    Normalizer { own: parse_quote!(#ident #arguments), own_path: quote!(#ident #turbofish) }
+        .visit_derive_input_mut(&mut normal);
     if input.generics.lifetimes().all(|own| own.lifetime.ident != "de") {
         FreeInputLifetime.visit_derive_input_mut(&mut normal);
     }
@@ -83,9 +87,46 @@ impl VisitMut for FreeInputLifetime {
 
 struct Normalizer {
     own: Type,
+    /// The type as `Name::<T>`, which is valid in types and in expressions alike.
+    own_path: TokenStream,
+}
+
+impl Normalizer {
+    /// Spells out `Self` in tokens that have not been parsed. Attributes may have code in quotes.
+    fn spell_out(&self, tokens: TokenStream, strings_are_code: bool) -> TokenStream {
+        let spell_out = |token: TokenTree| match &token {
+            TokenTree::Ident(ident) if ident == "Self" => self.own_path.clone(),
+            TokenTree::Group(group) => {
+                let inner = self.spell_out(group.stream(), strings_are_code);
+                let mut spelled = Group::new(group.delimiter(), inner);
+                spelled.set_span(group.span());
+                spelled.into_token_stream()
+            }
+            TokenTree::Literal(_) if strings_are_code => {
+                let text = syn::parse2::<LitStr>(token.to_token_stream());
+                match text.and_then(|text| text.parse()) {
+                    Ok(code) => LitStr::new(&self.spell_out(code, false).to_string(), token.span())
+                        .into_token_stream(),
+                    Err(_) => token.into(),
+                }
+            }
+            _ => token.into(),
+        };
+        tokens.into_iter().map(spell_out).collect()
+    }
 }
 
 impl VisitMut for Normalizer {
+    fn visit_meta_list_mut(&mut self, list: &mut MetaList) {
+        if list.path.is_ident("surp") {
+            list.tokens = self.spell_out(list.tokens.clone(), true);
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        call.tokens = self.spell_out(call.tokens.clone(), false);
+    }
+
     fn visit_type_mut(&mut self, ty: &mut Type) {
         visit_mut::visit_type_mut(self, ty);
         match ty {

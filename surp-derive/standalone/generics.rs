@@ -122,3 +122,52 @@ fn a_type_that_is_a_macro_call() {
     let read: Bag<'_, u8> = surp::decode(&bytes).unwrap();
     assert_eq!((read.0, read.1), (bag.0, bag.1));
 }
+
+#[test]
+fn self_in_an_attribute_or_a_macro_call_is_the_type() -> surp::Result<()> {
+    macro_rules! list {
+        ($item:ty) => { Vec<$item> };
+    }
+    trait Widen {
+        type Wide;
+    }
+    #[derive(Debug, PartialEq, Encode, Decode, View)]
+    struct Node<'a, T, const N: usize> {
+        name: &'a str,
+        #[surp(default = Self::usual)]
+        bare: usize,
+        #[surp(default = "Self::usual")]
+        quoted: usize,
+        #[surp(default, into = <Self as Widen>::Wide, try_from = "<Self as Widen>::Wide")]
+        narrow: u8,
+        #[surp(skip, default = <Self>::usual)]
+        skipped: usize,
+        value: Option<T>,
+    }
+    impl<T, const N: usize> Node<'_, T, N> {
+        fn usual() -> usize {
+            N
+        }
+    }
+    impl<T, const N: usize> Widen for Node<'_, T, N> {
+        type Wide = u64;
+    }
+    #[derive(Debug, PartialEq, Encode, Decode, View)]
+    enum Tree {
+        Fork(list!(Self), #[surp(default = Self::weight)] u8),
+    }
+    impl Tree {
+        fn weight() -> u8 {
+            1
+        }
+    }
+
+    let mut older = surp::encode(&("root",))?;
+    let view = surp::view::<Node<'_, u8, 7>>(&older)?;
+    assert_eq!((view.bare()?, view.quoted()?, view.narrow()?), (7, 7, 0));
+    surp::edit::<Node<'_, u8, 7>>(&mut older).set(|node| node.quoted(), &9)?;
+    let node: Node<'_, u8, 7> = surp::decode(&older)?;
+    assert_eq!((node.bare, node.quoted, node.skipped), (7, 9, 7));
+    round_trip(Tree::Fork(vec![Tree::Fork(vec![], 2)], 3));
+    Ok(())
+}
