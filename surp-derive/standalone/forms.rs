@@ -185,3 +185,63 @@ mod wrappers {
         Ok(())
     }
 }
+
+mod around_wrappers {
+    use surp::{Decode, Encode, View};
+
+    mod secret {
+        use super::*;
+
+        #[derive(Default, Encode, Decode, View)]
+        enum Level {
+            #[default]
+            Low,
+            High(u8),
+        }
+
+        #[derive(Default, Encode, Decode, View)]
+        #[surp(transparent)]
+        pub struct Grant(Level);
+
+        #[derive(Default, Encode, Decode, View)]
+        #[surp(transparent)]
+        pub(super) struct Grants<T>(Vec<(Level, T)>);
+
+        #[test]
+        fn the_module_of_the_private_type_still_views_it() -> surp::Result<()> {
+            let user = User::<u8> { grants: Grants(vec![(Level::High(1), 2)]), ..User::default() };
+            assert_eq!(surp::view::<User<u8>>(&surp::encode(&user)?)?.grants()?.get(0)?.1, 2);
+            Ok(())
+        }
+    }
+
+    #[derive(Default, Encode, Decode, View)]
+    #[surp(transparent)]
+    pub struct Twice(secret::Grant);
+
+    #[derive(Default, Encode, Decode, View)]
+    #[surp(transparent)]
+    struct PrivateTwice(Option<secret::Grant>);
+
+    #[derive(Encode, Decode, View)]
+    enum Event {
+        Granted(secret::Grant, Vec<secret::Grants<u8>>),
+    }
+
+    #[derive(Default, Encode, Decode, View)]
+    struct User<T> {
+        grants: secret::Grants<T>,
+        #[surp(default)]
+        wrapped: (Twice, PrivateTwice),
+        last: Option<Event>,
+        age: u8,
+    }
+
+    #[test]
+    fn a_field_may_wrap_a_type_that_is_private_to_another_module() -> surp::Result<()> {
+        let mut bytes = surp::encode(&User::<u8>::default())?;
+        surp::edit::<User<u8>>(&mut bytes).set(|user| user.age(), &40)?;
+        assert_eq!(surp::view::<User<u8>>(&bytes)?.age()?, 40);
+        Ok(())
+    }
+}

@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Ident, Member, Visibility, parse_quote};
+use syn::{Ident, Member, PredicateType, Visibility, WherePredicate, parse_quote};
 
 use super::field::{Stored, default_value};
 use super::{Context, Form, match_position, scoped};
@@ -40,17 +40,40 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             whole_parts(context, quote!(__cell.decode()), quote!())
         }
     };
+    let opaque = match context.form() {
+        Form::Transparent(_, field) => keep_opaque(context, field),
+        _ => quote!(),
+    };
     let items = quote! {
         type Ref = #view_type;
         type Item = #item;
         type Path = #path;
 
         #[inline]
-        fn view_cell(__cell: #private::Cell<#input>) -> #private::Result<#view_type> { #view }
+        fn view_cell(__cell: #private::Cell<#input>) -> #private::Result<#view_type> #opaque { #view }
     };
     let implementation = context.implement(quote!(#private::View<#input>), own, items);
     let hidden = scoped(context, quote!(#helpers #implementation));
     quote!(#public #hidden)
+}
+
+/// The `where` clause of a function that returns the view or the path of `field`.
+///
+/// The field's type may wrap a type that is private to another module, and no expression may have a
+/// private type. With this bound, the compiler does not look up which types the view and path are.
+fn keep_opaque(context: &Context<'_>, field: &Field) -> TokenStream {
+    let (Context { private, input, generics, .. }, ty) = (context, &field.ty);
+    // A second bound on the same type could be ambiguous, and the first already has this effect.
+    let mut predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let is_bounded = predicates.any(|predicate| {
+        matches!(predicate, WherePredicate::Type(PredicateType { bounded_ty, .. })
+            if quote!(#bounded_ty).to_string() == quote!(#ty).to_string())
+    });
+    if is_bounded || context.read_field(field).convert.is_some() {
+        return quote!();
+    }
+    // Without `for<>`, a type such as `<T>::Id` would parse as the clause's own parameters.
+    quote!(where for<> #ty: #private::View<#input>)
 }
 
 /// The parts of a wrapper that is viewed as the type of its `field`.
@@ -216,10 +239,11 @@ fn view_method(context: &Context<'_>, field: &Field) -> TokenStream {
     // Every type has these two from the prelude, by value, and a method by value is found first.
     let is_taken = ["into", "try_into"].contains(&&*field.name());
     let receiver = if is_taken { quote!(self) } else { quote!(&self) };
+    let opaque = keep_opaque(context, field);
     quote! {
         #[doc = #doc]
         #[inline]
-        #visibility fn #method(#receiver) -> #private::Result<#output> { #body }
+        #visibility fn #method(#receiver) -> #private::Result<#output> #opaque { #body }
     }
 }
 
@@ -234,9 +258,10 @@ fn record_path(context: &Context<'_>, name: &Ident, record: &Record) -> (TokenSt
             _ => quote!(<#ty as #private::View<#input>>::Path),
         };
         let (method, description) = (method_name(field), context.field_description(field));
+        let opaque = keep_opaque(context, field);
         quote! {
             #[inline]
-            #visibility fn #method(self) -> #output { self.0.field(const { &#description }) }
+            #visibility fn #method(self) -> #output #opaque { self.0.field(const { &#description }) }
         }
     });
     let (parameters, _, predicates) = context.generics.split_for_impl();
