@@ -53,11 +53,11 @@ impl Output {
         Ok(output)
     }
 
-    fn open(path: &Path) -> io::Result<Self> {
+    fn open(path: &Path) -> surp::Result<Self> {
         let (file, draft) = match Destination::open(path)? {
             Destination::Stdout => return Ok(Self::stdout()),
             Destination::Direct(file) => (file, None),
-            Destination::Draft(draft) => (draft.file.try_clone()?, Some(draft)),
+            Destination::Draft(draft) => (draft.file().try_clone()?, Some(draft)),
         };
         let is_file = is_file(&file);
         Ok(Self { draft, ..Self::on(file, is_file, path.display().to_string()) })

@@ -128,7 +128,7 @@ pub unsafe extern "C" fn surp_writer_finish(
             InMode::SelfDescribing(file) => file.finish(),
             InMode::Schema(file) => file.finish(),
         }?;
-        Ok(file.sync_all()?)
+        Ok(surp::file::sync_all(&file)?)
     })
 }
 

@@ -6,9 +6,12 @@ use std::vec::Vec;
 
 use super::compression::Compression;
 use super::config::Config;
-use super::header::{self, END, ESCAPED, HEADER_LEN, Header, Link, NO_SCHEMA, RECORDS, SCHEMA};
+use super::header::{
+    self, END, ESCAPED, HEADER_LEN, Header, Link, METADATA, NO_SCHEMA, RECORDS, SCHEMA,
+};
 use super::{footprint, mark};
 use crate::wire::header::open_whole;
+use crate::wire::limits::reserve;
 use crate::{Error, ErrorKind, Mode, Result, Schema};
 
 /// A schema recurs after this many times its own size, so that damage to one copy does not cost
@@ -55,6 +58,16 @@ impl Encoder {
             chain.use_schema(*id, Some(text));
         }
         Ok(Self { chain, config, schema })
+    }
+
+    /// Like [`new`](Self::new), and stores `metadata` before the records, for
+    /// [`Reader::metadata`](super::Reader::metadata). Surp gives these bytes no meaning, so start
+    /// them with something by which your program knows its own.
+    pub fn with_metadata(schema: Option<&Schema>, metadata: &[u8], config: Config) -> Result<Self> {
+        config.check_block_size(metadata.len())?;
+        let mut encoder = Self::new(schema, config)?;
+        encoder.chain.metadata(metadata)?;
+        Ok(encoder)
     }
 
     /// Makes a block of `message`, a list of `count` records, and gives the next bytes of the file
@@ -132,6 +145,20 @@ impl Chain {
         }
     }
 
+    /// Queues a block of metadata.
+    pub(super) fn metadata(&mut self, content: &[u8]) -> Result<()> {
+        let escaped = mark::find(content).map(|_| mark::escape(content)).transpose()?;
+        let payload = escaped.as_deref().unwrap_or(content);
+        reserve(&mut self.queue, HEADER_LEN + payload.len())?;
+        self.push(Header {
+            flags: if escaped.is_some() { ESCAPED } else { 0 },
+            content_len: content.len() as u32,
+            ..self.header(METADATA, payload)
+        });
+        self.queue.extend_from_slice(payload);
+        Ok(())
+    }
+
     /// What is queued, and then a block of `count` records.
     pub(super) fn records<'a>(
         &'a mut self,
@@ -148,7 +175,7 @@ impl Chain {
         let unescaped = if shrinks { &self.packed } else { message };
         let needs_escape = mark::find(unescaped).is_some();
         if needs_escape {
-            self.packed = mark::escape(unescaped);
+            self.packed = mark::escape(unescaped)?;
         }
         let is_packed = shrinks || needs_escape;
         self.push(Header {

@@ -20,6 +20,8 @@ pub(super) const HEADER_LEN: usize = 64;
 pub(super) const RECORDS: u8 = 1;
 pub(super) const SCHEMA: u8 = 2;
 pub(super) const END: u8 = 3;
+/// Earlier releases skip this kind.
+pub(super) const METADATA: u8 = 0x81;
 /// Later kinds from here on are skipped by a reader that does not know them.
 const FIRST_OPTIONAL: u8 = 0x80;
 

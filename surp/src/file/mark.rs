@@ -8,6 +8,9 @@ use std::vec::Vec;
 
 use memchr::memmem::{self, Finder};
 
+use crate::Result;
+use crate::wire::limits::with_capacity;
+
 /// No byte repeats, so two marks cannot overlap.
 pub(super) const MARK: [u8; 8] = *b"\xF7\xC1sync\xF5\xFE";
 /// All of the mark but its last byte. Escaping puts a [`BREAK`] after each.
@@ -36,8 +39,8 @@ pub(super) fn escaped_bound(len: u32) -> u64 {
     u64::from(len) + u64::from(len) / STEM.len() as u64
 }
 
-pub(super) fn escape(payload: &[u8]) -> Vec<u8> {
-    let mut escaped = Vec::with_capacity(payload.len());
+pub(super) fn escape(payload: &[u8]) -> Result<Vec<u8>> {
+    let mut escaped = with_capacity(payload.len() + stem_ends(payload).count())?;
     let mut copied = 0;
     for end in stem_ends(payload) {
         escaped.extend_from_slice(&payload[copied..end]);
@@ -45,7 +48,7 @@ pub(super) fn escape(payload: &[u8]) -> Vec<u8> {
         copied = end;
     }
     escaped.extend_from_slice(&payload[copied..]);
-    escaped
+    Ok(escaped)
 }
 
 /// Undoes [`escape`] into the empty `payload`. `None` if a break is missing.
@@ -74,7 +77,7 @@ mod tests {
         for choice in 0..pieces.len().pow(4) {
             let piece = |place| pieces[choice / pieces.len().pow(place) % pieces.len()];
             let payload = [piece(0), piece(1), piece(2), piece(3)].concat();
-            let escaped = escape(&payload);
+            let escaped = escape(&payload).unwrap();
 
             assert_eq!(find(&escaped), None);
             assert!(escaped.len() as u64 <= escaped_bound(payload.len() as u32));

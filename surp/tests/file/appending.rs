@@ -82,12 +82,14 @@ fn an_append_neither_destroys_bytes_nor_hides_records() {
             }
         }
         fs::write(&path, &before).unwrap();
-        let (readable, sound) = (read(&before).0, salvage(&before).0);
+        let (readable, (sound, damage)) = (read(&before).0, salvage(&before));
 
         let mut writer = Writer::append(&path, Config::new()).unwrap_or_else(|error| {
             refusals += 1;
             assert_eq!(error.kind(), ErrorKind::Corrupt);
-            assert!(error.message().contains("Config::repair") && sound.len() > readable.len());
+            assert!(error.message().contains("Config::repair"));
+            let is_finished = damage.iter().any(|it| it.record_range().is_some());
+            assert!(sound.len() > readable.len() || is_finished);
             assert_eq!(fs::read(&path).unwrap(), before);
             Writer::append(&path, Config::new().repair(true)).unwrap()
         });
@@ -111,6 +113,7 @@ fn a_damaged_last_block_moves_aside_however_large_it_is() {
     let mut file = writer.finish().unwrap();
     let start = blocks(&file)[1].start;
     file[1 << 20] ^= 1;
+    file.truncate(file.len() - BLOCK_HEADER_LEN);
 
     for name in [format!("events.surp.torn-{start}"), format!("events.surp.torn-{start}-2")] {
         fs::write(&path, &file).unwrap();

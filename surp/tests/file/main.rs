@@ -7,12 +7,14 @@ mod crashes;
 mod damage;
 mod format;
 mod live;
+mod metadata;
 #[cfg(feature = "derive")]
 mod misfits;
 #[cfg(feature = "derive")]
 mod moved_ids;
 mod positions;
 mod ranges;
+mod replacing;
 mod saves;
 #[cfg(feature = "derive")]
 mod schema_mode;

@@ -1,52 +1,57 @@
-//! Keeps a second appender out.
+//! The lock that an appender holds, which keeps out other appenders and replacements.
 
 use core::time::Duration;
 use std::fs::{File, TryLockError};
-use std::thread;
+use std::{process, thread};
 
+use crate::wire::raw::files::{Sharing, try_lock, unlock};
 use crate::{Error, ErrorKind, Result};
 
-/// How many milliseconds to wait for a reader that takes the lock to see if a writer has it.
+/// How many milliseconds an appender waits for those who share the lock for a moment.
 const PATIENCE: usize = 100;
 
 /// Unlocks when dropped. Closing the file is not enough: a child process that another thread is
 /// starting would keep the lock alive for a moment.
+///
+/// Where the file system has no locks, it holds nothing. Systems disagree on the error for that
+/// case, so only `WouldBlock` is a refusal.
 pub(super) struct Lock {
-    file: File,
-    /// False where the file system has no locks.
-    is_held: bool,
-    /// How long the file is if no other writer is at work.
-    pub(super) file_len: u64,
+    pub(super) file: File,
+    /// A forked child shares its parent's lock, and must leave it alone.
+    process: u32,
 }
 
 impl Lock {
-    pub(super) fn take(file: &File) -> Result<Self> {
-        let file = file.try_clone()?;
+    /// The lock of the file's one writer.
+    pub(super) fn exclusive(file: File) -> Result<Self> {
         for _ in 0..PATIENCE {
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) if file.try_lock_shared().is_err() => break,
-                Err(TryLockError::WouldBlock) => file.unlock()?,
-                // Systems disagree on the error for "no locks here".
-                taken => return Ok(Self { file, is_held: taken.is_ok(), file_len: 0 }),
+            match try_lock(&file, Sharing::Exclusive) {
+                Err(TryLockError::WouldBlock) if is_locked(&file) => break,
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+                _ => return Ok(Self { file, process: process::id() }),
             }
-            thread::sleep(Duration::from_millis(1));
         }
         Err(locked())
     }
 
-    /// Without a lock, a change of length is the only sign of another writer.
-    pub(super) fn before_adding(&mut self, len: usize) -> Result<()> {
-        if !self.is_held && self.file.metadata()?.len() != self.file_len {
-            return Err(locked());
+    /// A lock that only keeps writers out.
+    pub(super) fn shared(file: File) -> Result<Self> {
+        match try_lock(&file, Sharing::Shared) {
+            Err(TryLockError::WouldBlock) => Err(locked()),
+            _ => Ok(Self { file, process: process::id() }),
         }
-        self.file_len += len as u64;
-        Ok(())
+    }
+
+    pub(super) fn is_inherited(&self) -> bool {
+        self.process != process::id()
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        _ = self.file.unlock();
+        if !self.is_inherited() {
+            _ = unlock(&self.file);
+        }
     }
 }
 
@@ -55,28 +60,10 @@ impl Drop for Lock {
 ///
 /// This shares the lock for a moment, so do not pass a handle that holds the lock itself.
 pub fn is_locked(file: &File) -> bool {
-    let probe = file.try_lock_shared().inspect(|()| _ = file.unlock());
+    let probe = try_lock(file, Sharing::Shared).inspect(|()| _ = unlock(file));
     matches!(probe, Err(TryLockError::WouldBlock))
 }
 
-fn locked() -> Error {
-    Error::new(ErrorKind::Locked, "another writer is appending to this file")
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn without_a_lock_another_writer_is_noticed() {
-        let mut file = tempfile::tempfile().unwrap();
-        let mut lock = Lock { file: file.try_clone().unwrap(), is_held: false, file_len: 0 };
-        for bytes in [&b"ours"[..], b"ours, and theirs"] {
-            lock.before_adding(4).unwrap();
-            file.write_all(bytes).unwrap();
-        }
-        assert_eq!(lock.before_adding(4).unwrap_err().kind(), ErrorKind::Locked);
-    }
+pub(super) fn locked() -> Error {
+    Error::new(ErrorKind::Locked, "the file is locked: another writer is appending to it")
 }

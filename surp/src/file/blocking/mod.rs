@@ -1,9 +1,12 @@
 //! Shells around the encoder and the decoder, for `Read`, `Write` and `File`.
 
 mod append;
+pub(super) mod disk;
+mod guard;
 pub(super) mod lock;
 pub(super) mod reader;
 pub(super) mod records;
+pub(super) mod replace;
 pub(super) mod save;
 pub(super) mod schema_writer;
 mod schemas;

@@ -90,6 +90,12 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn next_block(&mut self) -> Result<Option<Block<'_>>> {
+        self.wait_for_block()?;
+        Ok(self.decoder.take_block())
+    }
+
+    /// Reads until a block is ready, or no more will come.
+    fn wait_for_block(&mut self) -> Result<()> {
         let mut waited = Duration::ZERO;
         while let Err(error) = self.fill() {
             let Some(patience) = self.patience.filter(|_| error.kind() == ErrorKind::Unfinished)
@@ -110,7 +116,7 @@ impl<R: Read> Reader<R> {
             thread::sleep(nap);
             waited += nap;
         }
-        Ok(self.decoder.take_block())
+        Ok(())
     }
 
     /// Gives the decoder all that it wants.
@@ -142,8 +148,8 @@ impl<R: Read> Reader<R> {
 
     /// Writes the records that are left as a new, finished file, and returns how many there were.
     ///
-    /// Blocks keep their mode, schema and compression. With [`salvage`](Self::salvage) this
-    /// repairs a file, and needs none of its types.
+    /// Blocks keep their mode, schema and compression, and the file its metadata. With
+    /// [`salvage`](Self::salvage) this repairs a file, and needs none of its types.
     ///
     /// ```
     /// # use surp::file::{Config, Reader, Writer};
@@ -156,6 +162,12 @@ impl<R: Read> Reader<R> {
     /// ```
     pub fn copy_to(&mut self, writer: impl Write) -> Result<u64> {
         let mut sink = Sink::new(writer)?;
+        self.decoder.wants_metadata = true;
+        self.wait_for_block()?;
+        self.decoder.wants_metadata = false;
+        if let Some(metadata) = self.decoder.metadata.take() {
+            sink.write_metadata(&metadata)?;
+        }
         while let Some(block) = self.next_block()? {
             sink.use_schema(block.frame.header.schema, block.schema_text())?;
             let config = Config::new().options(block.options).compression(block.compression);

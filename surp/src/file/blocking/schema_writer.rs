@@ -9,8 +9,8 @@ use std::path::Path;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::append;
 use super::sink::Sink;
+use super::{append, replace};
 use crate::file::config::Config;
 use crate::file::header;
 use crate::schema_mode::batch::Snapshots;
@@ -246,6 +246,11 @@ impl<T: Encode> SchemaWriter<File, T> {
         })
     }
 
+    /// As [`Writer::replace`](crate::file::Writer::replace).
+    pub fn replace(path: impl AsRef<Path>, config: Config) -> Result<Self> {
+        Self::open(&Schema::of::<T>(), config, |_| replace::open_log(path.as_ref()))
+    }
+
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).
     pub fn torn_tail(&self) -> Option<Range<u64>> {
         self.sink.removed.bytes.clone()
@@ -264,7 +269,9 @@ impl<T: Encode> SchemaWriter<File, T> {
 
 impl<W: Write, T: Encode> Drop for SchemaWriter<W, T> {
     fn drop(&mut self) {
-        _ = self.flush();
+        if self.sink.flushes_on_drop() {
+            _ = self.flush();
+        }
     }
 }
 

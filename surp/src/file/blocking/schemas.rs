@@ -1,4 +1,4 @@
-//! Lists a file's schemas, by hopping from header to header.
+//! Finds a file's schemas and metadata, by hopping from header to header.
 
 use std::collections::HashMap;
 use std::io::{Read, Seek};
@@ -7,10 +7,12 @@ use std::vec::Vec;
 
 use super::reader::Reader;
 use super::seek::read_at;
-use crate::Result;
 use crate::file::config::Config;
 use crate::file::damage::is_damage;
-use crate::file::header::{self, END, FILE_HEADER_LEN, HEADER_LEN, Header, SCHEMA};
+use crate::file::header::{
+    self, END, FILE_HEADER_LEN, HEADER_LEN, Header, METADATA, NO_SCHEMA, SCHEMA,
+};
+use crate::{ErrorKind, Result};
 
 impl<R: Read + Seek> Reader<R> {
     /// The text of each schema in a file, once, with the one that was written last at the end. A
@@ -55,5 +57,43 @@ impl<R: Read + Seek> Reader<R> {
         let mut schemas = Vec::from_iter(found.into_values());
         schemas.sort_unstable();
         Ok(schemas.into_iter().map(|(_, text)| text).collect())
+    }
+
+    /// The bytes that [`Encoder::with_metadata`](crate::file::Encoder::with_metadata) stored, if any.
+    /// It reads only the start of the file, and no records.
+    ///
+    /// They go with the file's first schema. If [`schemas`](Self::schemas) gives more than one,
+    /// records of another schema were appended later.
+    ///
+    /// ```
+    /// use std::io::Cursor;
+    /// use surp::file::{Config, Encoder, Reader};
+    ///
+    /// let schema = surp::Schema::of::<f32>();
+    /// let file = Encoder::with_metadata(Some(&schema), b"unit: metres", Config::new())?.finish();
+    ///
+    /// let metadata = Reader::metadata(Cursor::new(file), Config::new())?;
+    /// assert_eq!(metadata.unwrap(), b"unit: metres");
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn metadata(mut reader: R, config: Config) -> Result<Option<Vec<u8>>> {
+        header::check_file_header(&read_at(&mut reader, 0, FILE_HEADER_LEN)?)?;
+        let mut header_at = |at| read_at(&mut reader, at, HEADER_LEN).map(|it| Header::parse(&it));
+        let first = FILE_HEADER_LEN as u64;
+        let (start, schema) = match header_at(first)? {
+            Some(header) if header.kind == SCHEMA => (first + header.block_len(), header.schema),
+            _ => (first, NO_SCHEMA),
+        };
+        if !header_at(start)?.is_some_and(|it| it.kind == METADATA && it.schema == schema) {
+            return Ok(None);
+        }
+        let mut block = Reader::range(reader, start..start + 1, config)?;
+        block.decoder.wants_metadata = true;
+        let outcome = block.next_block().map(drop);
+        match (block.decoder.metadata, outcome) {
+            // A fault after the block is for a reader of the records to report, as is an early end.
+            (None, Err(error)) if error.kind() != ErrorKind::Truncated => Err(error),
+            (metadata, _) => Ok(metadata.map(|it| it.content)),
+        }
     }
 }

@@ -2,19 +2,24 @@
 
 use core::ops::Range;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, IoSlice, Write};
 use std::path::PathBuf;
 
-use super::lock::Lock;
+use super::guard::Guard;
+use super::replace::Replacement;
 use crate::file::config::Config;
 use crate::file::encoder::Chain;
 use crate::file::header::Header;
+use crate::file::metadata::Metadata;
+use crate::wire::raw::files::sync;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Sink<W> {
     out: Destination<W>,
     chain: Chain,
     pub(super) removed: Removed,
+    /// What puts the file in the place of an old one, at the first flush.
+    pub(super) replacement: Option<Replacement>,
 }
 
 /// What `append` took off the end of the file.
@@ -27,12 +32,17 @@ pub(super) struct Removed {
 impl<W: Write> Sink<W> {
     /// Starts a file.
     pub(super) fn new(out: W) -> Result<Self> {
-        let mut sink = Self::on(out, None, Chain::new());
+        Self::start(out, None)
+    }
+
+    pub(super) fn start(out: W, guard: Option<Guard>) -> Result<Self> {
+        let mut sink = Self::on(out, guard, Chain::new());
         sink.out.write([sink.chain.take_queue()]).map(|()| sink)
     }
 
-    pub(super) fn on(out: W, lock: Option<Lock>, chain: Chain) -> Self {
-        Self { out: Destination(Some((out, lock))), chain, removed: Removed::default() }
+    pub(super) fn on(out: W, guard: Option<Guard>, chain: Chain) -> Self {
+        let out = Destination(Some((out, guard)));
+        Self { out, chain, removed: Removed::default(), replacement: None }
     }
 
     /// How many records the blocks so far hold.
@@ -43,6 +53,12 @@ impl<W: Write> Sink<W> {
     /// Labels the blocks that follow with the schema `id`, and writes its `text` if that is due.
     pub(super) fn use_schema(&mut self, id: u64, text: Option<&str>) -> Result<()> {
         self.chain.use_schema(id, text);
+        self.out.write([self.chain.take_queue()])
+    }
+
+    pub(super) fn write_metadata(&mut self, metadata: &Metadata) -> Result<()> {
+        self.chain.use_schema(metadata.schema, metadata.schema_text.as_deref());
+        self.chain.metadata(&metadata.content)?;
         self.out.write([self.chain.take_queue()])
     }
 
@@ -66,47 +82,88 @@ impl<W: Write> Sink<W> {
         if self.out.0.is_some() { Ok(()) } else { Err(closed()) }
     }
 
+    /// Whether a writer that is dropped should flush. One that has not yet replaced its old file
+    /// may hold only part of what was meant to.
+    pub(super) fn flushes_on_drop(&self) -> bool {
+        self.out.0.is_some() && self.replacement.is_none()
+    }
+
     #[cfg(feature = "tokio")]
     pub(super) fn output(&mut self) -> Result<&mut W> {
-        self.out.0.as_mut().map(|(out, _lock)| out).ok_or_else(closed)
+        self.out.0.as_mut().map(|(out, _guard)| out).ok_or_else(closed)
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
-        self.out.attempt(0, W::flush)
+        self.out.attempt(|out, guard| {
+            out.flush()?;
+            let Some(replacement) = self.replacement.take() else { return Ok(()) };
+            check(guard)?;
+            replacement.commit()?;
+            check(guard)
+        })
     }
 
     /// Writes the end mark, and gives the writer back.
     pub(super) fn finish(&mut self) -> Result<W> {
         self.out.write([self.chain.end()])?;
         self.flush()?;
-        self.out.0.take().map(|(out, _lock)| out).ok_or_else(closed)
+        self.out.0.take().map(|(out, _guard)| out).ok_or_else(closed)
     }
 }
 
 impl Sink<File> {
     /// A failed sync may have dropped data that a later one would not report, so it is final too.
     pub(super) fn sync(&mut self) -> Result<()> {
-        self.out.attempt(0, |file| file.sync_data())
+        self.out.attempt(|file, guard| {
+            sync(file, File::sync_data)?;
+            check(guard)
+        })
     }
 }
 
 /// `None` once finished, or after a failure.
-struct Destination<W>(Option<(W, Option<Lock>)>);
+struct Destination<W>(Option<(W, Option<Guard>)>);
 
 impl<W: Write> Destination<W> {
     fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<()> {
-        let len = parts.iter().map(|part| part.len()).sum();
-        self.attempt(len, |out| parts.iter().try_for_each(|part| out.write_all(part)))
+        let len = parts.iter().map(|part| part.len() as u64).sum();
+        self.attempt(|out, guard| match guard {
+            Some(guard) if len > 0 => {
+                guard.check()?;
+                write_together(out, &mut parts.map(IoSlice::new))?;
+                guard.confirm(len)
+            }
+            _ => Ok(parts.iter().try_for_each(|part| out.write_all(part))?),
+        })
     }
 
-    /// Runs a `step` that adds `len` bytes, and is left empty if that fails or panics.
-    fn attempt(&mut self, len: usize, step: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {
-        let (mut out, mut lock) = self.0.take().ok_or_else(closed)?;
-        lock.iter_mut().try_for_each(|lock| lock.before_adding(len))?;
-        step(&mut out)?;
-        self.0 = Some((out, lock));
+    /// Runs `step`, and is left empty if that fails or panics.
+    fn attempt(
+        &mut self,
+        step: impl FnOnce(&mut W, &mut Option<Guard>) -> Result<()>,
+    ) -> Result<()> {
+        let (mut out, mut guard) = self.0.take().ok_or_else(closed)?;
+        step(&mut out, &mut guard)?;
+        self.0 = Some((out, guard));
         Ok(())
     }
+}
+
+fn check(guard: &mut Option<Guard>) -> Result<()> {
+    guard.as_mut().map_or(Ok(()), Guard::check)
+}
+
+/// Writes a block's header and payload with one system call, which pays for the guard's calls.
+fn write_together(out: &mut impl Write, mut parts: &mut [IoSlice<'_>]) -> io::Result<()> {
+    while !parts.is_empty() {
+        match out.write_vectored(parts) {
+            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+            Ok(len) => IoSlice::advance_slices(&mut parts, len),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }
 
 #[cold]

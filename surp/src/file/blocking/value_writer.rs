@@ -6,9 +6,9 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::append;
 use super::schema_writer::SchemaWriter;
 use super::sink::Sink;
+use super::{append, replace};
 use crate::file::config::Config;
 use crate::schema_mode::batch::Snapshots;
 use crate::{Result, Schema, Value};
@@ -45,7 +45,15 @@ pub struct ValueWriter<W: Write> {
 impl<W: Write> ValueWriter<W> {
     /// Starts a file on `writer`, which needs no buffering. `schema` describes one record.
     pub fn new(writer: W, schema: &Schema, config: Config) -> Result<Self> {
-        let blocks = SchemaWriter::open(schema, config, |_| Sink::new(writer))?;
+        Self::open(schema, config, |_| Sink::new(writer))
+    }
+
+    fn open(
+        schema: &Schema,
+        config: Config,
+        open_sink: impl FnOnce(&str) -> Result<Sink<W>>,
+    ) -> Result<Self> {
+        let blocks = SchemaWriter::open(schema, config, open_sink)?;
         Ok(Self { blocks, schema: schema.clone(), config })
     }
 
@@ -78,12 +86,12 @@ impl ValueWriter<File> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn append(path: impl AsRef<Path>, schema: &Schema, config: Config) -> Result<Self> {
-        let open = |text: &str| append::open(path.as_ref(), Some(text), &config);
-        Ok(Self {
-            blocks: SchemaWriter::open(schema, config, open)?,
-            schema: schema.clone(),
-            config,
-        })
+        Self::open(schema, config, |text| append::open(path.as_ref(), Some(text), &config))
+    }
+
+    /// As [`Writer::replace`](crate::file::Writer::replace).
+    pub fn replace(path: impl AsRef<Path>, schema: &Schema, config: Config) -> Result<Self> {
+        Self::open(schema, config, |_| replace::open_log(path.as_ref()))
     }
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::append;
 use super::sink::Sink;
+use super::{append, replace};
 use crate::Result;
 use crate::file::config::Config;
 use crate::self_describing::ser::batch::Batch;
@@ -80,7 +80,7 @@ impl<W: Write> Writer<W> {
 
     /// Flushes, marks the end of the file and gives back the underlying writer.
     ///
-    /// This does not wait for the disk. For that, call [`File::sync_all`] on the result.
+    /// This does not wait for the disk. For that, call [`sync_all`](crate::file::sync_all) on the result.
     pub fn finish(mut self) -> Result<W> {
         self.end_block()?;
         self.sink.finish()
@@ -105,11 +105,12 @@ impl Writer<File> {
     /// Opens the file at `path` to add records to it, or creates it.
     ///
     /// The file is locked until the writer ends, and a second appender gets
-    /// [`Locked`](crate::ErrorKind::Locked). Where the file system has no locks, a writer gets that
-    /// error once it sees that another has changed the file's length.
+    /// [`Locked`](crate::ErrorKind::Locked). Before each block the writer checks that the file is
+    /// as it left it. It fails with [`WrongFile`](crate::ErrorKind::WrongFile) if the file was cut
+    /// or deleted, and with `Locked` if the file has grown or this process is a forked child.
     ///
     /// The last 256 blocks are checked, or as many as cover 4 MiB. A torn or damaged end moves to
-    /// a [`side_file`](Self::side_file). Damage with sound blocks after it is a
+    /// a [`side_file`](Self::side_file). Damage before a sound block or end mark is a
     /// [`Corrupt`](crate::ErrorKind::Corrupt) error, unless you ask for [`Config::repair`]. Damage
     /// further back is neither noticed nor touched.
     ///
@@ -126,6 +127,31 @@ impl Writer<File> {
     pub fn append(path: impl AsRef<Path>, config: Config) -> Result<Self> {
         config.compression.codec()?;
         Ok(Self::on(append::open(path.as_ref(), None, &config)?, config))
+    }
+
+    /// Starts a log that takes the place of the file at `path`, as a
+    /// [`Replacement`](crate::file::Replacement) does, when it is first flushed, synced or finished.
+    ///
+    /// Until then the old file stays, locked, and a writer that is dropped leaves it there. From
+    /// then on, or at once if there is no old file, the writer is as one from
+    /// [`append`](Self::append).
+    ///
+    /// ```
+    /// # use surp::file::{Config, Writer, from_path, to_path};
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("events.surp");
+    /// to_path(&path, "old")?;
+    /// let mut log = Writer::replace(&path, Config::new())?;
+    /// log.write("new")?;
+    /// assert_eq!(from_path::<String>(&path)?, "old");
+    ///
+    /// log.finish()?;
+    /// assert_eq!(from_path::<String>(&path)?, "new");
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn replace(path: impl AsRef<Path>, config: Config) -> Result<Self> {
+        config.compression.codec()?;
+        Ok(Self::on(replace::open_log(path.as_ref())?, config))
     }
 
     /// The bytes that [`append`](Self::append) removed because they were torn or damaged.
@@ -151,7 +177,7 @@ impl Writer<File> {
 
 impl<W: Write> Drop for Writer<W> {
     fn drop(&mut self) {
-        if self.sink.check_open().is_ok() {
+        if self.sink.flushes_on_drop() {
             _ = self.flush();
         }
     }

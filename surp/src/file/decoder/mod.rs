@@ -15,9 +15,13 @@ use super::block::Block;
 use super::compression::Compression;
 use super::config::Config;
 use super::damage::Damage;
-use super::header::{self, FILE_HEADER_LEN, Frame, Header, RECORDS, SCHEMA, error_at};
+use super::header::{
+    self, ESCAPED, FILE_HEADER_LEN, Frame, Header, METADATA, RECORDS, SCHEMA, error_at,
+};
+use super::metadata::Metadata;
 use super::position::Position;
 use super::stored_schema::StoredSchema;
+use crate::wire::limits::with_capacity;
 use crate::{Error, ErrorKind, Result};
 
 /// Turns a file's bytes into checked blocks, and leaves the reading to you.
@@ -59,6 +63,9 @@ pub struct Decoder {
     pub(super) position: Position,
     /// Blocks that end before this record are passed over, until one is taken.
     pub(super) first_record: u64,
+    /// Whether to keep a metadata block that comes before any records. Others pass over it.
+    pub(super) wants_metadata: bool,
+    pub(super) metadata: Option<Metadata>,
 }
 
 impl Decoder {
@@ -100,6 +107,8 @@ impl Decoder {
             taken: None,
             position,
             first_record: 0,
+            wants_metadata: false,
+            metadata: None,
         }
     }
 
@@ -203,8 +212,27 @@ impl Decoder {
             let is_wanted = link.records.saturating_add(count.max(1).into()) > self.first_record;
             if kind == SCHEMA || kind == RECORDS && is_wanted {
                 self.open(frame).map_err(|error| error.in_file_at(frame.start))?;
+            } else if kind == METADATA && link.records == 0 && self.wants_metadata {
+                self.keep_metadata(frame).map_err(|error| error.in_file_at(frame.start))?;
             }
         }
+        Ok(())
+    }
+
+    fn keep_metadata(&mut self, frame: Frame) -> Result<()> {
+        self.wants_metadata = false;
+        // A reader must pass over this kind of block whatever its flags and compression are.
+        if frame.header.flags & !ESCAPED != 0 || frame.header.codec != Compression::None as u8 {
+            return Ok(());
+        }
+        let payload = self.frames.payload(frame);
+        self.unpacker.unpack(frame, payload)?;
+        let mut content = with_capacity(frame.header.content_len as usize)?;
+        content.extend_from_slice(self.unpacker.content(frame, payload));
+        let schema = frame.header.schema;
+        let schema_text =
+            self.schema.as_ref().filter(|it| it.id == schema).map(|it| it.text.clone());
+        self.metadata = Some(Metadata { content, schema, schema_text });
         Ok(())
     }
 

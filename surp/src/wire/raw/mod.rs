@@ -5,6 +5,8 @@ mod append;
 mod bounds;
 mod cast;
 mod copy;
+#[cfg(feature = "std")]
+pub(crate) mod files;
 mod forever;
 mod join;
 mod plain;

@@ -1,56 +1,56 @@
 //! Opens a file for appending: locks it, checks its end, and sets aside what is damaged there.
 
-pub(super) mod side_file;
+mod side_file;
 mod tail;
 
 use std::collections::HashSet;
 use std::format;
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use self::tail::{Tail, read};
-use super::lock::Lock;
+use super::disk::sync_directory_of;
+use super::guard::{self, Guard};
 use super::reader::Reader;
 use super::sink::{Removed, Sink};
 use crate::file::config::Config;
 use crate::file::encoder::Chain;
 use crate::file::header::{self, END, FILE_HEADER_LEN, Frame, SCHEMA, error_at};
 use crate::file::stored_schema::check_ids;
+use crate::wire::raw::files::sync;
 use crate::{Error, ErrorKind, Mode, Result};
 
 /// The file at `path`, ready for its next block. `schema` is the text of the new records' schema.
 ///
 /// The file is changed only once nothing can refuse it.
 pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result<Sink<File>> {
-    let mut file =
-        File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    let mut lock = Lock::take(&file)?;
-    let len = file.metadata()?.len();
+    let (mut file, mut guard) = open_locked(path)?;
+    let len = guard.len();
     let mut removed = Removed::default();
     let tail = match header::check_file_header(&read(&file, 0..FILE_HEADER_LEN as u64)?) {
         Err(error) if error.kind() == ErrorKind::Truncated => {
             // The name comes first, so that a file with a whole header has a durable one.
-            side_file::sync_directory_of(path)?;
-            file.rewind()?;
+            sync_directory_of(path)?;
+            guard.cut(0)?;
             file.write_all(&header::file_header())?;
-            file.sync_data()?;
+            guard.confirm(FILE_HEADER_LEN as u64)?;
+            sync(&file, File::sync_data)?;
             removed.bytes = (len > 0).then_some(0..len);
             Tail::default()
         }
         checked => checked.and_then(|()| Tail::read(&file, len, config))?,
     };
     let previous = tail.linked.last();
-    let keep = previous.map_or(FILE_HEADER_LEN as u64, |it| it.end());
-    check(&tail, keep, schema, config)?;
+    let keep = tail.linked_end();
+    check(&tail, schema, config)?;
     if let Some(text) = schema.filter(|_| config.check_ids) {
         check_schemas(&file, &tail, text, config)?;
     }
 
     // The end mark goes too, or a later cut just after it would look like a clean end.
     let mut chain = Chain::after(previous.map(|it| it.header));
-    let end_mark = tail.last.filter(|it| it.start == keep && it.header.link == chain.link);
-    let torn = end_mark.map_or(keep, Frame::end)..len;
+    let torn = tail.end_mark().map_or(keep, Frame::end)..len;
     let mut side = None;
     if !torn.is_empty() {
         let (side_file, side_path) = side_file::save(&file, path, torn.start).map_err(|error| {
@@ -60,8 +60,7 @@ pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result
         (side, removed.side_file) = (Some(side_file), Some(side_path));
         removed.bytes = Some(torn.clone());
     }
-    file.set_len(keep)?;
-    lock.file_len = file.seek(SeekFrom::Start(keep))?;
+    guard.cut(keep)?;
 
     // Where the checked blocks hold no copy of the schema, one is due.
     if let Some(copy) = tail.linked.iter().rfind(|it| it.header.kind == SCHEMA)
@@ -69,7 +68,7 @@ pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result
     {
         chain.bytes_since_schema = keep - copy.end();
     }
-    let mut sink = Sink::on(file, Some(lock), chain);
+    let mut sink = Sink::on(file, Some(guard), chain);
     sink.removed = removed;
     if let Some(side) = side {
         restore(&tail, &side, torn.start, &mut sink)?;
@@ -77,7 +76,22 @@ pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result
     Ok(sink)
 }
 
-fn check(tail: &Tail, keep: u64, schema: Option<&str>, config: &Config) -> Result<()> {
+fn open_locked(path: &Path) -> Result<(File, Guard)> {
+    let open = || -> Result<_> {
+        let file = guard::open_options().create(true).truncate(false).open(path)?;
+        Guard::new(&file).map(|guard| (file, guard))
+    };
+    match open()? {
+        // A replacement held the lock, and has taken the file's name since it was opened.
+        (file, guard) if !guard.is_named() => {
+            drop((file, guard));
+            open()
+        }
+        opened => Ok(opened),
+    }
+}
+
+fn check(tail: &Tail, schema: Option<&str>, config: &Config) -> Result<()> {
     for Frame { header, .. } in tail.last.iter().chain(&tail.linked).chain(&tail.stranded) {
         header.check_known()?;
         let advice = match (header.mode(), schema) {
@@ -87,10 +101,10 @@ fn check(tail: &Tail, keep: u64, schema: Option<&str>, config: &Config) -> Resul
         };
         return Err(Error::new(ErrorKind::WrongMode, format_args!("this file {advice}")));
     }
-    if !tail.stranded.is_empty() && !config.repair {
+    if tail.has_inner_damage() && !config.repair {
         let message = "the file is damaged before its last sound block, so a reader would not reach \
             new records; append with `Config::repair`, or copy the file with `surp salvage`";
-        return Err(error_at(keep, ErrorKind::Corrupt, message));
+        return Err(error_at(tail.linked_end(), ErrorKind::Corrupt, message));
     }
     Ok(())
 }

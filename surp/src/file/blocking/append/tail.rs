@@ -4,13 +4,14 @@
 use core::mem::replace;
 use core::ops::Range;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom};
 use std::vec::Vec;
 
 use crate::Result;
 use crate::file::config::Config;
 use crate::file::header::{self, END, FILE_HEADER_LEN, Frame, HEADER_LEN, Link};
 use crate::file::mark::SEARCH_STEP;
+use crate::wire::limits::with_capacity;
 
 /// The check goes back this many blocks from the last, or until it has covered this many bytes.
 const CHECKED_BLOCKS: usize = 256;
@@ -54,6 +55,24 @@ impl Tail {
         Ok(tail.split(FILE_HEADER_LEN as u64, Link::first()))
     }
 
+    /// Where the linked blocks end.
+    pub(super) fn linked_end(&self) -> u64 {
+        self.linked.last().map_or(FILE_HEADER_LEN as u64, |last| last.end())
+    }
+
+    /// The last sound block, if it is an end mark that follows the linked blocks as it should.
+    pub(super) fn end_mark(&self) -> Option<Frame> {
+        let link = self.linked.last().map_or(Link::first(), |last| last.header.next_link());
+        self.last.filter(|last| last.start == self.linked_end() && last.header.link == link)
+    }
+
+    /// Whether a sound block follows a fault, which is then no torn end. An end mark counts, since
+    /// it shows that the blocks before it were written whole.
+    pub(super) fn has_inner_damage(&self) -> bool {
+        let is_cut_off = |last: Frame| last.end() > self.linked_end() && self.end_mark().is_none();
+        !self.stranded.is_empty() || self.last.is_some_and(is_cut_off)
+    }
+
     /// Says whether the check has now gone far enough.
     fn add_earlier(&mut self, frame: Frame) -> bool {
         self.last.get_or_insert(frame);
@@ -78,9 +97,8 @@ impl Tail {
 }
 
 /// As much of `range` as the file has.
-pub(super) fn read(mut file: &File, range: Range<u64>) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact((range.end - range.start) as usize)?;
+pub(super) fn read(mut file: &File, range: Range<u64>) -> Result<Vec<u8>> {
+    let mut bytes = with_capacity((range.end - range.start) as usize)?;
     file.seek(SeekFrom::Start(range.start))?;
     file.take(range.end - range.start).read_to_end(&mut bytes)?;
     Ok(bytes)
