@@ -19,7 +19,7 @@ INTEGERS = {*range(0x00, 0x20), *range(0x80, 0xA8)}
 BASES = {*range(0x00, 0x20), *range(0x80, 0x88), *range(0x90, 0x98)}
 BOOLEANS = {0xA8, 0xA9, 0xAA}
 PLAIN_TEXT = {*range(0x40, 0x80), 0xAD}
-RECORDS = {*range(0x20, 0x40), 0xB0}
+RECORDS = {*range(0x20, 0x40), 0xB0, *range(0xC0, 0xE1)}
 NUMBERS = {*range(0x80, 0xA0), 0xAB, 0xAC}
 RUNS = INTEGERS | BOOLEANS | NUMBERS | {0xBB}
 
@@ -52,6 +52,9 @@ class Columns:
             return [self.number(head) for _ in range(n)]
         if 0xA1 <= head <= 0xA7:
             return data.bits(n, head - 0xA0)
+        if 0xC0 <= head <= 0xE0:
+            checks = data.take(head - 0xC0 if 0xC0 < head < 0xE0 else data.varint())
+            return self.records(n, data.varint() if head == 0xE0 else len(checks))
         match head:
             case 0xA0:
                 width = data.byte()
@@ -80,14 +83,21 @@ class Columns:
                 return [variant(id, Map([])) for id in self.integers(n)]
             case 0xB6:
                 return self.one_variant(data.varint(), n)
-            case 0xB7:
-                return self.variants(n)
+            case 0xB7 | 0xE1:
+                return self.variants(n, checked=head == 0xE1)
             case 0xB8 | 0xB9 | 0xBA:
                 return self.lists(head, n)
             case 0xBB:
                 return self.packed(n)
             case 0xBC:
                 return [self.message(length) for length in self.lengths(n)]
+            case 0xBD | 0xBE:
+                id, _check = data.varint(), data.byte()
+                return [variant(id, Map([]))] * n if head == 0xBD else self.one_variant(id, n)
+            case 0xBF:
+                bitmap = data.take(data.varint())
+                data.take(sum(byte.bit_count() for byte in bitmap))
+                return [variant(id, Map([])) for id in self.integers(n)]
         raise Refused("Malformed", f"{head:#x} starts no column")
 
     def integers(self, n: int, allowed: Container[int] = INTEGERS) -> list[int]:
@@ -145,9 +155,15 @@ class Columns:
     def one_variant(self, id: int, n: int) -> Rows:
         return [variant(id, payload) for payload in self.column(n, RECORDS)]
 
-    def variants(self, n: int) -> Rows:
+    def checked_count(self) -> int:
+        count, has_check = divmod(self.data.varint(), 2)
+        self.data.take(has_check)
+        return count
+
+    def variants(self, n: int, checked: bool) -> Rows:
         data = self.data
-        listed = [(data.varint(), data.varint()) for _ in range(data.varint())]
+        read_count = self.checked_count if checked else data.varint
+        listed = [(data.varint(), read_count()) for _ in range(data.varint())]
         ids = [id for id, _ in listed]
         counts = [count for _, count in listed]
         require(ids == sorted(set(ids)), "ids that do not rise")

@@ -65,6 +65,14 @@ const VERSIONS: &[Version] = &[
     version::<First>(),
     version::<Second>(),
     version::<Third>(),
+    version::<Vec<Plain>>(),
+    version::<Vec<Appended>>(),
+    version::<Vec<Inserted>>(),
+    version::<Vec<Swapped>>(),
+    version::<Plain>(),
+    version::<Appended>(),
+    version::<Inserted>(),
+    version::<Swapped>(),
     version::<Vec<u8>>(),
     version::<Vec<i64>>(),
     version::<Vec<u128>>(),
@@ -105,6 +113,8 @@ enum Meaning {
     Set(Vec<Meaning>),
     Record(Vec<(u32, Meaning)>),
     Variant(u32, Box<Meaning>),
+    /// A record or a variant of a type without ids, with the names of its positions.
+    Named(&'static [&'static str], Box<Meaning>),
 }
 
 /// The id of the `#[surp(other)]` variant.
@@ -127,6 +137,17 @@ impl Meaning {
                     None => matches!(value, Absent(_)) || *value == fallback().meaning(),
                 })
             }
+            (Named(own, read), Named(stored, written)) => {
+                let is_same = |position: usize| own.get(position) == stored.get(position);
+                let has_same_names = match **read {
+                    Variant(position, _) => is_same(position as usize),
+                    _ => (0..own.len().min(stored.len())).all(is_same),
+                };
+                has_same_names && read.keeps(written)
+            }
+            // A type with ids goes by those alone.
+            (Named(_, read), written) => read.keeps(written),
+            (read, Named(_, written)) => read.keeps(written),
             (Variant(OTHER, _), Variant(written, _)) => !matches!(written, 1 | 2),
             (Variant(a, read), Variant(b, written)) => a == b && read.keeps(written),
             _ => self == written,
@@ -275,4 +296,50 @@ versions! {
         history @ 40: Option<Vec<OldEvent>>,
         parent @ 300: Option<First>,
     }
+}
+
+macro_rules! versions_without_ids {
+    ($($name:ident { $($field:ident: $type:ty,)* } $states:ident { $($state:ident),* })*) => {$(
+        #[derive(Encode, Decode)]
+        struct $name {
+            $($field: $type,)*
+        }
+
+        #[derive(Clone, Copy, Encode, Decode)]
+        enum $states {
+            $($state,)*
+        }
+
+        impl_draw! { dice:
+            for $name => Self { $($field: dice.draw(),)* };
+            for $states => {
+                let all = [$(Self::$state),*];
+                all[dice.below(all.len())]
+            };
+        }
+        impl_mean! { value:
+            for $name => {
+                let fields = (0..).zip([$(value.$field.meaning()),*]).collect();
+                Meaning::Named(&[$(stringify!($field)),*], Meaning::Record(fields).into())
+            };
+            for $states => {
+                let variant = Meaning::Variant(*value as u32, record!().into());
+                Meaning::Named(&[$(stringify!($state)),*], variant.into())
+            };
+        }
+    )*};
+}
+
+versions_without_ids! {
+    Plain { state: PlainState, paid: u32, owed: u32, }
+    PlainState { New, Open, Closed }
+
+    Appended { state: AppendedState, paid: u32, owed: u32, fee: Option<u32>, }
+    AppendedState { New, Open, Closed, Lost }
+
+    Inserted { state: InsertedState, paid: u32, owed: u32, }
+    InsertedState { New, Held, Open, Closed }
+
+    Swapped { state: SwappedState, owed: u32, paid: u32, }
+    SwappedState { New, Closed, Open }
 }

@@ -10,6 +10,7 @@ mod checks;
 mod generate;
 mod mistakes;
 mod model;
+mod name_checks;
 mod normalize;
 mod owned;
 

@@ -15,6 +15,8 @@ pub(crate) struct Container {
     pub(crate) attributes: Attributes,
     /// Whether it is `#[repr(packed)]`, so that its fields cannot be borrowed.
     pub(crate) is_unaligned: bool,
+    /// Whether it is `#[repr(align(...))]`, so that it may be larger than its fields.
+    pub(crate) has_alignment: bool,
     pub(crate) is_non_exhaustive: bool,
     pub(crate) body: Body,
 }
@@ -117,7 +119,8 @@ impl Container {
             generics: input.generics,
             attributes,
             is_non_exhaustive: input.attrs.iter().any(|it| it.path().is_ident("non_exhaustive")),
-            is_unaligned: input.attrs.iter().any(is_repr_packed),
+            is_unaligned: input.attrs.iter().any(|it| has_repr(it, "packed")),
+            has_alignment: input.attrs.iter().any(|it| has_repr(it, "align")),
             body,
         }
     }
@@ -134,11 +137,11 @@ impl Container {
     }
 }
 
-fn is_repr_packed(attribute: &syn::Attribute) -> bool {
-    let is_packed = |token| matches!(token, TokenTree::Ident(ident) if ident == "packed");
+fn has_repr(attribute: &syn::Attribute, word: &str) -> bool {
+    let is_word = |token| matches!(token, TokenTree::Ident(ident) if ident == word);
     let list = attribute.meta.require_list();
     list.is_ok_and(|list| {
-        list.path.is_ident("repr") && list.tokens.clone().into_iter().any(is_packed)
+        list.path.is_ident("repr") && list.tokens.clone().into_iter().any(is_word)
     })
 }
 

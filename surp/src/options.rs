@@ -19,6 +19,8 @@ pub struct Options {
     pub(crate) dedup: bool,
     pub(crate) compact_types: bool,
     pub(crate) tag_unknown: bool,
+    /// Whether name checks are passed over. Only a file that is read by ids alone sets this.
+    pub(crate) ignores_names: bool,
     pub(crate) max_depth: usize,
     pub(crate) has_max_stack: bool,
     /// Whether `max_alloc` is the user's, and so counts the spare room in maps too.
@@ -34,6 +36,7 @@ impl Options {
             dedup: false,
             compact_types: false,
             tag_unknown: false,
+            ignores_names: false,
             max_depth: 256,
             has_max_stack: false,
             counts_overhead: false,

@@ -9,7 +9,7 @@ pub use core::result::Result::{Err, Ok};
 
 pub use serde::{Deserialize, Serialize};
 
-pub use crate::schema_mode::format::{ColumnHead, Entries, Source, Writer, in_field};
+pub use crate::schema_mode::format::{ColumnHead, Entries, Names, Source, Tag, Writer, in_field};
 pub use crate::schema_mode::typed::convert::{Converted, Defaulted, is_stored, refused};
 pub use crate::schema_mode::typed::describe::{
     Body, Definition, Field, Label, Layout, Members, Variant,
@@ -20,7 +20,7 @@ pub use crate::schema_mode::typed::record::{Fields, Record};
 pub use crate::schema_mode::typed::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
 pub use crate::schema_mode::typed::traits::{ListForm, ReadColumn};
 pub use crate::schema_mode::typed::variant::{
-    Cases, Payload, Payloads, UNIT_VARIANTS, Variants, begin_variant, other_variant, reuse_variant,
+    Cases, Payload, Payloads, Variants, begin_variant, other_variant, reuse_variant,
 };
 pub use crate::schema_mode::types::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
 #[cfg(target_has_atomic = "ptr")]

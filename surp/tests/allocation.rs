@@ -16,16 +16,21 @@ struct Usage {
 
 thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { calls: 0, live: 0, peak: 0 }) };
+    /// An allocation fails if it would take this thread's live bytes past this.
+    static AVAILABLE: Cell<isize> = const { Cell::new(isize::MAX) };
 }
 
 struct Counting;
 
 #[allow(unsafe_code, reason = "an allocator cannot be written without it")]
-// SAFETY: every call goes unchanged to the system's allocator, and counting allocates nothing.
+// SAFETY: a call fails or goes unchanged to the system's allocator. Counting allocates nothing.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Usage { calls, live, peak } = USAGE.get();
         let live = live + layout.size().cast_signed();
+        if live > AVAILABLE.get() {
+            return std::ptr::null_mut();
+        }
         USAGE.set(Usage { calls: calls + 1, live, peak: peak.max(live) });
         // SAFETY: the caller meets the same contract.
         unsafe { System.alloc(layout) }
@@ -143,6 +148,14 @@ fn a_text_used_many_times_is_bounded_by_max_alloc() {
 #[cfg(feature = "derive")]
 #[path = "allocation/views.rs"]
 mod views;
+
+#[cfg(feature = "derive")]
+#[path = "allocation/rewriting.rs"]
+mod rewriting;
+
+#[cfg(feature = "derive")]
+#[path = "allocation/running_out.rs"]
+mod running_out;
 
 #[cfg(feature = "derive")]
 #[path = "allocation/schema_mode.rs"]

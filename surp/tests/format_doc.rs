@@ -53,6 +53,22 @@ fn schema_mode_accepts_exactly_the_heads_that_the_document_assigns() {
     for head in 0..=u8::MAX {
         let error = decode(&[0x8c, 1, head]).err().map(|error| error.to_string());
         let is_unassigned = error.is_some_and(|error| error.contains("has no meaning"));
-        assert_eq!(is_unassigned, head == 0xb1 || head > 0xbc, "{head:#04x}");
+        assert_eq!(is_unassigned, head == 0xb1 || head > 0xe1, "{head:#04x}");
+    }
+}
+
+#[test]
+fn each_type_reads_or_refuses_its_example_of_name_checks() {
+    let table = DOCUMENT.split("| Type | Message | Outcome |").nth(1).unwrap();
+    let rows = Vec::from_iter(table.lines().skip(2).take_while(|line| !line.is_empty()));
+    assert!(rows.len() >= 9);
+    for row in rows {
+        let [_, definition, _, hex, outcome] = Vec::from_iter(row.splitn(5, '`'))[..] else {
+            panic!("{row}")
+        };
+        let schema: surp::Schema = format!("root S; {definition}").parse().unwrap();
+        let message = Vec::from_iter(hex.split(' ').map(|it| u8::from_str_radix(it, 16).unwrap()));
+        let expected = outcome.contains("refused").then_some(surp::ErrorKind::MovedId);
+        assert_eq!(schema.decode(&message).err().map(|error| error.kind()), expected, "{row}");
     }
 }

@@ -82,8 +82,10 @@ fn record_code(
     let readers = readings.iter().map(|reading| reading.reader.clone()).chain(keeper.clone());
     let (mut helpers, fields) = context.helper(name, readers);
     let (keeper, last) = (Vec::from_iter(keeper), Index::from(readings.len()));
+    let names = context.names(record);
     let items = quote! {
         const LABELS: &'static [#private::Label] = &[#(#labels),*];
+        const NAMES: &'static #private::Names = #names;
 
         fn new() -> Self { Self(#(#news,)* #(<#keeper as ::core::default::Default>::default(),)* ::core::marker::PhantomData) }
 
@@ -116,7 +118,7 @@ fn record_code(
     let value = context.with_unknown(&path, record, value, unknown);
     let one = quote!({
         #start
-        let mut __entries = #private::Entries::begin(__head, __source)?;
+        let mut __entries = #private::Entries::begin(__head, #names, __source)?;
         let __value = #value;
         __entries.end(__source)?;
         #private::Ok(__value)

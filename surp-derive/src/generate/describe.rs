@@ -1,6 +1,6 @@
 //! The static description of a type, for schemas and for edits.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::field::default_value;
@@ -8,6 +8,7 @@ use super::{Context, Form};
 use crate::Derive;
 use crate::attributes::Given;
 use crate::model::{Field, Record, Variant};
+use crate::name_checks::variant_checks;
 
 impl Context<'_> {
     /// The body of `Encode::column_layout`, or of `Decode::member_layout`.
@@ -33,6 +34,7 @@ impl Context<'_> {
                         variants.iter().map(|variant| self.variant(variant)),
                         has_ids,
                         reserved,
+                        &variant_checks(variants),
                     ),
                 )
             }
@@ -56,12 +58,14 @@ impl Context<'_> {
         items: impl Iterator<Item = TokenStream>,
         has_ids: bool,
         reserved: &[Given<u32>],
+        checks: &[u8],
     ) -> TokenStream {
         let private = &self.private;
         let mut reserved: Vec<u32> = reserved.iter().map(|id| id.value).collect();
         reserved.sort_unstable();
         reserved.dedup();
-        quote!(#private::Members { items: &[#(#items),*], has_ids: #has_ids, reserved: &[#(#reserved),*] })
+        let checks = Literal::byte_string(checks);
+        quote!(#private::Members { items: &[#(#items),*], has_ids: #has_ids, reserved: &[#(#reserved),*], checks: #checks })
     }
 
     fn fields(&self, record: &Record, reserved: &[Given<u32>]) -> TokenStream {
@@ -69,6 +73,7 @@ impl Context<'_> {
             record.stored.iter().map(|field| self.field_description(field)),
             record.has_ids(),
             reserved,
+            &record.name_checks(),
         )
     }
 

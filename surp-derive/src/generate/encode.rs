@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::field::Stored;
@@ -10,6 +10,7 @@ use super::stage::Columns;
 use super::unknown::keeper;
 use super::{Context, Form, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
+use crate::name_checks::variant_checks;
 
 /// More fields than this never fit the room that `Encode::take_heads` is given.
 const MOST_HEADS: usize = 32;
@@ -28,12 +29,12 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             (unaligned_parts(context, record), unaligned::helpers(record))
         }
         Form::Transparent(record, field) if container.is_unaligned => {
-            (transparent_parts(context, field), unaligned::helpers(record))
+            (transparent_parts(context, record, field), unaligned::helpers(record))
         }
         Form::Record(record) => (record_parts(context, record), quote!()),
         Form::Enum(variants) => (enum_parts(context, variants), context.cases(variants)),
         Form::Packed(record) => packed::encode(context, record),
-        Form::Transparent(_, field) => (transparent_parts(context, field), quote!()),
+        Form::Transparent(record, field) => (transparent_parts(context, record, field), quote!()),
         Form::Converted => (
             forwarding_parts(context, &context.written(own, &container.attributes), |row| row),
             quote!(),
@@ -90,8 +91,15 @@ pub(super) fn write_part(
     let private = &context.private;
     let entries: usize = record.with_gaps().map(|(gap, _)| 1 + usize::from(gap > 0)).sum();
     let begin = (part.start == 0).then(|| {
+        let begin = match &record.name_checks()[..] {
+            [] => quote!(begin_record(#entries)),
+            checks => {
+                let checks = Literal::byte_string(checks);
+                quote!(begin_checked_record(#checks))
+            }
+        };
         quote! {
-            if let #private::Err(__error) = __writer.begin_record(#entries) {
+            if let #private::Err(__error) = __writer.#begin {
                 break '__record #private::Err(__error);
             }
         }
@@ -150,13 +158,16 @@ fn unaligned_parts(context: &Context<'_>, record: &Record) -> Parts {
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let private = &context.private;
     let binding = |index: usize| format_ident!("__field{index}");
+    let checks = variant_checks(variants);
     let one = variants.iter().enumerate().map(
         |(position, variant @ Variant { ident, id, record, .. })| {
+            let check = checks.get(position).map_or(quote!(None), |check| quote!(Some(#check)));
+            let tag = quote!(#private::Tag { id: #id, check: #private::#check });
             if let Some(Field { member, .. }) = variant.kept() {
-                return quote!(Self::#ident { #member: ref __unknown, .. } => __writer.other_variant(#id, __unknown));
+                return quote!(Self::#ident { #member: ref __unknown, .. } => __writer.other_variant(#tag, __unknown));
             }
             if variant.is_unit() {
-                return quote!(Self::#ident { .. } => __writer.unit_variant(#id));
+                return quote!(Self::#ident { .. } => __writer.unit_variant(#tag));
             }
             let (members, bindings) =
                 (record.stored.iter().map(|field| &field.member), (0..).map(binding));
@@ -167,7 +178,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
             let payload = context.write_keeping(&quote!(Self::#ident), record, quote!(&[self]), payload);
             quote! {
                 Self::#ident { #(#members: ref #bindings,)* .. } => {
-                    __writer.begin_variant(#id);
+                    __writer.begin_variant(#tag);
                     #payload.map_err(|__error| __CASES.in_variant(#position, __error))
                 }
             }
@@ -233,7 +244,7 @@ fn forwarding_parts(
     }
 }
 
-fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
+fn transparent_parts(context: &Context<'_>, record: &Record, field: &Field) -> Parts {
     let (private, Field { member, ty, .. }) = (&context.private, field);
     let stored = context.written(ty, &field.attributes);
     let mut parts = forwarding_parts(context, &stored, |row| quote!(&#row.#member));
@@ -255,8 +266,10 @@ fn transparent_parts(context: &Context<'_>, field: &Field) -> Parts {
         }
     };
     if stored.convert.is_none() {
+        let is_larger = !record.skipped.is_empty() || context.container.has_alignment;
+        let limit = is_larger.then(|| quote!(.for_items_of_size(::core::mem::size_of::<Self>())));
         parts.other_items.extend(quote! {
-            const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM;
+            const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM #limit;
 
             fn encode_run<'__r>(
                 __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,

@@ -15,12 +15,13 @@ mod unaligned;
 mod unknown;
 mod view;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::{Generics, Lifetime};
 
 pub(crate) use self::placeholder::placeholder;
 use crate::model::{Body, Codec, Container, Field, Record, Variant};
+use crate::name_checks::variant_checks;
 use crate::{Derive, bounds};
 
 pub(crate) fn implementation(container: &Container, derive: Derive) -> TokenStream {
@@ -170,10 +171,23 @@ impl<'a> Context<'a> {
             Some(position) => quote!(#private::Some(#position)),
             None => quote!(#private::None),
         };
+        let checks = Literal::byte_string(&variant_checks(variants));
         quote! {
-            const __CASES: &#private::Cases =
-                &#private::Cases { labels: &[#(#labels),*], is_unit: &[#(#is_unit),*], other: #other };
+            const __CASES: &#private::Cases = &#private::Cases {
+                labels: &[#(#labels),*], is_unit: &[#(#is_unit),*], other: #other, checks: #checks,
+            };
         }
+    }
+
+    /// The `&'static Names` of a record.
+    fn names(&self, record: &Record) -> TokenStream {
+        let (private, checks) = (&self.private, record.name_checks());
+        if checks.is_empty() {
+            return quote!(#private::Names::NONE);
+        }
+        let spelled = Vec::from_iter(record.stored.iter().map(Field::name)).join(" ");
+        let checks = Literal::byte_string(&checks);
+        quote!(&#private::Names { checks: #checks, spelled: #spelled })
     }
 
     fn label(&self, id: u32, name: &str) -> TokenStream {

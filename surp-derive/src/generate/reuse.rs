@@ -85,9 +85,10 @@ impl Reuse {
         let keeper = record.skipped.iter().position(|field| field.attributes.unknown.is_some());
         let keeper = Vec::from_iter(keeper.map(|index| &places[record.stored.len() + index]));
         let ((start, of_one), of_row) = (context.unknown_of_one(record), unknown_of_row(record));
+        let names = context.names(record);
         let one = quote! {
             #start
-            let mut __entries = #private::Entries::begin(__head, __source)?;
+            let mut __entries = #private::Entries::begin(__head, #names, __source)?;
             #(#ones)*
             #reset
             #(*#keeper = #of_one;)*

@@ -56,7 +56,10 @@ impl Context<'_> {
         let items = quote! {
             type Stored = #id_type;
 
-            const HEAD: #private::Option<#private::u8> = #private::UNIT_VARIANTS;
+            #[inline]
+            fn write_stored(__ids: &[#id_type], __writer: &mut #private::Writer) {
+                __writer.unit_variants(__ids, __CASES.checks)
+            }
 
             #[inline]
             fn stored(&self) -> #id_type { match *self { #(Self::#idents { .. } => #ids,)* } }

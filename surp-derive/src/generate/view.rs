@@ -137,7 +137,9 @@ fn record_parts(context: &Context<'_>, name: &Ident, record: &Record) -> Parts {
     let (public, view_type, mut helpers) = record_view(context, name, &doc, record);
     let (path_helpers, path) = record_path(context, &format_ident!("__Path"), record);
     helpers.extend([path_helpers, implement_path(context, &path)]);
-    let view = quote!(__cell.record().map(|__cell| #name(__cell, ::core::marker::PhantomData)));
+    let names = context.names(record);
+    let view =
+        quote!(__cell.record(#names).map(|__cell| #name(__cell, ::core::marker::PhantomData)));
     Parts { types: [view_type, quote!(Self), path], view, public, helpers }
 }
 
@@ -161,11 +163,12 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
         public.extend(definition);
         helpers.extend([methods, path_helpers]);
         cases.push(quote!(#[doc = #doc] #ident(#payload)));
-        values.push(quote!(#name::#ident(#payload_name(__cell, ::core::marker::PhantomData))));
+        let names = context.names(record);
+        values.push(quote!(#name::#ident(#payload_name(__cell.record(#names).map_err(|__error| __CASES.in_variant(#position, __error))?, ::core::marker::PhantomData))));
         let method = &method_names[position];
         path_methods.push(quote! {
             #visibility fn #method(self) -> #path {
-                #path_name(self.0.variant(&__CASES.labels[#position]), ::core::marker::PhantomData)
+                #path_name(self.0.variant(__CASES, #position), ::core::marker::PhantomData)
             }
         });
     }
@@ -193,7 +196,7 @@ fn enum_parts(context: &Context<'_>, name: &Ident, variants: &[Variant]) -> Part
         quote!(impl #parameters #path #predicates { #(#path_methods)* }),
     ]);
     let value = match_position(quote!(__position), values);
-    let view = quote!(__cell.variant(__CASES).map(|(__position, __cell)| #value));
+    let view = quote!(let (__position, __cell) = __cell.variant(__CASES)?; #private::Ok(#value));
     Parts { types: [view_type, quote!(Self), path], view, public, helpers }
 }
 
@@ -251,6 +254,7 @@ fn view_method(context: &Context<'_>, field: &Field) -> TokenStream {
 fn record_path(context: &Context<'_>, name: &Ident, record: &Record) -> (TokenStream, TokenStream) {
     let Context { private, input, .. } = context;
     let (definition, path) = context.helper(name, [quote!(#private::Steps)]);
+    let names = context.names(record);
     let methods = record.stored.iter().map(|field @ Field { ty, visibility, .. }| {
         let output = match (field.attributes.codec(), context.read_field(field)) {
             (Codec::Serde, _) => quote!(#private::Path<#private::Serde<#ty>>),
@@ -261,7 +265,7 @@ fn record_path(context: &Context<'_>, name: &Ident, record: &Record) -> (TokenSt
         let opaque = keep_opaque(context, field);
         quote! {
             #[inline]
-            #visibility fn #method(self) -> #output #opaque { self.0.field(const { &#description }) }
+            #visibility fn #method(self) -> #output #opaque { self.0.field(const { &#description }, #names) }
         }
     });
     let (parameters, _, predicates) = context.generics.split_for_impl();

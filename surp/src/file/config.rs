@@ -123,11 +123,12 @@ impl Config {
     /// The options for reading a block whose payload has `stored_len` bytes.
     pub(super) fn options_for(&self, stored_len: usize, message_len: usize) -> Options {
         let ceiling = default_budget(stored_len).max(COMPRESSED_BUDGET);
-        match self.options.max_alloc {
+        let options = Options { ignores_names: !self.check_ids, ..self.options };
+        match options.max_alloc {
             None if ceiling < default_budget(message_len) => {
-                Options { max_alloc: Some(ceiling), ..self.options }
+                Options { max_alloc: Some(ceiling), ..options }
             }
-            _ => self.options,
+            _ => options,
         }
     }
 

@@ -17,6 +17,7 @@ impl Schema {
         while let Some(&index) = order.mentioned.get(definitions.len()) {
             let mut definition = unordered[index].take().expect("every mention is defined");
             order.visit_body(&mut definition.body);
+            definition.compute_checks();
             let ordinal = last_ordinals
                 .entry(definition.name.clone())
                 .or_insert_with(|| usize::from(is_built_in(&definition.name)));

@@ -37,6 +37,7 @@
 //! ```
 
 mod canonical;
+mod checks;
 mod compare;
 #[cfg(feature = "std")]
 mod file_check;
@@ -46,6 +47,7 @@ mod rename;
 mod text;
 mod types;
 
+pub(crate) use self::checks::CHECK_WINDOW;
 pub use self::compare::{Change, Comparison, Verdict};
 pub use self::known::Known;
 pub use self::model::Schema;

@@ -143,6 +143,8 @@ pub(crate) struct Members<T> {
     pub(crate) has_ids: bool,
     /// In rising order.
     pub(crate) reserved: Vec<u32>,
+    /// The check of each name, unless the type goes by ids alone. `Schema::canonical` fills it in.
+    pub(crate) checks: Vec<u8>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,7 +200,8 @@ pub(crate) struct Variant {
 }
 
 impl<T> Members<T> {
-    pub(crate) const EMPTY: Self = Self { items: Vec::new(), has_ids: false, reserved: Vec::new() };
+    pub(crate) const EMPTY: Self =
+        Self { items: Vec::new(), has_ids: false, reserved: Vec::new(), checks: Vec::new() };
 
     pub(crate) fn get(&self, id: u32) -> Option<&Member<T>> {
         let index = self.items.binary_search_by_key(&id, |member| member.id).ok()?;

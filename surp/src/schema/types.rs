@@ -229,6 +229,10 @@ impl<'a> Fields<'a> {
         self.1.get(id).map(|field| Field(self.0, field))
     }
 
+    pub(crate) fn name_checks(self) -> &'a [u8] {
+        &self.1.checks
+    }
+
     /// Whether there are fields, and they are not named by position. The spelling of a name does
     /// not tell: a table can have a column called `"0"`.
     pub fn has_names(self) -> bool {
@@ -281,6 +285,10 @@ impl<'a> Variants<'a> {
     /// The variants, in order of id.
     pub fn iter(self) -> impl ExactSizeIterator<Item = Variant<'a>> + Clone {
         self.1.items.iter().map(move |variant| Variant(self.0, variant))
+    }
+
+    pub(crate) fn name_checks(self) -> &'a [u8] {
+        &self.1.checks
     }
 
     /// The variant with this id.

@@ -7,10 +7,9 @@
 use alloc::vec::Vec;
 
 use crate::schema_mode::format::{Writer, heads, write_unsigned};
-use crate::schema_mode::rows::{Row, read_rows, write_rows};
+use crate::schema_mode::rows::{Row, read_lone_rows, write_rows};
 use crate::schema_mode::tree::write::row_of;
 use crate::schema_mode::typed::traits::Encode;
-use crate::wire::input::Input;
 use crate::wire::{limits, varint};
 use crate::{Options, Result, Schema, Value};
 
@@ -78,13 +77,8 @@ impl Snapshots {
         out.clear();
         let mut writer = Writer::new(core::mem::take(out), options);
         let in_columns = |writer: &mut Writer| {
-            let input = Input { data: &self.columns, pos: 0 };
-            let rows = options.max_alloc(usize::MAX).read_message(input, |source| {
-                (0..self.count)
-                    .map(|_| Ok(read_rows(source.column(1)?, source)?.swap_remove(0)))
-                    .collect()
-            })?;
-            write_rows(&[&Row::List(rows)], writer)
+            let rows = read_lone_rows(&self.columns, self.count, writer)?;
+            write_rows(&[&Row::list(rows)], writer)
         };
         if self.count == 1 || writer.message(in_columns).is_err() || writer.out.len() > self.size()
         {

@@ -119,5 +119,6 @@ fn members<D, T>(
         has_ids: described.has_ids && !items.is_empty(),
         items,
         reserved: described.reserved.into(),
+        ..Members::EMPTY
     }
 }

@@ -127,6 +127,9 @@ pub(crate) const BASE_BUDGET: usize = 64 << 20;
 /// What each byte of a message adds to that.
 pub(crate) const BUDGET_PER_BYTE: usize = 4096;
 
+/// What each bit adds to the eighth of the budget that is left for text and runs.
+pub(crate) const UNCOUNTED_PER_BIT: usize = BUDGET_PER_BYTE / 8 / 8;
+
 /// What a message may decode to unless `Options::max_alloc` is set.
 #[inline]
 pub(crate) fn default_budget(message_len: usize) -> usize {
@@ -140,31 +143,96 @@ pub(crate) fn least_message_len(memory: usize) -> usize {
     memory.saturating_sub(BASE_BUDGET / 8 * 7) / (BUDGET_PER_BYTE / 8 * 7)
 }
 
+/// How much a budget pays out between two tests that the memory can be had.
+const INSTALMENT: usize = 32 << 20;
+
 /// The bytes that a decode may still hand out.
+///
+/// A process may have less memory than the budget allows, and a failed allocation aborts it. Most
+/// allocations cannot be made fallible, since serde and the collections make them. So the budget
+/// pays in instalments, and before each but the first it reserves ample memory and frees it again.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
+    /// What is left of the current instalment.
     left: usize,
+    /// What is left beyond that.
+    held_back: usize,
+    /// About how many instalments have been paid out after the first.
+    instalments: u32,
     counts_overhead: bool,
+    /// Whether lists double as they fill, which can need as much again as has been paid out.
+    lists_grow: bool,
 }
 
 impl Budget {
+    /// For bytes that are the program's own.
+    pub(crate) const UNLIMITED: Self = Self {
+        left: usize::MAX,
+        held_back: 0,
+        instalments: 0,
+        counts_overhead: false,
+        lists_grow: false,
+    };
+
     #[inline]
     pub(crate) fn new(options: &Options, message_len: usize) -> Self {
-        let left = options.max_alloc.unwrap_or(default_budget(message_len));
-        Self { left, counts_overhead: options.counts_overhead }
+        let total = options.max_alloc.unwrap_or(default_budget(message_len));
+        let (left, counts_overhead) = (total.min(INSTALMENT), options.counts_overhead);
+        Self { left, held_back: total - left, instalments: 0, counts_overhead, lists_grow: true }
+    }
+
+    /// Like [`new`](Self::new), for schema mode, which knows a list's length before it allocates.
+    #[inline]
+    pub(crate) fn for_columns(options: &Options, message_len: usize) -> Self {
+        Self { lists_grow: false, ..Self::new(options, message_len) }
     }
 
     #[inline]
     pub(crate) fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.left = self.left.checked_sub(bytes).ok_or_else(over_budget)?;
+        match self.left.checked_sub(bytes) {
+            Some(left) => self.left = left,
+            None => *self = self.next_instalment(bytes, bytes)?,
+        }
         Ok(())
     }
 
-    /// Spends on a collection's spare room. The default budget leaves that out, since writers pad
-    /// messages for the items alone.
+    /// Announces memory that the budget does not count, such as a copy that is soon freed. It
+    /// fails only if the process lacks it.
     #[inline]
-    pub(crate) fn spend_overhead(&mut self, bytes: usize) -> Result<()> {
-        self.spend(if self.counts_overhead { bytes } else { 0 })
+    pub(crate) fn foresee(&mut self, bytes: usize) -> Result<()> {
+        if self.instalments > 0 {
+            match self.left.checked_sub(bytes) {
+                Some(left) => (self.left, self.held_back) = (left, self.held_back + bytes),
+                None => *self = self.next_instalment(0, bytes)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The budget after `spent` bytes, if `needed` bytes and the next instalment can be had.
+    #[cold]
+    #[inline(never)]
+    fn next_instalment(self, spent: usize, needed: usize) -> Result<Self> {
+        let total = (self.left + self.held_back).checked_sub(spent).ok_or_else(over_budget)?;
+        let left = total.min(INSTALMENT);
+        let paid = (self.instalments as usize + 1).saturating_mul(INSTALMENT);
+        // Twice the instalment, because the allocator takes more than it is asked for.
+        let margin = (2 * left).saturating_add(if self.lists_grow { paid } else { 0 });
+        let mut trial = Vec::<u8>::new();
+        reserve(&mut trial, needed.saturating_add(margin))?;
+        // The compiler would remove an allocation that nothing uses.
+        core::hint::black_box(&mut trial);
+        let more = u32::try_from(1 + spent / INSTALMENT).unwrap_or(u32::MAX);
+        let instalments = self.instalments.saturating_add(more);
+        Ok(Self { left, held_back: total - left, instalments, ..self })
+    }
+
+    /// Spends on a collection's spare room. The default budget leaves that out, since writers pad
+    /// messages for the items alone. Building the collection also takes `copies` bytes for a time.
+    #[inline]
+    pub(crate) fn spend_overhead(&mut self, bytes: usize, copies: usize) -> Result<()> {
+        self.spend(if self.counts_overhead { bytes } else { 0 })?;
+        self.foresee(bytes.saturating_add(copies))
     }
 
     #[inline]
@@ -197,6 +265,12 @@ pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
 #[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve_exact(more).map_err(Error::out_of_memory)
+}
+
+/// Like `Vec::reserve`, with an error where the allocation fails.
+#[inline]
+pub(crate) fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).map_err(Error::out_of_memory)
 }
 
 const SMALL: usize = 1024;

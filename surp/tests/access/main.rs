@@ -7,6 +7,8 @@ mod columns;
 mod damage;
 mod edit_evolution;
 mod edits;
+mod name_checks;
+mod random_edits;
 mod schema_compare;
 mod schema_decode;
 mod schema_encode;

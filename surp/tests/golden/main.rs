@@ -6,6 +6,7 @@
 #![cfg(all(feature = "derive", feature = "std"))]
 
 mod attributes;
+mod checked;
 mod files;
 mod foreign;
 mod forms;

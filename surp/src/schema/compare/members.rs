@@ -8,6 +8,8 @@ use super::walk::{BREAKING, Role, SAFE, STEP, Walk};
 use crate::schema::model::{Member, Members};
 use crate::schema::types::{Field, Fields, Missing, Variants};
 
+const NEEDS_IDS: &str = "; give the type ids before you rename a member";
+
 /// What became of one id.
 enum Fate<'m, T> {
     Added(&'m Member<T>),
@@ -136,6 +138,8 @@ impl<'a> Walk<'a> {
         let (old_ids, new_ids) = (ids_by_name(old), ids_by_name(new));
         // With ids written out, a name may pass to a new member, but not to one that is stored.
         let has_ids = old.has_ids && new.has_ids;
+        // Names are compared only where the writer stores their checks and the reader has its own.
+        let has_checks = !old.checks.is_empty() && !new.checks.is_empty();
         let is_either_order = self.is_either_order;
         let was_passed_on = |from, to| {
             old.get(to).is_none()
@@ -170,7 +174,13 @@ impl<'a> Walk<'a> {
                 }
                 Some(before) => {
                     if before.name != *name {
-                        self.report(&path, format_args!("renamed from `{}`", before.name), SAFE);
+                        let (hint, verdicts) =
+                            if has_checks { (NEEDS_IDS, BREAKING) } else { ("", SAFE) };
+                        self.report(
+                            &path,
+                            format_args!("renamed from `{}`{hint}", before.name),
+                            verdicts,
+                        );
                     }
                     judge(self, &path, *id, Fate::Kept(before, member));
                 }

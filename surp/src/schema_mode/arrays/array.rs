@@ -5,9 +5,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::bits::Bits;
+use crate::Result;
 use crate::schema_mode::format::Source;
 use crate::schema_mode::format::heads::BLOCK;
-use crate::{Error, Result};
+use crate::wire::limits;
+
+/// What adding placeholders to an array costs at least, in bytes of the budget. One byte of a
+/// message can call for one in each of many fields, and only the budget bounds that work.
+const LEAST_COST: usize = 32;
 
 /// The rows of one column, in buffers that are laid out as Arrow's are.
 ///
@@ -137,7 +142,7 @@ impl Array {
         if added == 0 {
             return Ok(());
         }
-        source.budget.spend(added)?;
+        source.budget.spend(added.max(LEAST_COST))?;
         match_numbers! { self, values => spread_values(values, present, added, source),
             Self::Empty(len) => {
                 *len += added;
@@ -206,5 +211,5 @@ fn spread_values<T: Copy + Default>(
 /// Pays for `more` values, and makes room for them.
 pub(super) fn grow<T>(values: &mut Vec<T>, more: usize, source: &mut Source<'_>) -> Result<()> {
     source.budget.spend_on::<T>(more)?;
-    values.try_reserve(more).map_err(Error::out_of_memory)
+    limits::grow(values, more)
 }

@@ -30,6 +30,7 @@ mod bits;
 mod check;
 mod choice;
 mod packed;
+mod payloads;
 mod read;
 mod shape;
 mod write;
@@ -44,7 +45,7 @@ use self::choice::Choice;
 use self::read::append_column;
 use self::read::{Wanted, append_items};
 use self::write::{write_array, write_lists};
-use crate::schema::Schema;
+use crate::schema::{Schema, Type};
 use crate::schema_mode::format::heads::Kind;
 use crate::schema_mode::format::{ColumnHead, ListHead, Source, Writer};
 use crate::wire::header::{self, Mode};
@@ -142,13 +143,21 @@ impl<'s> Codec<'s> {
         if array.len() != 1 {
             return Err(Error::wrong_length("an array of one row", array.len()));
         }
-        self.write(array, |writer| write_array(array, &[0], writer), Codec::decode)
+        self.write(array, |writer| write_array(array, self.root(), &[0], writer), Codec::decode)
     }
 
     /// Writes the rows of an array as a message that holds a list.
     pub fn encode_list(&self, array: &Array) -> Result<Vec<u8>> {
         let all = 0..array.len();
-        self.write(array, |writer| write_lists(array, &[all], writer), Codec::decode_list)
+        self.write(
+            array,
+            |writer| write_lists(array, self.root(), &[all], writer),
+            Codec::decode_list,
+        )
+    }
+
+    fn root(&self) -> Option<Type<'s>> {
+        self.schema.map(Schema::root)
     }
 
     fn read<'de>(
@@ -157,11 +166,11 @@ impl<'s> Codec<'s> {
         array: &mut Array,
         append: impl FnOnce(&mut Array, ColumnHead, Wanted<'_>, &mut Source<'de>) -> Result<()>,
     ) -> Result<()> {
-        let ty = self.schema.map(Schema::root);
+        let ty = self.root();
         let choice = self.fields.as_ref().map(|paths| Choice::of(paths, ty)).transpose()?;
         let wanted = Wanted { ty, choice: choice.as_ref().unwrap_or(Choice::ALL) };
         self.options.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
-            append(array, source.column(1)?, wanted, source)
+            append(array, source.column(1)?, wanted, source).map(|()| payloads::sort_all(array))
         })
     }
 

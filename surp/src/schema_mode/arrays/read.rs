@@ -7,6 +7,7 @@ use super::array::{Array, Field, grow};
 use super::bits::Bits;
 use super::choice::Choice;
 use super::packed::append_packed;
+use super::payloads;
 use super::shape::{prepare, wider};
 use crate::schema::{Fields, Kind, Missing, Type, Variants};
 use crate::schema_mode::format::heads::{self, BLOCK};
@@ -43,12 +44,13 @@ pub(super) fn append_column(
     }
     let start = source.input.pos;
     match (&mut Stored::parse(column, source)?, &mut *array) {
-        (Stored::Records(entries), Array::Record { len, fields }) => {
+        (Stored::Records(entries, checks), Array::Record { len, fields }) => {
             let known = if let Some(Kind::Struct(known) | Kind::Tuple(known)) = kind {
                 Some(known)
             } else {
                 None
             };
+            known.map_or(Ok(()), |known| source.verify_fields(&known, checks))?;
             append_records((len, fields), *entries, column, (known, wanted.choice), source)
         }
         (Stored::Variants(tags), Array::Enum { ids, offsets, payloads }) => {
@@ -259,7 +261,9 @@ fn append_variants<'de>(
 ) -> Result<()> {
     // The id and the next row of each payload, in the order of reading.
     let (mut order, mut next) = (Counts::default(), Vec::new());
-    tags.for_each_payload(column, &mut order, source, |id, payload, source| {
+    tags.for_each_payload(column, &mut order, source, |tag, payload, source| {
+        known.map_or(Ok(()), |known| source.verify_variant(&known, tag))?;
+        let id = tag.id;
         let unknown =
             || Error::new(ErrorKind::UnknownVariant, format_args!("unknown variant with id {id}"));
         let find = |known: Variants<'_>| {
@@ -267,22 +271,20 @@ fn append_variants<'de>(
         };
         let id = known.map_or(Some(id), find).ok_or_else(unknown)?;
         let variant = known.and_then(|known| known.get(id));
-        let index =
-            payloads.binary_search_by_key(&id, |payload| payload.id).unwrap_or_else(|index| {
-                payloads.insert(index, Field::new(id, Array::Empty(0)));
-                index
-            });
-        let (array, fields) = (&mut payloads[index].values, variant.map(|it| it.fields()));
+        let (array, fields) = (payloads::find_or_add(payloads, id), variant.map(|it| it.fields()));
         next.push((id, array.len() as i64));
         prepare(array, fields.map(Kind::Struct), payload.head(), Choice::ALL, source)?;
-        let entries = Entries::parse(&mut source.input, payload.head(), payload.total())?;
+        let (entries, checks) = Entries::parse(&mut source.input, payload.head(), payload.total())?;
         let Array::Record { len, fields: arrays } = array else { return Ok(()) };
-        append_records((len, arrays), entries, payload, (fields, Choice::ALL), source).map_err(
-            |error| match variant {
+        let verified = fields.map_or(Ok(()), |fields| source.verify_fields(&fields, checks));
+        verified
+            .and_then(|()| {
+                append_records((len, arrays), entries, payload, (fields, Choice::ALL), source)
+            })
+            .map_err(|error| match variant {
                 Some(variant) => error.in_field(variant.name()),
                 None => error.in_item(id as usize),
-            },
-        )
+            })
     })?;
     grow(ids, column.rows, source).and_then(|()| grow(offsets, column.rows, source))?;
     order.map_to(ids, |place| next[place].0);

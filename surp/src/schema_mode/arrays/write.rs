@@ -6,14 +6,20 @@ use core::ops::Range;
 use super::array::{Array, Field};
 use super::check::require;
 use super::packed::write_packed;
+use crate::schema::{Fields, Kind, Type, Variants};
 use crate::schema_mode::format::{
-    Iterated, Primitive, Wide, Writer, among, gather_leaf, heads, uneven_fields, write_blocks,
-    write_groups, write_presence, write_spans, write_texts,
+    Iterated, Named, Primitive, Tag, Wide, Writer, among, gather_leaf, heads, uneven_fields,
+    write_blocks, write_groups, write_presence, write_spans, write_texts,
 };
 use crate::{Error, ErrorKind, Result};
 
-/// Writes from 1 to 256 `rows`.
-pub(super) fn write_array(array: &Array, rows: &[usize], writer: &mut Writer) -> Result<()> {
+/// Writes from 1 to 256 `rows`. `ty` only gives the name checks, so it need not fit the array.
+pub(super) fn write_array(
+    array: &Array,
+    ty: Option<Type<'_>>,
+    rows: &[usize],
+    writer: &mut Writer,
+) -> Result<()> {
     match array {
         Array::Option { validity, values } => writer.wrapped(|writer| {
             let present = Vec::from_iter(rows.iter().map(|&row| validity.at(row)));
@@ -22,20 +28,39 @@ pub(super) fn write_array(array: &Array, rows: &[usize], writer: &mut Writer) ->
                 return Ok(());
             }
             let rows = Vec::from_iter(rows.iter().copied().filter(|&row| validity.at(row)));
-            write_array(values, &rows, writer)
+            write_array(values, ty, &rows, writer)
                 .map_err(|error| among(present.iter().copied(), error))
         }),
-        Array::Record { fields, .. } => write_records(fields, rows, writer),
-        Array::Enum { ids, offsets, .. } => write_variants(
-            array,
-            &Vec::from_iter(rows.iter().map(|&row| (ids[row], offsets[row]))),
-            writer,
-        ),
+        Array::Record { fields, .. } => {
+            let known = match inside_options(ty) {
+                Some(Kind::Struct(known) | Kind::Tuple(known)) => Some(known),
+                _ => None,
+            };
+            write_records(fields, known, rows, writer)
+        }
+        Array::Enum { ids, offsets, .. } => {
+            let known =
+                if let Some(Kind::Enum(known)) = inside_options(ty) { Some(known) } else { None };
+            let tag = |id| known.map_or(Tag { id, check: None }, |known| known.tag(id));
+            let rows = Vec::from_iter(rows.iter().map(|&row| (tag(ids[row]), offsets[row])));
+            write_variants(array, known, &rows, writer)
+        }
         Array::List { offsets, items } => {
-            write_lists(items, &Vec::from_iter(rows.iter().map(|&row| span(offsets, row))), writer)
+            let spans = Vec::from_iter(rows.iter().map(|&row| span(offsets, row)));
+            write_lists(items, inside_options(ty).and_then(Kind::item), &spans, writer)
         }
         _ => write_leaves(array, rows, writer),
     }
+}
+
+fn inside_options(ty: Option<Type<'_>>) -> Option<Kind<'_>> {
+    /// A type can be an option of itself.
+    const MOST: usize = 64;
+    let kinds = core::iter::successors(ty?.kind().ok(), |kind| match *kind {
+        Kind::Option(inner) => inner.kind().ok(),
+        _ => None,
+    });
+    kinds.take(MOST).last()
 }
 
 fn span(offsets: &[i64], row: usize) -> Range<usize> {
@@ -64,7 +89,12 @@ fn write_leaves(array: &Array, rows: &[usize], writer: &mut Writer) -> Result<()
     Ok(())
 }
 
-fn write_records(fields: &[Field], rows: &[usize], writer: &mut Writer) -> Result<()> {
+fn write_records(
+    fields: &[Field],
+    known: Option<Fields<'_>>,
+    rows: &[usize],
+    writer: &mut Writer,
+) -> Result<()> {
     let has = |field: &Field, row: usize| field.stored.as_ref().is_none_or(|stored| stored.at(row));
     let is_even = |field: &Field| {
         field.stored.is_none() || rows.iter().all(|&row| has(field, row) == has(field, rows[0]))
@@ -73,15 +103,22 @@ fn write_records(fields: &[Field], rows: &[usize], writer: &mut Writer) -> Resul
         return Err(writer.uneven(uneven_fields()));
     }
     let stored = Vec::from_iter(fields.iter().filter(|field| has(field, rows[0])));
-    writer.record_of(stored.iter().map(|field| field.id), |index, writer| {
+    let checks = known.map_or(&[][..], Fields::name_checks);
+    writer.record_of(stored.iter().map(|field| field.id), checks, |index, writer| {
         let Field { id, values, .. } = stored[index];
-        write_array(values, rows, writer).map_err(|error| error.in_item(*id as usize))
+        let ty = known.and_then(|known| known.get(*id)).map(|field| field.ty());
+        write_array(values, ty, rows, writer).map_err(|error| error.in_item(*id as usize))
     })
 }
 
-/// `rows` has the id and the offset of each.
-fn write_variants(array: &Array, rows: &[(u32, i64)], writer: &mut Writer) -> Result<()> {
-    let fields = |&(id, offset): &(u32, i64)| match array.field(id) {
+/// `rows` has the tag and the offset of each.
+fn write_variants(
+    array: &Array,
+    known: Option<Variants<'_>>,
+    rows: &[(Tag, i64)],
+    writer: &mut Writer,
+) -> Result<()> {
+    let fields = |&(tag, offset): &(Tag, i64)| match array.field(tag.id) {
         Some(Array::Record { len, fields }) if (0..*len as i64).contains(&offset) => Ok(fields),
         _ => Err(Error::new(ErrorKind::InvalidValue, "a variant has no such row in its payload")),
     };
@@ -93,7 +130,13 @@ fn write_variants(array: &Array, rows: &[(u32, i64)], writer: &mut Writer) -> Re
             Ok(())
         }
         fields => {
-            write_records(fields, &Vec::from_iter(group.iter().map(|row| row.1 as usize)), writer)
+            let known = known.and_then(|known| known.get(group[0].0.id)).map(|it| it.fields());
+            write_records(
+                fields,
+                known,
+                &Vec::from_iter(group.iter().map(|row| row.1 as usize)),
+                writer,
+            )
         }
     })
 }
@@ -101,6 +144,7 @@ fn write_variants(array: &Array, rows: &[(u32, i64)], writer: &mut Writer) -> Re
 /// Writes the lists that are these `spans` of `items`.
 pub(super) fn write_lists(
     items: &Array,
+    item: Option<Type<'_>>,
     spans: &[Range<usize>],
     writer: &mut Writer,
 ) -> Result<()> {
@@ -138,6 +182,6 @@ pub(super) fn write_lists(
             Ok(())
         }),
         Array::Packed { .. } => run(spans, writer, |_, out| write_packed(items, rows, out)),
-        _ => write_blocks(&Vec::from_iter(spans), Range::clone, 0, writer, &|rows, writer| write_array(items, rows, writer)),
+        _ => write_blocks(&Vec::from_iter(spans), Range::clone, 0, writer, &|rows, writer| write_array(items, item, rows, writer)),
     }
 }

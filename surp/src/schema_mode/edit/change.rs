@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 
 use super::overlay::overlay;
-use crate::schema_mode::format::Writer;
+use crate::schema_mode::format::{Named, Writer};
 use crate::schema_mode::rows::{Row, RowFields, read_rows, write_rows};
-use crate::schema_mode::typed::describe::{Body, Definition, Describe, Field, Label, Layout};
+use crate::schema_mode::typed::describe::{
+    Body, Definition, Describe, Field, Label, Layout, Members,
+};
 use crate::schema_mode::view::cell::Cell;
 use crate::schema_mode::view::defaults::default_cell;
 use crate::schema_mode::view::path::Step;
@@ -63,23 +65,37 @@ fn put<'a>(part: &mut Row<'a>, layout: Describe, steps: &[Step], value: Row<'a>)
         }
         (Row::None | Row::Outer(None), _) => Err(not_present()),
         (part, Step::Present { layout, .. }) => put(part, layout, rest, value),
-        (Row::Variant(id, _), Step::Variant(label)) if *id != label.id => Err(no_such_variant()),
-        (part @ Row::Variant(..), Step::Variant(_)) => put(part, layout, rest, value),
-        (Row::Record(fields) | Row::Variant(_, fields), Step::Field(field)) => {
-            let index = match fields.binary_search_by_key(&field.label.id, |field| field.0) {
+        (Row::Variant(tag, _), Step::Variant(cases, position))
+            if tag.id != cases.labels[position].id =>
+        {
+            Err(no_such_variant())
+        }
+        (part @ Row::Variant(..), Step::Variant(..)) => put(part, layout, rest, value),
+        (Row::Record(fields) | Row::Variant(_, fields), Step::Field(field, names)) => {
+            extend_checks(fields, names)?;
+            let index = match fields.find(field.label.id) {
                 Ok(index) => index,
                 Err(index) => {
                     // The last step's value replaces whatever stands in for it here.
                     let old = if rest.is_empty() { Row::None } else { require_missing(field)? };
-                    fields.insert(index, (field.label.id, old));
+                    fields.values.insert(index, (field.label.id, old));
                     index
                 }
             };
-            put(&mut fields[index].1, field.layout, rest, value)
+            put(&mut fields.values[index].1, field.layout, rest, value)
         }
         (part, Step::Item(index, item)) => put_item(part, index, item, rest, value),
         _ => Err(other_kind()),
     }
+}
+
+/// Verifies the names of `stored`, and gives it the checks that only the editing type has.
+pub(super) fn extend_checks(stored: &mut RowFields<'_>, own: &'static impl Named) -> Result<()> {
+    own.verify_fields(&stored.checks)?;
+    if own.checks().len() > stored.checks.len() {
+        stored.checks = own.checks().into();
+    }
+    Ok(())
 }
 
 fn put_item<'a>(
@@ -97,9 +113,9 @@ fn put_item<'a>(
             bytes.to_mut()[index] = byte;
             return Ok(());
         }
-        *list = Row::List(Row::items_of(bytes));
+        *list = Row::list_of_bytes(bytes);
     }
-    let Row::List(items) = list else { return Err(other_kind()) };
+    let Row::List { items, .. } = list else { return Err(other_kind()) };
     let len = items.len();
     put(items.get_mut(index).ok_or_else(|| Error::no_such_index(index, len))?, item, steps, value)
 }
@@ -110,24 +126,24 @@ fn complete(part: &mut Row<'_>, layout: Describe, writer: &mut Writer) -> Result
         (Row::Outer(Some(inner)), _) => complete(inner, layout, writer),
         (Row::None | Row::Outer(None), _) => Ok(()),
         (part, Layout::Optional(inner)) => complete(part, inner, writer),
-        (Row::List(items), Layout::List(item) | Layout::Array(item, _) | Layout::Set(item)) => {
-            items.iter_mut().try_for_each(|part| complete(part, item, writer))
-        }
-        (Row::List(entries), Layout::Map(key, value)) => {
+        (
+            Row::List { items, .. },
+            Layout::List(item) | Layout::Array(item, _) | Layout::Set(item),
+        ) => items.iter_mut().try_for_each(|part| complete(part, item, writer)),
+        (Row::List { items: entries, .. }, Layout::Map(key, value)) => {
             entries.iter_mut().try_for_each(|entry| complete_tuple(entry, &[key, value], writer))
         }
         (part, Layout::Tuple(fields)) => complete_tuple(part, fields, writer),
         (Row::Record(found), Layout::Named(Definition { body: Body::Struct(fields), .. }, _)) => {
-            fields.items.iter().try_for_each(|field| complete_field(found, field, writer))
+            complete_fields(found, fields, writer)
         }
         (
-            Row::Variant(id, found),
+            Row::Variant(tag, found),
             Layout::Named(Definition { body: Body::Enum(variants), .. }, _),
         ) => {
-            let variant = variants.items.iter().filter(|variant| variant.label.id == *id);
-            variant
-                .flat_map(|variant| variant.fields.items)
-                .try_for_each(|field| complete_field(found, field, writer))
+            variants.verify_variant(*tag)?;
+            let variant = variants.items.iter().find(|variant| variant.label.id == tag.id);
+            variant.map_or(Ok(()), |variant| complete_fields(found, &variant.fields, writer))
         }
         _ => Ok(()),
     })
@@ -141,11 +157,21 @@ fn complete_tuple(part: &mut Row<'_>, layouts: &[Describe], writer: &mut Writer)
     })
 }
 
+fn complete_fields(
+    found: &mut RowFields<'_>,
+    fields: &'static Members<Field>,
+    writer: &mut Writer,
+) -> Result<()> {
+    extend_checks(found, fields)?;
+    fields.items.iter().try_for_each(|field| complete_field(found, field, writer))
+}
+
 fn complete_field(found: &mut RowFields<'_>, field: &Field, writer: &mut Writer) -> Result<()> {
-    match found.binary_search_by_key(&field.label.id, |field| field.0) {
-        Ok(index) => complete(&mut found[index].1, field.layout, writer),
-        Err(index) => missing(field)
-            .map(|part| drop(found.splice(index..index, part.map(|part| (field.label.id, part))))),
+    match found.find(field.label.id) {
+        Ok(index) => complete(&mut found.values[index].1, field.layout, writer),
+        Err(index) => missing(field).map(|part| {
+            found.values.splice(index..index, part.map(|part| (field.label.id, part)));
+        }),
     }
 }
 

@@ -2,15 +2,20 @@
 
 use core::mem::{discriminant, replace};
 
-use super::change::stored;
-use crate::schema_mode::format::widen;
+use super::change::{extend_checks, stored};
+use crate::schema_mode::format::{Named, longer_checks, other_names, widen};
 use crate::schema_mode::rows::{Row, RowFields};
-use crate::schema_mode::typed::describe::{Body, Definition, Describe, Field, Layout, Variant};
+use crate::schema_mode::typed::describe::{
+    Body, Definition, Describe, Field, Layout, Members, Variant,
+};
 use crate::{Error, ErrorKind, Result};
 
 /// Replaces `old` with `new`, which is of the type `layout`. Unknown fields stay, and so does a
 /// list or an unknown variant that reads as `new` already.
 pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> Result<()> {
+    if let (Row::Variant(tag, _), Parts::Enum(variants)) = (&*old, Parts::of(layout)) {
+        variants.verify_variant(*tag)?;
+    }
     match (old, new) {
         (old, new @ Row::Outer(None)) => *old = new,
         (Row::Outer(Some(old)), Row::Outer(Some(new))) => {
@@ -23,8 +28,9 @@ pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> 
             *old = Row::Outer(Some(inner.into()));
         }
         (Row::Record(old), Row::Record(new)) => overlay_fields(old, new, Parts::of(layout))?,
-        (Row::Variant(old_id, old), Row::Variant(id, new)) if *old_id == id => {
-            overlay_fields(old, new, Parts::of(layout).of_variant(id))?;
+        (Row::Variant(old_tag, old), Row::Variant(tag, new)) if old_tag.id == tag.id => {
+            old_tag.check = old_tag.check.or(tag.check);
+            overlay_fields(old, new, Parts::of(layout).of_variant(tag.id))?;
         }
         (old, new) if !is_same_kind(old, &new) => {
             let message = "the new value is of another kind than the stored one";
@@ -37,11 +43,19 @@ pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> 
 }
 
 fn overlay_fields<'a>(old: &mut RowFields<'a>, new: RowFields<'a>, parts: Parts) -> Result<()> {
-    for (id, value) in new {
-        match (old.binary_search_by_key(&id, |field| field.0), parts.field(id)) {
-            (Ok(index), Some(layout)) => overlay(&mut old[index].1, value, layout)?,
-            (Ok(index), None) => old[index].1 = value,
-            (Err(index), _) => old.insert(index, (id, value)),
+    if let Parts::Struct(fields) = parts {
+        extend_checks(old, fields)?;
+    }
+    // The new value may keep unknown fields, whose checks go beyond those of its type.
+    let checks = longer_checks(&old.checks, &new.checks).ok_or_else(other_names)?;
+    if checks.len() > old.checks.len() {
+        old.checks = new.checks;
+    }
+    for (id, value) in new.values {
+        match (old.find(id), parts.field(id)) {
+            (Ok(index), Some(layout)) => overlay(&mut old.values[index].1, value, layout)?,
+            (Ok(index), None) => old.values[index].1 = value,
+            (Err(index), _) => old.values.insert(index, (id, value)),
         }
     }
     Ok(())
@@ -52,7 +66,7 @@ fn is_same_kind(old: &Row<'_>, new: &Row<'_>) -> bool {
         (Row::None | Row::Outer(None), _)
         | (_, Row::None)
         | (Row::F32(_) | Row::F64(_), Row::F32(_) | Row::F64(_))
-        | (Row::Bytes(_) | Row::List(_), Row::Bytes(_) | Row::List(_)) => true,
+        | (Row::Bytes(_) | Row::List { .. }, Row::Bytes(_) | Row::List { .. }) => true,
         (Row::Packed { layout: old, .. }, Row::Packed { layout: new, .. }) => old == new,
         _ => discriminant(old) == discriminant(new),
     }
@@ -72,20 +86,24 @@ fn reads_as(old: &Row<'_>, new: &Row<'_>, layout: Describe) -> bool {
         (Row::F64(old), Row::F32(new)) => old.to_bits() == widen(*new).to_bits(),
         (Row::Text(old), Row::Text(new)) => old == new,
         (Row::Bytes(old), Row::Bytes(new)) => old == new,
-        (Row::List(_), Row::Bytes(new)) => reads_as(old, &Row::List(Row::items_of(new)), layout),
+        (Row::List { .. }, Row::Bytes(new)) => reads_as(old, &Row::list_of_bytes(new), layout),
         (Row::Embedded(old), Row::Embedded(new)) => old == new,
         (Row::Packed { layout, row }, Row::Packed { layout: new_layout, row: new_row }) => {
             (layout, row) == (new_layout, new_row)
         }
         (Row::Record(old), Row::Record(new)) => fields_read_as(old, new, Parts::of(layout)),
-        (Row::Variant(old_id, old), Row::Variant(id, new)) => {
+        (Row::Variant(old_tag, old), Row::Variant(tag, new)) => {
             let parts = Parts::of(layout);
-            if old_id == id {
-                return fields_read_as(old, new, parts.of_variant(*id));
+            match parts {
+                Parts::Enum(variants) if variants.verify_variant(*old_tag).is_err() => false,
+                _ if old_tag.id == tag.id => fields_read_as(old, new, parts.of_variant(tag.id)),
+                _ => {
+                    parts.variant(old_tag.id).is_none()
+                        && parts.variant(tag.id).is_some_and(|new| new.is_other)
+                }
             }
-            parts.variant(*old_id).is_none() && parts.variant(*id).is_some_and(|new| new.is_other)
         }
-        (Row::List(old), Row::List(new)) if old.len() == new.len() => {
+        (Row::List { items: old, .. }, Row::List { items: new, .. }) if old.len() == new.len() => {
             let parts = Parts::of(layout);
             old.iter().zip(new).all(|pair| match (pair, parts) {
                 ((old, new), Parts::Items(item)) => reads_as(old, new, item),
@@ -98,10 +116,11 @@ fn reads_as(old: &Row<'_>, new: &Row<'_>, layout: Describe) -> bool {
 }
 
 fn fields_read_as(old: &RowFields<'_>, new: &RowFields<'_>, parts: Parts) -> bool {
-    new.iter().all(|(id, new)| {
-        let old = old.binary_search_by_key(id, |field| field.0).map(|index| &old[index].1);
-        old.ok().zip(parts.field(*id)).is_some_and(|(old, layout)| reads_as(old, new, layout))
-    })
+    longer_checks(&old.checks, &new.checks).is_some()
+        && new.values.iter().all(|(id, new)| {
+            let old = old.find(*id).map(|index| &old.values[index].1);
+            old.ok().zip(parts.field(*id)).is_some_and(|(old, layout)| reads_as(old, new, layout))
+        })
 }
 
 fn inside_option(layout: Describe) -> Describe {
@@ -111,9 +130,9 @@ fn inside_option(layout: Describe) -> Describe {
 /// The types inside a value.
 #[derive(Clone, Copy)]
 enum Parts {
-    Struct(&'static [Field]),
+    Struct(&'static Members<Field>),
     Tuple(&'static [Describe]),
-    Enum(&'static [Variant]),
+    Enum(&'static Members<Variant>),
     Items(Describe),
     Entries([Describe; 2]),
     None,
@@ -123,12 +142,8 @@ impl Parts {
     /// The innermost option has no part of its own, so it is seen through.
     fn of(layout: Describe) -> Self {
         match stored(inside_option(layout)) {
-            Layout::Named(Definition { body: Body::Struct(fields), .. }, _) => {
-                Self::Struct(fields.items)
-            }
-            Layout::Named(Definition { body: Body::Enum(variants), .. }, _) => {
-                Self::Enum(variants.items)
-            }
+            Layout::Named(Definition { body: Body::Struct(fields), .. }, _) => Self::Struct(fields),
+            Layout::Named(Definition { body: Body::Enum(variants), .. }, _) => Self::Enum(variants),
             Layout::Tuple(fields) => Self::Tuple(fields),
             Layout::List(item) | Layout::Array(item, _) | Layout::Set(item) => Self::Items(item),
             Layout::Map(key, value) => Self::Entries([key, value]),
@@ -138,7 +153,7 @@ impl Parts {
 
     fn field(self, id: u32) -> Option<Describe> {
         match self {
-            Self::Struct(fields) => {
+            Self::Struct(Members { items: fields, .. }) => {
                 let index = fields.binary_search_by_key(&id, |field| field.label.id).ok()?;
                 Some(fields[index].layout)
             }
@@ -149,11 +164,11 @@ impl Parts {
     }
 
     fn variant(self, id: u32) -> Option<&'static Variant> {
-        let Self::Enum(variants) = self else { return None };
+        let Self::Enum(Members { items: variants, .. }) = self else { return None };
         variants.get(variants.binary_search_by_key(&id, |variant| variant.label.id).ok()?)
     }
 
     fn of_variant(self, id: u32) -> Self {
-        self.variant(id).map_or(Self::None, |variant| Self::Struct(variant.fields.items))
+        self.variant(id).map_or(Self::None, |variant| Self::Struct(&variant.fields))
     }
 }

@@ -8,7 +8,7 @@ use super::run::with_item;
 use super::splice::{Enclosures, Splice};
 use crate::Result;
 use crate::schema_mode::format::heads::{self, Kind};
-use crate::schema_mode::format::{Entries, Items, Writer};
+use crate::schema_mode::format::{Entries, Items, Names, Writer, longer_checks, other_names};
 use crate::schema_mode::rows::{Row, read_rows, write_rows};
 use crate::schema_mode::typed::describe::{Describe, Field};
 use crate::schema_mode::view::cell::Cell;
@@ -35,8 +35,8 @@ impl<'a, 's> Walk<'a, 's> {
         };
         while let (cell, [step, rest @ ..]) = &walk.end {
             let next = match *step {
-                Step::Field(field) => {
-                    let record = cell.record()?;
+                Step::Field(field, names) => {
+                    let record = cell.record(names)?;
                     let child = record.child(field.label.id)?;
                     if child.head() == heads::ABSENT {
                         walk.end.0 = record;
@@ -91,8 +91,8 @@ impl<'a, 's> Walk<'a, 's> {
         let mut writer = Writer::new(Vec::new(), &self.end.0.options);
         writer.needs_even_rows = true;
         let range = match self.end {
-            (record, [Step::Field(field), rest @ ..]) if record.is_replaceable() => {
-                add_field(record, field, rest, values, &mut writer)?
+            (record, [Step::Field(field, names), rest @ ..]) if record.is_replaceable() => {
+                add_field(record, field, names, rest, values, &mut writer)?
             }
             _ => 'anchor: {
                 let (cell, layout, steps) = self.anchor;
@@ -116,17 +116,17 @@ impl<'a, 's> Walk<'a, 's> {
 #[inline]
 fn layout_after(step: &Step) -> Option<Describe> {
     match *step {
-        Step::Field(&Field { layout, .. })
+        Step::Field(&Field { layout, .. }, _)
         | Step::Item(_, layout)
         | Step::Present { layout, .. } => Some(layout),
-        Step::Variant(_) => None,
+        Step::Variant(..) => None,
     }
 }
 
 #[inline]
 fn take_step<'a>(cell: Cell<'a>, step: &Step, enclosures: &mut Enclosures) -> Result<Cell<'a>> {
     match *step {
-        Step::Field(field) => cell.record()?.child_or_default(field),
+        Step::Field(field, names) => cell.record(names)?.child_or_default(field),
         Step::Item(index, _) => {
             let mut cursor = ListCursor::new(cell)?;
             let (item, block) = cursor.seek(index)?;
@@ -138,10 +138,12 @@ fn take_step<'a>(cell: Cell<'a>, step: &Step, enclosures: &mut Enclosures) -> Re
         Step::Present { is_outer, .. } => {
             cell.present(is_outer)?.ok_or_else(|| not_present().at(cell.start()))
         }
-        Step::Variant(label) => match cell.payload()? {
-            (id, payload) if id == label.id => Ok(payload),
-            _ => Err(no_such_variant().at(cell.start())),
-        },
+        Step::Variant(cases, position) => {
+            let (tag, payload) = cell.payload()?;
+            cell.source().verify_variant(cases, tag).map_err(|error| error.at(cell.start()))?;
+            let is_wanted = tag.id == cases.labels[position].id;
+            if is_wanted { Ok(payload) } else { Err(no_such_variant().at(cell.start())) }
+        }
     }
 }
 
@@ -150,6 +152,7 @@ fn take_step<'a>(cell: Cell<'a>, step: &Step, enclosures: &mut Enclosures) -> Re
 fn add_field(
     record: Cell<'_>,
     field: &Field,
+    names: &Names,
     steps: &[Step],
     values: Vec<Row<'_>>,
     writer: &mut Writer,
@@ -163,9 +166,9 @@ fn add_field(
     let new = core::mem::take(&mut writer.out);
 
     let mut source = record.source();
-    let mut columns =
-        Entries::parse(&mut source.input, record.head(), record.rows)?.columns(&mut source)?;
+    let (entries, checks) = Entries::parse(&mut source.input, record.head(), record.rows)?;
+    let mut columns = entries.columns(&mut source)?;
     columns.push((field.label.id, &new));
-    writer.record_from(columns)?;
+    writer.record_from(columns, longer_checks(checks, names.checks).ok_or_else(other_names)?)?;
     Ok(record.start()..source.input.pos)
 }

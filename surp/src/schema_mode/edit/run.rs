@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::Result;
 use crate::schema_mode::format::{
-    ColumnHead, Items, Iterated, ListHead, Primitive, Stored, heads, widen,
+    ColumnHead, Items, ListHead, Primitive, Stored, heads, widen, write_run_if_all,
 };
 use crate::schema_mode::rows::Row;
 use crate::schema_mode::view::cell::Cell;
@@ -69,11 +69,12 @@ impl Run<'_> {
         out: &mut Vec<u8>,
     ) -> bool {
         let items = (0..self.len).map(move |row| if row == self.changed { new } else { old(row) });
-        let fits = items.clone().all(|item| item.is_some());
-        if fits {
-            out.push(heads::RUN_LIST);
-            out.extend_from_slice(self.prefix);
-            T::write_run(&Iterated(items.flatten()), self.len, out);
+        let start = out.len();
+        out.push(heads::RUN_LIST);
+        out.extend_from_slice(self.prefix);
+        let fits = write_run_if_all(items, self.len, out);
+        if !fits {
+            out.truncate(start);
         }
         fits
     }

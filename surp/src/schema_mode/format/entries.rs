@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::heads::{self, Kind};
+use super::names::Names;
 use super::skip::skip_column;
 use super::source::{ColumnHead, Source};
 use crate::wire::input::Input;
@@ -31,15 +32,31 @@ pub struct Entries {
 }
 
 impl Entries {
-    /// `head` is a record's.
     #[inline(always)]
-    pub(crate) fn parse(input: &mut Input<'_>, head: u8, rows: usize) -> Result<Self> {
-        let left = if head == heads::LONG_RECORD {
-            input.varint()?
-        } else {
-            (head - heads::RECORD).into()
+    fn new(count: usize, rows: usize) -> Self {
+        Self { left: count, next_id: 0, rows, field_start: 0, has_skipped: false }
+    }
+
+    /// `head` is a record's. Also gives the checks of the names of its first fields.
+    #[inline(always)]
+    pub(crate) fn parse<'de>(
+        input: &mut Input<'de>,
+        head: u8,
+        rows: usize,
+    ) -> Result<(Self, &'de [u8])> {
+        let in_head = usize::from(head & heads::COUNT_IN_HEAD);
+        let (count, checks) = match head {
+            ..=heads::RECORD_LAST => (in_head, &[][..]),
+            heads::CHECKED_RECORD..=heads::CHECKED_RECORD_LAST => (in_head, input.take(in_head)?),
+            _ => {
+                // Only a copy escapes, so that the common path keeps `input` in registers.
+                let mut copy = *input;
+                let parsed = parse_counts(&mut copy, head)?;
+                input.pos = copy.pos;
+                parsed
+            }
         };
-        Ok(Self { left, next_id: 0, rows, field_start: 0, has_skipped: false })
+        Ok((Self::new(count, rows), checks))
     }
 
     #[inline]
@@ -47,19 +64,37 @@ impl Entries {
         self.left == 0
     }
 
-    /// Starts reading a record of one row.
-    #[inline]
-    pub fn begin(head: u8, source: &mut Source<'_>) -> Result<Self> {
-        Self::begin_column(&mut ColumnHead::new(head, 1), source)
+    /// Starts reading a record of one row, for a type whose fields have these `names`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn begin(head: u8, names: &Names, source: &mut Source<'_>) -> Result<Self> {
+        Self::begin_column(&mut ColumnHead::new(head, 1), names, source)
     }
 
+    /// The head that the type itself writes is tested first, which takes a few comparisons with
+    /// constants where this is inlined.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn begin_column(column: &mut ColumnHead, source: &mut Source<'_>) -> Result<Self> {
-        if !matches!(column.head(), heads::RECORD..=heads::RECORD_LAST) {
-            *column = source.expect(*column, &[Kind::Record], "a record")?;
-        }
+    pub(crate) fn begin_column(
+        column: &mut ColumnHead,
+        names: &Names,
+        source: &mut Source<'_>,
+    ) -> Result<Self> {
+        let (head, checks, input) = (column.head(), names.checks, &mut source.input);
+        let count = if checks.is_empty() && matches!(head, heads::RECORD..=heads::RECORD_LAST) {
+            usize::from(head - heads::RECORD)
+        } else if (1..=heads::COUNT_IN_HEAD.into()).contains(&checks.len())
+            && head == heads::LONG_CHECKED_RECORD + checks.len() as u8
+            && input.data.get(input.pos..).is_some_and(|rest| rest.starts_with(checks))
+        {
+            input.pos += checks.len();
+            checks.len()
+        } else {
+            let mut inner = *column;
+            let count = count_of_any(&mut inner, names, source)?;
+            *column = inner;
+            count
+        };
         source.nesting.enter()?;
-        Self::parse(&mut source.input, column.head(), column.total())
+        Ok(Self::new(count, column.total()))
     }
 
     /// Gives `read` the id and the column of each field of `column`, which this record is.
@@ -195,4 +230,20 @@ impl Entries {
         }
         Ok(())
     }
+}
+
+/// The count of entries and the name checks, for the heads that hold no count.
+#[inline(never)]
+fn parse_counts<'de>(input: &mut Input<'de>, head: u8) -> Result<(usize, &'de [u8])> {
+    let count = input.varint()?;
+    let checks = input.take(if head == heads::LONG_RECORD { 0 } else { count })?;
+    Ok((if head == heads::PARTLY_CHECKED_RECORD { input.varint()? } else { count }, checks))
+}
+
+/// Passes the start of a record of any form, and gives its count of entries.
+#[inline(never)]
+fn count_of_any(column: &mut ColumnHead, names: &Names, source: &mut Source<'_>) -> Result<usize> {
+    *column = source.expect(*column, &[Kind::Record], "a record")?;
+    let (entries, checks) = Entries::parse(&mut source.input, column.head(), column.total())?;
+    source.verify_fields(names, checks).map(|()| entries.left)
 }

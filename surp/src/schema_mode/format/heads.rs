@@ -49,6 +49,29 @@ pub(crate) const ROW_LIST: u8 = 0xBA;
 pub(crate) const PACKED: u8 = 0xBB;
 /// Laid out as bytes, with a self-describing message in each row.
 pub(crate) const EMBEDDED: u8 = 0xBC;
+/// An id and its name check, for rows that are all one variant with no fields.
+pub(crate) const CHECKED_UNIT: u8 = 0xBD;
+/// As `ONE_VARIANT`, with a name check after the id.
+pub(crate) const CHECKED_ONE_VARIANT: u8 = 0xBE;
+/// As `UNIT_VARIANTS`, after a bitmap of ids and a name check for each of them.
+pub(crate) const CHECKED_UNITS: u8 = 0xBF;
+/// A count, then that many name checks and that many entries. The next heads hold the count.
+pub(crate) const LONG_CHECKED_RECORD: u8 = 0xC0;
+pub(crate) const CHECKED_RECORD: u8 = 0xC1;
+pub(crate) const CHECKED_RECORD_LAST: u8 = 0xDF;
+/// A record that counts its name checks and its entries apart.
+pub(crate) const PARTLY_CHECKED_RECORD: u8 = 0xE0;
+/// As `VARIANTS`, with name checks among the ids.
+pub(crate) const CHECKED_VARIANTS: u8 = 0xE1;
+
+/// The greatest count that a record's head can hold, and so the mask of its bits.
+pub(crate) const COUNT_IN_HEAD: u8 = 0x1F;
+
+/// Whether a column of variants with this head only implies its empty payloads.
+#[inline]
+pub(crate) fn has_no_payloads(head: u8) -> bool {
+    matches!(head, UNIT_VARIANTS | CHECKED_UNIT | CHECKED_UNITS)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -75,8 +98,10 @@ impl Kind {
             EVEN_TEXT..=EVEN_TEXT_LAST | TEXT | DICTIONARY => Self::Text,
             BYTES => Self::Bytes,
             RECORD..=RECORD_LAST | LONG_RECORD => Self::Record,
+            LONG_CHECKED_RECORD..=PARTLY_CHECKED_RECORD => Self::Record,
             NONE | OPTIONAL | OUTER_OPTIONAL => Self::Optional,
             UNIT_VARIANTS | ONE_VARIANT | VARIANTS => Self::Variant,
+            CHECKED_UNIT..=CHECKED_UNITS | CHECKED_VARIANTS => Self::Variant,
             RUN_LIST | BLOCK_LIST | ROW_LIST => Self::List,
             PACKED => Self::Packed,
             EMBEDDED => Self::Embedded,

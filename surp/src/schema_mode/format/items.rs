@@ -1,5 +1,7 @@
 //! Finds the items of a list column.
 
+use core::ops::Range;
+
 use super::heads::{self, BLOCK, Kind};
 use super::ints::{Counts, Lengths};
 use super::skip::skip_column;
@@ -46,6 +48,45 @@ pub(crate) struct Block {
     /// Where its padding ends. A lone row has none, and ends with its column.
     pub(crate) end: Option<usize>,
     pub(crate) rows: usize,
+}
+
+impl Block {
+    /// The zeros that are there for a reader's memory budget, given where the column ends.
+    pub(crate) fn padding(&self, column_end: usize) -> usize {
+        let needed = column_end.max(self.start + self.rows / 8);
+        self.end.map_or(0, |end| end.saturating_sub(needed))
+    }
+}
+
+impl Source<'_> {
+    /// The share of padding for the wanted rows of `column`, which [`Items::read`] just gave.
+    pub(crate) fn padding_after(&self, column: ColumnHead) -> usize {
+        let padding = self.block.map_or(0, |block| block.padding(self.input.pos));
+        share(padding, column.wanted(), column.total())
+    }
+
+    /// The padding of the open block, for the first who asks. It is found by passing over the block.
+    #[cfg(target_has_atomic = "ptr")]
+    pub(crate) fn claim_padding(&mut self) -> usize {
+        let is_padded =
+            |block: &Block| block.end.is_some_and(|end| self.input.data[..end].ends_with(&[0]));
+        let Some(block) = self.block.take().filter(is_padded) else { return 0 };
+        let outer = (self.input.pos, self.nesting.levels());
+        self.input.pos = block.start;
+        self.nesting.return_to((0, 0));
+        // A block that cannot be passed is left for its reader to report.
+        let passed = self.column(block.rows).and_then(|column| skip_column(column, self));
+        let padding = passed.map_or(0, |()| block.padding(self.input.pos));
+        self.input.pos = outer.0;
+        self.nesting.return_to(outer.1);
+        padding
+    }
+}
+
+/// The part of `amount` that falls to `rows` out of `total`. The parts of all rows add up exactly.
+pub(crate) fn share(amount: usize, rows: Range<usize>, total: usize) -> usize {
+    let before = |row: usize| (amount as u128 * row as u128 / total as u128) as usize;
+    if amount == 0 { 0 } else { before(rows.end) - before(rows.start) }
 }
 
 impl<'de> ListHead<'de> {
@@ -112,13 +153,13 @@ impl Items {
             &mut Self::Run { head, at } => {
                 let column = ColumnHead::within_run(head, *skip, wanted);
                 *skip += wanted;
-                in_run(at, source, |source| Some(read(column, source))).transpose().map(|_| wanted)
+                let outer_block = source.block.take();
+                let result = in_run(at, source, |source| Some(read(column, source)));
+                source.block = outer_block;
+                result.transpose().map(|_| wanted)
             }
             Self::Blocks(blocks) => {
-                while *skip >= blocks.next_rows() {
-                    *skip -= blocks.next_rows();
-                    blocks.skip(source)?;
-                }
+                blocks.skip_to(skip, source)?;
                 let skip = core::mem::take(skip);
                 let rows = wanted.min(blocks.next_rows() - skip);
                 blocks
@@ -190,11 +231,22 @@ impl Blocks {
     ) -> Result<T> {
         let block = self.next(source.input.data)?;
         let outer = core::mem::replace(&mut source.input.pos, block.start);
+        let outer_block = source.block.replace(block);
         let value =
             read(source.column(block.rows)?, source).map_err(|error| error.at(block.start))?;
         self.advance(block, source.input.pos, source.input.data)?;
-        source.input.pos = outer;
+        (source.input.pos, source.block) = (outer, outer_block);
         Ok(value)
+    }
+
+    /// Moves on to the block that holds `item`, which then counts from that block's start.
+    #[inline]
+    pub(crate) fn skip_to(&mut self, item: &mut usize, source: &mut Source<'_>) -> Result<()> {
+        while *item >= self.next_rows() {
+            *item -= self.next_rows();
+            self.skip(source)?;
+        }
+        Ok(())
     }
 
     /// Moves past the next block, by its length where it has one.

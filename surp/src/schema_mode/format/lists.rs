@@ -42,7 +42,7 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Cl
     writer: &mut Writer,
     write: &WriteBlock<'_, E>,
 ) -> Result<()> {
-    let (start, levels) = (writer.out.len(), writer.nesting.levels());
+    let (start, levels, due) = (writer.out.len(), writer.nesting.levels(), writer.padding_due);
     // Lists that fail within lists that failed stop trying, or each level would double the work.
     if writer.retries < 2 {
         match try_blocks(lists, items, item_size, writer, write) {
@@ -51,6 +51,7 @@ pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Cl
         }
     }
     writer.out.truncate(start);
+    writer.padding_due = due;
     let mut all = lists.iter().flat_map(|&list| items(list));
     write_uneven(
         &mut || all.next(),
@@ -136,9 +137,11 @@ fn write_block<E>(
 ) -> Result<()> {
     let length_at = (rows.len() == BLOCK).then(|| writer.begin_length::<LENGTH_ROOM>());
     let least_end = writer.out.len() + rows.len() / 8;
+    let outer_due = core::mem::take(&mut writer.padding_due);
     write(rows, writer)?;
     writer.charge(rows.len().saturating_mul(item_size));
-    let least_end = least_end.max(writer.funded_len(0));
+    let due = core::mem::replace(&mut writer.padding_due, outer_due);
+    let least_end = (least_end.max(writer.out.len()) + due).max(writer.funded_len(0));
     if writer.out.len() < least_end {
         writer.out.resize(least_end, 0);
     }

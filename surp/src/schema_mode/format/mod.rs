@@ -9,6 +9,7 @@ pub(crate) mod heads;
 mod ints;
 mod items;
 mod lists;
+mod names;
 mod packed;
 mod presence;
 mod primitives;
@@ -18,25 +19,31 @@ mod source;
 mod stored;
 mod tags;
 mod text;
+mod units;
+mod variants;
 mod writer;
 
 pub use self::entries::{Entries, in_field};
 pub(crate) use self::fixed::{Bools, Floats, widen};
 pub(crate) use self::ints::{Counts, Ints, Lengths, Wide, write_lengths, write_unsigned};
-pub(crate) use self::items::{Block, Blocks, Items, ListHead, in_list, in_run};
+pub(crate) use self::items::{Block, Blocks, Items, ListHead, in_list, in_run, share};
 pub(crate) use self::lists::{uneven_fields, write_blocks, write_row_list};
+pub(crate) use self::names::{Named, longer_checks, other_names};
+pub use self::names::{Names, Tag};
 pub(crate) use self::packed::{
     PackedNumber, PackedRows, other_packed_layout, stretches, write_packed_head,
 };
 pub(crate) use self::presence::{Presence, among, write_presence};
 pub(crate) use self::primitives::{ReadPrimitive, read_few, read_run};
-pub(crate) use self::run::{Iterated, Primitive, Values};
+pub(crate) use self::run::{Iterated, Primitive, Values, write_run_if_all};
 pub(crate) use self::skip::skip_column;
 pub use self::source::{ColumnHead, Source};
 pub(crate) use self::stored::Stored;
-pub(crate) use self::tags::{Groups, Tags, among_equal, payload_head, write_groups, write_tags};
+pub(crate) use self::tags::{Groups, Tags, among_equal, payload_head};
 pub(crate) use self::text::{
     Spans, Text, read_text, short_len, write_measured, write_spans, write_text, write_texts,
 };
+pub(crate) use self::units::{UnitChecks, write_units};
+pub(crate) use self::variants::{write_groups, write_tags};
 pub use self::writer::Writer;
 pub(crate) use self::writer::{gather_leaf, keep_shorter};

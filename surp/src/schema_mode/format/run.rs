@@ -82,6 +82,19 @@ impl<T: Copy, I: Iterator<Item = T> + Clone> Values<T> for Iterated<I> {
     }
 }
 
+/// Writes a run of `count` items if every one of them is a `T`, and says whether it did.
+pub(crate) fn write_run_if_all<T: Primitive>(
+    items: impl Iterator<Item = Option<T>> + Clone,
+    count: usize,
+    out: &mut Vec<u8>,
+) -> bool {
+    let fits = items.clone().all(|item| item.is_some());
+    if fits {
+        T::write_run(&Iterated(items.map(Option::unwrap_or_default)), count, out);
+    }
+    fits
+}
+
 /// A type whose lists are runs. Its writers are not generic, so they are compiled only here.
 pub trait Primitive: Copy + Default {
     /// Writes a column of one row.

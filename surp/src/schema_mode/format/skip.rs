@@ -24,7 +24,9 @@ pub(crate) fn skip_column(column: ColumnHead, source: &mut Source<'_>) -> Result
         heads::UNSIGNED..=heads::SIGNED_LAST => {
             Ints::parse(input, column.head(), column.rows).map(drop)
         }
-        heads::RECORD..=heads::RECORD_LAST => skip_record(column, source),
+        heads::RECORD..=heads::RECORD_LAST | heads::CHECKED_RECORD..=heads::CHECKED_RECORD_LAST => {
+            skip_record(column, source)
+        }
         heads::UNIT_VARIANTS => Ints::next(input, column.rows).map(drop),
         heads::BLOCK_LIST | heads::ROW_LIST => skip_list(column, source),
         _ => skip_any(column, source),
@@ -39,7 +41,7 @@ fn skip_any(mut column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
                 Some(values) => column = values,
                 None => return Ok(()),
             },
-            Stored::Records(entries) if !entries.is_empty() => {
+            Stored::Records(entries, _) if !entries.is_empty() => {
                 return source.nesting.enter().and_then(|()| entries.end(source));
             }
             Stored::Variants(Tags::Groups(mut groups, _)) => {
@@ -60,5 +62,5 @@ fn skip_list(column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
 #[inline(never)]
 fn skip_record(column: ColumnHead, source: &mut Source<'_>) -> Result<()> {
     source.nesting.enter()?;
-    Entries::parse(&mut source.input, column.head(), column.rows)?.end(source)
+    Entries::parse(&mut source.input, column.head(), column.rows)?.0.end(source)
 }

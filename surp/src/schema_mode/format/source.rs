@@ -5,10 +5,17 @@ use core::fmt::Display;
 use core::ops::Range;
 
 use super::heads::{self, Kind};
+use super::items::Block;
 use crate::wire::input::Input;
 use crate::wire::limits::{Budget, Nesting};
 use crate::wire::raw::Pool;
 use crate::{Error, ErrorKind, Options, Result};
+
+/// The unused bytes that any string or vector may keep when it is decoded into. It may also keep
+/// as many as it uses.
+const FREE_SPARE: usize = 128;
+/// All of a value's strings and vectors together may keep this much more, and the message's size.
+const SHARED_SPARE: usize = 64 << 10;
 
 /// Where generated code reads its columns.
 pub struct Source<'de> {
@@ -19,6 +26,12 @@ pub struct Source<'de> {
     pub(crate) failed: bool,
     /// As [`Options::tag_unknown`].
     pub(crate) tag_unknown: bool,
+    /// Whether the name checks are passed over, as for a file that is read by ids alone.
+    pub(crate) ignores_names: bool,
+    /// The innermost block that is being opened, until its padding is claimed.
+    pub(crate) block: Option<Block>,
+    /// The unused capacity that a value which is decoded into has kept so far, in bytes.
+    spare_kept: usize,
     pub(crate) pool: Pool,
 }
 
@@ -98,13 +111,16 @@ impl ColumnHead {
 impl<'de> Source<'de> {
     #[inline]
     pub(crate) fn new(input: Input<'de>, options: &Options) -> Self {
-        let budget = Budget::new(options, input.data.len());
+        let budget = Budget::for_columns(options, input.data.len());
         Self {
             input,
             nesting: Nesting::for_columns(options),
             budget,
             failed: false,
             tag_unknown: options.tag_unknown,
+            ignores_names: options.ignores_names,
+            block: None,
+            spare_kept: 0,
             pool: Pool::default(),
         }
     }
@@ -148,6 +164,21 @@ impl<'de> Source<'de> {
             self.budget.spend_on::<R>(1)?;
         }
         Ok(slot.get_or_insert_with(|| allocate(make)))
+    }
+
+    /// Whether a string or a vector that is decoded into must give back its unused memory. Else
+    /// each would keep the most that it ever held. Both sizes are in bytes.
+    #[inline(always)]
+    pub(crate) fn has_too_much_spare(&mut self, capacity: usize, needed: usize) -> bool {
+        capacity > needed.wrapping_add(FREE_SPARE) && !self.keep_spare(capacity - needed, needed)
+    }
+
+    #[inline(never)]
+    fn keep_spare(&mut self, spare: usize, needed: usize) -> bool {
+        let allowed = SHARED_SPARE.saturating_add(self.input.data.len()) - self.spare_kept;
+        let extra = spare.saturating_sub(needed);
+        self.spare_kept += if extra <= allowed { extra } else { 0 };
+        extra <= allowed
     }
 
     /// Where the next byte is.

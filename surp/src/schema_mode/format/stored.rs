@@ -25,7 +25,8 @@ pub(crate) enum Stored<'de> {
     /// Self-describing messages.
     Embedded(Spans<'de>),
     Lists(ListHead<'de>),
-    Records(Entries),
+    /// With the checks of the fields' names.
+    Records(Entries, &'de [u8]),
     Options(Presence<'de>),
     Variants(Tags<'de>),
 }
@@ -44,7 +45,8 @@ impl<'de> Stored<'de> {
             Some(Kind::Bytes) => Spans::parse(input, head, rows).map(Self::Bytes),
             Some(Kind::Embedded) => Spans::parse(input, head, rows).map(Self::Embedded),
             Some(Kind::List) => ListHead::parse(column, source).map(Self::Lists),
-            Some(Kind::Record) => Entries::parse(input, head, rows).map(Self::Records),
+            Some(Kind::Record) => Entries::parse(input, head, rows)
+                .map(|(entries, checks)| Self::Records(entries, checks)),
             Some(Kind::Optional) => Presence::parse(input, column).map(Self::Options),
             Some(Kind::Variant) => Tags::parse(input, column).map(Self::Variants),
             None => Err(source.unexpected(head, "any value")),

@@ -2,69 +2,90 @@
 
 use alloc::vec::Vec;
 
-use super::heads::{self, BLOCK};
+use super::heads::{self, BLOCK, Kind};
 use super::ints::{Counts, Ints};
+use super::names::Tag;
 use super::presence::among;
-use super::run::Primitive;
 use super::skip::skip_column;
 use super::source::{ColumnHead, Source};
-use super::writer::{Writer, gather_leaf};
+use super::units::UnitChecks;
 use crate::wire::input::Input;
-use crate::wire::varint;
 use crate::{Error, Result};
 
 /// A variant column, up to its payloads.
 #[derive(Clone, Copy)]
 pub(crate) enum Tags<'de> {
     /// Each row's id. No payloads follow.
-    Units(Ints<'de>),
+    Units(Ints<'de>, UnitChecks<'de>),
     /// The variants whose payloads follow, and each row's index among them.
     Groups(Groups<'de>, Ints<'de>),
 }
 
-/// Ids in rising order, with counts that are known to add up to the column's rows.
+/// Variants in rising order of id, with counts that are known to add up to the column's rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Groups<'de> {
     input: Input<'de>,
     left: usize,
-    /// The count, where there is one variant and so none is written.
-    only_count: Option<usize>,
+    column: ColumnHead,
 }
 
 impl Groups<'_> {
     #[inline]
-    fn try_next(&mut self) -> Result<(u32, usize)> {
-        let at = self.input.pos;
-        let id = u32::try_from(self.input.varint()?).map_err(|_| bad_tags(at))?;
+    fn try_next(&mut self) -> Result<(Tag, usize)> {
+        let id = parse_id(&mut self.input)?;
         self.left -= 1;
-        Ok((id, self.only_count.map_or_else(|| self.input.varint(), Ok)?))
+        let (count, has_check) = match self.column.head() {
+            heads::VARIANTS => (self.input.varint()?, false),
+            heads::CHECKED_VARIANTS => self.input.varint().map(|both| (both / 2, both % 2 == 1))?,
+            head => (self.column.rows, head == heads::CHECKED_ONE_VARIANT),
+        };
+        let check = if has_check { Some(self.input.byte()?) } else { None };
+        Ok((Tag { id, check }, count))
     }
 }
 
 impl Iterator for Groups<'_> {
-    type Item = (u32, usize);
+    type Item = (Tag, usize);
 
     #[inline]
-    fn next(&mut self) -> Option<(u32, usize)> {
+    fn next(&mut self) -> Option<(Tag, usize)> {
         if self.left == 0 { None } else { self.try_next().ok() }
     }
 }
 
+#[inline]
+fn parse_id(input: &mut Input<'_>) -> Result<u32> {
+    let at = input.pos;
+    u32::try_from(input.varint()?).map_err(|_| bad_tags(at))
+}
+
 impl<'de> Tags<'de> {
-    /// `column` has one of the three variant heads.
+    /// `column` has one of the heads of variants.
     #[inline]
     pub(crate) fn parse(input: &mut Input<'de>, column: ColumnHead) -> Result<Self> {
         let column = ColumnHead::new(column.head(), column.total());
-        if column.head() == heads::UNIT_VARIANTS {
-            return Ints::next(input, column.rows).map(Self::Units);
-        }
-        let (at, is_one) = (input.pos, column.head() == heads::ONE_VARIANT);
+        let checks = match column.head() {
+            heads::UNIT_VARIANTS => UnitChecks::NONE,
+            heads::CHECKED_UNITS => UnitChecks::parse(input)?,
+            heads::CHECKED_UNIT => {
+                let id = parse_id(input)?;
+                return Ok(Self::Units(Ints::constant(id), UnitChecks::one(id, input.take(1)?)));
+            }
+            _ => return Self::parse_groups(input, column),
+        };
+        Ints::next(input, column.rows).map(|ids| Self::Units(ids, checks))
+    }
+
+    #[inline]
+    fn parse_groups(input: &mut Input<'de>, column: ColumnHead) -> Result<Self> {
+        let at = input.pos;
+        let is_one = matches!(column.head(), heads::ONE_VARIANT | heads::CHECKED_ONE_VARIANT);
         let left = if is_one { 1 } else { input.varint()? };
-        let groups = Groups { input: *input, left, only_count: is_one.then_some(column.rows) };
+        let groups = Groups { input: *input, left, column };
 
         let (mut rest, mut last, mut rows_left) = (groups, None, column.rows);
         while rest.left > 0 {
-            let (id, count) = rest.try_next()?;
+            let (Tag { id, .. }, count) = rest.try_next()?;
             if last >= Some(id) || !(1..=rows_left).contains(&count) {
                 return Err(bad_tags(at));
             }
@@ -80,30 +101,27 @@ impl<'de> Tags<'de> {
         ))
     }
 
-    /// The id of `row`, and its row in that variant's payload. Passes over earlier payloads, and
-    /// gives the column of that one.
+    /// The variant of `row`, and its row in that variant's payload. Passes over earlier payloads,
+    /// and gives the column of that one.
     pub(crate) fn find(
         self,
         row: usize,
         source: &mut Source<'de>,
-    ) -> Result<(u32, ColumnHead, usize)> {
+    ) -> Result<(Tag, ColumnHead, usize)> {
         let at = source.input.pos;
         let (groups, indexes) = match self {
-            Self::Units(ids) => {
-                return Ok((
-                    ids.get(row).to().ok_or_else(|| bad_tags(at))?,
-                    ColumnHead::new(heads::RECORD, 1),
-                    0,
-                ));
+            Self::Units(ids, checks) => {
+                let id = ids.get(row).to().ok_or_else(|| bad_tags(at))?;
+                return Ok((checks.tag(id), ColumnHead::new(heads::RECORD, 1), 0));
             }
             Self::Groups(groups, indexes) => (groups, indexes),
         };
         let index = indexes.get(row);
         let rank = (0..row).filter(|&earlier| indexes.get(earlier) == index).count();
-        for (group, (id, count)) in groups.enumerate() {
+        for (group, (tag, count)) in groups.enumerate() {
             let payload = payload_head(count, source)?;
             if index.to() == Some(group) && rank < count {
-                return Ok((id, payload, rank));
+                return Ok((tag, payload, rank));
             }
             skip_column(payload, source)?;
         }
@@ -115,29 +133,28 @@ impl<'de> Tags<'de> {
 #[inline]
 pub(crate) fn payload_head(rows: usize, source: &mut Source<'_>) -> Result<ColumnHead> {
     match source.input.byte()? {
-        head @ (heads::RECORD..=heads::RECORD_LAST | heads::LONG_RECORD) => {
-            Ok(ColumnHead::new(head, rows))
-        }
+        head if Kind::of(head) == Some(Kind::Record) => Ok(ColumnHead::new(head, rows)),
         head => Err(Error::unassigned_head(head, source.input.pos - 1)),
     }
 }
 
 impl<'de> Tags<'de> {
     /// Replaces `out` with the id of each wanted row if there are no payloads, and else with its
-    /// group. Then `read` gets the group, the id and the payload of each variant among those rows.
+    /// group. Then `read` gets the group, the tag and the payload of each variant among those rows.
     pub(crate) fn for_each(
         &self,
         column: ColumnHead,
         out: &mut Counts<'de>,
         source: &mut Source<'de>,
-        mut read: impl FnMut(usize, u32, ColumnHead, &mut Source<'de>) -> Result<()>,
+        mut read: impl FnMut(usize, Tag, ColumnHead, &mut Source<'de>) -> Result<()>,
     ) -> Result<()> {
         let mut all = Counts::default();
         self.unpack(column, source.input.pos, &mut all, out)?;
         let Self::Groups(groups, _) = self else { return Ok(()) };
-        for (group, (id, count)) in groups.enumerate() {
+        for (group, (tag, count)) in groups.enumerate() {
             if let Some(payload) = wanted_payload((group, count), column, &all, out, source)? {
-                read(group, id, payload, source).map_err(|error| among_equal(out, group, error))?;
+                read(group, tag, payload, source)
+                    .map_err(|error| among_equal(out, group, error))?;
             }
         }
         Ok(())
@@ -154,7 +171,7 @@ impl<'de> Tags<'de> {
         wanted: &mut Counts<'de>,
     ) -> Result<()> {
         match self {
-            Self::Units(ids) => {
+            Self::Units(ids, _) => {
                 wanted
                     .unpack(ids, column.wanted())
                     .map_err(|error| bad_tags(at).in_row(error.row()))?;
@@ -179,15 +196,15 @@ impl<'de> Tags<'de> {
         column: ColumnHead,
         out: &mut Counts<'de>,
         source: &mut Source<'de>,
-        mut read: impl FnMut(u32, ColumnHead, &mut Source<'de>) -> Result<()>,
+        mut read: impl FnMut(Tag, ColumnHead, &mut Source<'de>) -> Result<()>,
     ) -> Result<()> {
         let mut seen = Vec::new();
-        self.for_each(column, out, source, |group, id, payload, source| {
+        self.for_each(column, out, source, |group, tag, payload, source| {
             seen.push(group);
-            read(id, payload, source)
+            read(tag, payload, source)
         })?;
-        if let Self::Units(_) = self {
-            seen = read_units(out, source, &mut read)?;
+        if let Self::Units(_, checks) = self {
+            seen = read_units(out, checks, source, &mut read)?;
         }
         out.try_map(|row| Ok(seen.partition_point(|&other| other < row)))
     }
@@ -196,13 +213,18 @@ impl<'de> Tags<'de> {
 /// Gives `read` an empty record for each of the ids in `rows`, and returns those in order.
 fn read_units<'de>(
     rows: &Counts<'_>,
+    checks: &UnitChecks<'_>,
     source: &mut Source<'de>,
-    mut read: impl FnMut(u32, ColumnHead, &mut Source<'de>) -> Result<()>,
+    mut read: impl FnMut(Tag, ColumnHead, &mut Source<'de>) -> Result<()>,
 ) -> Result<Vec<usize>> {
     let mut ids = Vec::from_iter(rows.iter());
     ids.sort_unstable();
+    let mut checked = checks.tags().peekable();
     for same in ids.chunk_by(usize::eq) {
-        read(same[0] as u32, ColumnHead::new(heads::RECORD, same.len()), source)
+        let id = same[0] as u32;
+        while checked.next_if(|tag| tag.id < id).is_some() {}
+        let tag = checked.next_if(|tag| tag.id == id).unwrap_or(Tag { id, check: None });
+        read(tag, ColumnHead::new(heads::RECORD, same.len()), source)
             .map_err(|error| among_equal(rows, same[0], error))?;
     }
     ids.dedup();
@@ -255,45 +277,4 @@ fn unpack_indexes<'de>(
 #[cold]
 fn bad_tags(offset: usize) -> Error {
     Error::malformed("a column's variants, counts and indexes do not agree", offset)
-}
-
-/// Writes the ids that occur with their counts, and each row's index among them.
-pub(crate) fn write_tags(
-    groups: impl ExactSizeIterator<Item = (u32, usize)>,
-    indexes: &[u8],
-    out: &mut Vec<u8>,
-) {
-    if groups.len() == 1 {
-        out.push(heads::ONE_VARIANT);
-        return groups.for_each(|(id, _)| varint::push(out, id as usize));
-    }
-    out.push(heads::VARIANTS);
-    varint::push(out, groups.len());
-    for (id, count) in groups {
-        varint::push(out, id as usize);
-        varint::push(out, count);
-    }
-    u8::write_column(indexes, out);
-}
-
-/// Writes variants whose ids are known only at run time. Unless they have no fields at all,
-/// `payload` writes the record for the rows of each.
-pub(crate) fn write_groups<T: Copy>(
-    rows: &[(u32, T)],
-    has_fields: bool,
-    writer: &mut Writer,
-    mut payload: impl FnMut(&[(u32, T)], &mut Writer) -> Result<()>,
-) -> Result<()> {
-    if !has_fields {
-        writer.out.push(heads::UNIT_VARIANTS);
-        gather_leaf(rows, |row| row.0, |ids| u32::write_column(ids, &mut writer.out));
-        return Ok(());
-    }
-    let mut sorted = rows.to_vec();
-    sorted.sort_by_key(|row| row.0);
-    let groups: Vec<_> = sorted.chunk_by(|a, b| a.0 == b.0).collect();
-    let indexes: Vec<u8> =
-        rows.iter().map(|row| groups.partition_point(|group| group[0].0 < row.0) as u8).collect();
-    write_tags(groups.iter().map(|group| (group[0].0, group.len())), &indexes, &mut writer.out);
-    groups.iter().try_for_each(|group| payload(group, writer))
 }

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
 use super::heads::{self, BLOCK};
-use crate::wire::limits::{self, Nesting};
+use super::source::Source;
+use crate::wire::input::Input;
+use crate::wire::limits::{self, Budget, Nesting};
 use crate::wire::raw::Scratch;
 use crate::wire::{header, varint};
 use crate::{Error, ErrorKind, Options, Result};
@@ -39,6 +41,11 @@ pub struct Writer {
     start: usize,
     /// What a reader will spend on the items and boxes so far.
     pub(crate) memory: usize,
+    /// Padding that the open block owes, because what it holds was read from padded blocks. The
+    /// type that the padding was for may be unknown here, so it cannot be worked out again.
+    pub(crate) padding_due: usize,
+    /// Whether rows are written only to be compared, and so in one form for each value.
+    pub(crate) is_canonical: bool,
     user_code: UserCode,
     /// Raised with the error for rows whose fields differ, for the list around them to catch.
     pub(super) is_uneven: bool,
@@ -58,6 +65,8 @@ impl Writer {
             options: *options,
             spare_room: Vec::new(),
             memory: 0,
+            padding_due: 0,
+            is_canonical: false,
             user_code: UserCode::Allowed,
             is_uneven: false,
             needs_even_rows: false,
@@ -74,6 +83,14 @@ impl Writer {
     #[inline]
     pub(crate) fn funded_len(&self, more: usize) -> usize {
         self.start + limits::least_message_len(self.memory.saturating_add(more))
+    }
+
+    /// A source for bytes that the program itself holds. What it once read or wrote it must be
+    /// able to write, so no budget applies.
+    pub(crate) fn source<'a>(&self, input: Input<'a>) -> Source<'a> {
+        let mut source = Source::new(input, &self.options);
+        (source.nesting, source.budget) = (self.nesting, Budget::UNLIMITED);
+        source
     }
 
     /// Marks `error` as that of rows which differ too much to share a column.
@@ -129,14 +146,44 @@ impl Writer {
         Ok(())
     }
 
+    /// Starts a record that has a field for each of the `checks` of their names.
+    #[inline(always)]
+    pub fn begin_checked_record(&mut self, checks: &[u8]) -> Result<()> {
+        self.nesting.enter()?;
+        self.counted_head(heads::LONG_CHECKED_RECORD, heads::LONG_CHECKED_RECORD, checks.len());
+        self.out.extend_from_slice(checks);
+        Ok(())
+    }
+
     #[inline(always)]
     pub(crate) fn record_head(&mut self, entries: usize) {
-        if entries <= usize::from(heads::RECORD_LAST - heads::RECORD) {
-            self.out.push(heads::RECORD + entries as u8);
+        self.counted_head(heads::RECORD, heads::LONG_RECORD, entries);
+    }
+
+    /// Writes `count` in the low bits of the head `short`, or else after the head `long`.
+    #[inline(always)]
+    fn counted_head(&mut self, short: u8, long: u8, count: usize) {
+        if count <= heads::COUNT_IN_HEAD.into() {
+            self.out.push(short + count as u8);
         } else {
-            self.out.push(heads::LONG_RECORD);
-            varint::push(&mut self.out, entries);
+            self.out.push(long);
+            varint::push(&mut self.out, count);
         }
+    }
+
+    #[inline(never)]
+    fn begin_any_record(&mut self, entries: usize, checks: &[u8]) -> Result<()> {
+        if checks.is_empty() {
+            return self.begin_record(entries);
+        }
+        if checks.len() == entries {
+            return self.begin_checked_record(checks);
+        }
+        self.out.push(heads::PARTLY_CHECKED_RECORD);
+        varint::push(&mut self.out, checks.len());
+        self.out.extend_from_slice(checks);
+        varint::push(&mut self.out, entries);
+        self.nesting.enter()
     }
 
     /// Stands for `len` ids that a record does not use.
@@ -154,14 +201,18 @@ impl Writer {
     }
 
     /// Writes a record whose rising `ids` are known only at run time. `field` writes the column
-    /// for the id at an index.
+    /// for the id at an index. `checks` are those of the names from id 0 on.
     pub(crate) fn record_of(
         &mut self,
         ids: impl Iterator<Item = u32> + Clone,
+        checks: &[u8],
         mut field: impl FnMut(usize, &mut Self) -> Result<()>,
     ) -> Result<()> {
+        // Nothing can be misread past the last field.
+        let needed = ids.clone().last().map_or(0, |id| (id as usize).saturating_add(1));
+        let checks = &checks[..checks.len().min(needed)];
         let gaps = ids.scan(0, |next, id| Some(id - core::mem::replace(next, id.wrapping_add(1))));
-        self.begin_record(gaps.clone().map(|gap| 1 + usize::from(gap > 0)).sum())?;
+        self.begin_any_record(gaps.clone().map(|gap| 1 + usize::from(gap > 0)).sum(), checks)?;
         for (index, gap) in gaps.enumerate() {
             if gap > 0 {
                 self.gap(gap);
@@ -172,10 +223,14 @@ impl Writer {
     }
 
     /// Writes a record of `columns` that are written already. Of two with one id, the first stays.
-    pub(crate) fn record_from(&mut self, mut columns: Vec<(u32, &[u8])>) -> Result<()> {
+    pub(crate) fn record_from(
+        &mut self,
+        mut columns: Vec<(u32, &[u8])>,
+        checks: &[u8],
+    ) -> Result<()> {
         columns.sort_by_key(|column| column.0);
         columns.dedup_by_key(|column| column.0);
-        self.record_of(columns.iter().map(|column| column.0), |index, writer| {
+        self.record_of(columns.iter().map(|column| column.0), checks, |index, writer| {
             writer.out.extend_from_slice(columns[index].1);
             Ok(())
         })

@@ -1,16 +1,21 @@
 //! Single rows with no Rust type, for what must be put back into other columns than it came from:
 //! an edit, an unknown field, a `Value`, or a record that waits for its block.
 
+mod lists;
 mod read;
+mod stored_list;
 mod write;
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub(crate) use self::read::read_rows;
+#[cfg(feature = "std")]
+pub(crate) use self::read::read_lone_rows;
+pub(crate) use self::read::{read_rows, read_rows_to_move};
+use self::stored_list::StoredList;
 pub(crate) use self::write::write_rows;
-use crate::schema_mode::format::Wide;
+use crate::schema_mode::format::{Tag, Wide};
 
 /// One row of a column.
 #[derive(Clone)]
@@ -28,29 +33,60 @@ pub(crate) enum Row<'de> {
         row: Cow<'de, [u8]>,
     },
     Record(RowFields<'de>),
-    Variant(u32, RowFields<'de>),
-    List(Vec<Row<'de>>),
+    Variant(Tag, RowFields<'de>),
+    List {
+        items: Vec<Row<'de>>,
+        /// The bytes of padding that its blocks had, which a reader's budget may depend on.
+        padding: usize,
+    },
+    /// A list whose items are left in the message. Only [`read_rows_to_move`] gives one.
+    StoredList(Box<StoredList<'de>>),
     /// The `None` of an option that holds no other. Its `Some` is just the value.
     None,
     /// An option around another.
     Outer(Option<Box<Row<'de>>>),
 }
 
-/// A record's ids and values, in order of id.
-pub(crate) type RowFields<'de> = Vec<(u32, Row<'de>)>;
+/// The fields of a record or a variant.
+#[derive(Clone, Default)]
+pub(crate) struct RowFields<'de> {
+    /// The checks of their names, from id 0 on.
+    pub(crate) checks: Cow<'de, [u8]>,
+    /// Each id and its value, in order of id.
+    pub(crate) values: Vec<(u32, Row<'de>)>,
+}
+
+impl<'de> RowFields<'de> {
+    /// Fields that go by ids alone.
+    pub(crate) fn unchecked(values: Vec<(u32, Row<'de>)>) -> Self {
+        Self { values, ..Self::default() }
+    }
+
+    /// Where the field `id` is in `values`, or else where it belongs.
+    pub(crate) fn find(&self, id: u32) -> Result<usize, usize> {
+        self.values.binary_search_by_key(&id, |field| field.0)
+    }
+
+    fn into_owned(self) -> RowFields<'static> {
+        let values = self.values.into_iter().map(|(id, row)| (id, row.into_owned()));
+        RowFields { checks: self.checks.into_owned().into(), values: values.collect() }
+    }
+}
 
 impl Row<'_> {
+    /// A list that was not read from a message.
+    pub(crate) fn list(items: Vec<Self>) -> Self {
+        Self::List { items, padding: 0 }
+    }
+
     /// Bytes as the list of integers that they also are.
-    pub(crate) fn items_of(bytes: &[u8]) -> Vec<Self> {
-        bytes.iter().map(|&byte| Self::Int(Wide::Int(byte.into()))).collect()
+    pub(crate) fn list_of_bytes(bytes: &[u8]) -> Self {
+        Self::list(bytes.iter().map(|&byte| Self::Int(Wide::Int(byte.into()))).collect())
     }
 
     /// Copies whatever this borrows.
     pub(crate) fn into_owned(self) -> Row<'static> {
         let copy = |bytes: Cow<'_, [u8]>| Cow::Owned(bytes.into_owned());
-        let owned = |fields: RowFields<'_>| {
-            fields.into_iter().map(|(id, row)| (id, row.into_owned())).collect()
-        };
         match self {
             Self::Int(value) => Row::Int(value),
             Self::Bool(value) => Row::Bool(value),
@@ -60,9 +96,12 @@ impl Row<'_> {
             Self::Bytes(bytes) => Row::Bytes(copy(bytes)),
             Self::Embedded(message) => Row::Embedded(copy(message)),
             Self::Packed { layout, row } => Row::Packed { layout: copy(layout), row: copy(row) },
-            Self::Record(fields) => Row::Record(owned(fields)),
-            Self::Variant(id, fields) => Row::Variant(id, owned(fields)),
-            Self::List(items) => Row::List(items.into_iter().map(Row::into_owned).collect()),
+            Self::Record(fields) => Row::Record(fields.into_owned()),
+            Self::Variant(tag, fields) => Row::Variant(tag, fields.into_owned()),
+            Self::List { items, padding } => {
+                Row::List { items: items.into_iter().map(Row::into_owned).collect(), padding }
+            }
+            Self::StoredList(_) => unreachable!("rows that are read to be moved are only written"),
             Self::None => Row::None,
             Self::Outer(inner) => Row::Outer(inner.map(|inner| inner.into_owned().into())),
         }

@@ -3,30 +3,165 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::Row;
+use super::{Row, RowFields, StoredList};
 use crate::Result;
 use crate::schema_mode::format::{
     ColumnHead, Counts, Entries, Floats, ListHead, Presence, Source, Stored, Tags, among, heads,
+    share,
 };
 use crate::wire::limits;
 use crate::wire::raw::Rows;
 
+/// Reads rows whole, so that any part of them can be looked at or changed.
 pub(crate) fn read_rows<'de>(
     column: ColumnHead,
     source: &mut Source<'de>,
 ) -> Result<Vec<Row<'de>>> {
-    source.budget.spend_on::<(u32, Row<'_>)>(column.rows)?;
-    let mut rows = limits::with_capacity(column.rows)?;
-    match &mut Stored::parse(column, source)? {
-        Stored::Records(entries) => read_records(*entries, column, source, &mut rows),
-        Stored::Options(presence) => {
-            source.wrapped(|source| read_options(*presence, column, source, &mut rows))
+    RowReader { opens_lists: true }.rows(column, source)
+}
+
+/// Reads rows that are only to be written to another column. Their lists stay in the message, since
+/// an item that is stored in one bit would take hundreds as a row.
+pub(crate) fn read_rows_to_move<'de>(
+    column: ColumnHead,
+    source: &mut Source<'de>,
+) -> Result<Vec<Row<'de>>> {
+    RowReader { opens_lists: false }.rows(column, source)
+}
+
+/// Reads `count` columns of one row each, which the program has just written, for `writer` to
+/// make one column of.
+#[cfg(feature = "std")]
+pub(crate) fn read_lone_rows<'a>(
+    columns: &'a [u8],
+    count: usize,
+    writer: &crate::schema_mode::format::Writer,
+) -> Result<Vec<Row<'a>>> {
+    let source = &mut writer.source(crate::wire::input::Input { data: columns, pos: 0 });
+    (0..count).map(|_| Ok(read_rows_to_move(source.column(1)?, source)?.swap_remove(0))).collect()
+}
+
+#[derive(Clone, Copy)]
+struct RowReader {
+    opens_lists: bool,
+}
+
+impl RowReader {
+    fn rows<'de>(self, column: ColumnHead, source: &mut Source<'de>) -> Result<Vec<Row<'de>>> {
+        source.budget.spend_on::<Row<'_>>(column.rows)?;
+        let mut rows = limits::with_capacity(column.rows)?;
+        let out = &mut rows;
+        match &mut Stored::parse(column, source)? {
+            Stored::Records(entries, checks) => self.records(entries, checks, column, source, out),
+            Stored::Options(presence) => {
+                source.wrapped(|source| self.options(*presence, column, source, out))
+            }
+            Stored::Variants(tags) => self.variants(tags, column, source, out),
+            Stored::Lists(lists) if self.opens_lists => open_lists(lists, column, source, out),
+            Stored::Lists(lists) => StoredList::find_each(lists, column, source, out),
+            leaves => read_leaves(leaves, column, source, out),
         }
-        Stored::Variants(tags) => read_variants(tags, column, source, &mut rows),
-        Stored::Lists(lists) => read_lists(lists, column, source, &mut rows),
-        leaves => read_leaves(leaves, column, source, &mut rows),
+        .map(|()| rows)
     }
-    .map(|()| rows)
+
+    fn records<'de>(
+        self,
+        entries: &Entries,
+        checks: &'de [u8],
+        column: ColumnHead,
+        source: &mut Source<'de>,
+        out: &mut Vec<Row<'de>>,
+    ) -> Result<()> {
+        let mut fields = Vec::new();
+        entries.for_each(column, source, |id, column, source| {
+            let rows = self.rows(column, source).map_err(|error| error.in_item(id as usize));
+            rows.map(|rows| fields.push((id, rows.into_iter())))
+        })?;
+        out.extend((0..column.rows).map(|_| {
+            let values =
+                fields.iter_mut().map(|(id, rows)| (*id, rows.next().unwrap_or(Row::None)));
+            Row::Record(RowFields { checks: checks.into(), values: values.collect() })
+        }));
+        Ok(())
+    }
+
+    fn options<'de>(
+        self,
+        presence: Presence<'de>,
+        column: ColumnHead,
+        source: &mut Source<'de>,
+        out: &mut Vec<Row<'de>>,
+    ) -> Result<()> {
+        let values =
+            presence.values(column, source)?.map(|values| self.rows(values, source)).transpose();
+        let values = values.map_err(|error| among(presence.rows(column), error))?;
+        let mut values = values.into_iter().flatten();
+        let rows =
+            presence.rows(column).map(|is_present| is_present.then(|| values.next()).flatten());
+        out.extend(rows.map(|row| match column.head() {
+            heads::OUTER_OPTIONAL => Row::Outer(row.map(Box::new)),
+            _ => row.unwrap_or(Row::None),
+        }));
+        Ok(())
+    }
+
+    fn variants<'de>(
+        self,
+        tags: &Tags<'de>,
+        column: ColumnHead,
+        source: &mut Source<'de>,
+        out: &mut Vec<Row<'de>>,
+    ) -> Result<()> {
+        let (mut order, mut payloads) = (Counts::default(), Vec::new());
+        tags.for_each_payload(column, &mut order, source, |tag, payload, source| {
+            let records =
+                self.rows(payload, source).map_err(|error| error.in_item(tag.id as usize));
+            records.map(|records| payloads.push((tag, records.into_iter())))
+        })?;
+        order.map_to(out, |place| match (payloads[place].0, payloads[place].1.next()) {
+            (tag, Some(Row::Record(fields))) => Row::Variant(tag, fields),
+            (tag, _) => Row::Variant(tag, RowFields::default()),
+        });
+        Ok(())
+    }
+}
+
+fn open_lists<'de>(
+    lists: &mut ListHead<'de>,
+    column: ColumnHead,
+    source: &mut Source<'de>,
+    out: &mut Vec<Row<'de>>,
+) -> Result<()> {
+    let (mut items, mut padding) = (Vec::new(), 0);
+    let lengths = lists.for_each(column, source, |column, source| {
+        let mut rows = read_rows(column, source)?;
+        padding += source.padding_after(column);
+        limits::grow(&mut items, rows.len()).map(|()| items.append(&mut rows))
+    })?;
+    let (total, mut end) = (items.len(), 0);
+    source.budget.foresee(size_of_val(&items[..]))?;
+    let mut items = items.into_iter();
+    lengths.map_to(out, |len| {
+        end += len;
+        let padding = share(padding, end - len..end, total);
+        Row::List { items: items.by_ref().take(len).collect(), padding }
+    });
+    Ok(())
+}
+
+/// One row of a column that could be a run.
+#[inline]
+pub(super) fn primitive<'de>(stored: &Stored<'de>, row: usize) -> Option<Row<'de>> {
+    Some(match stored {
+        Stored::Ints(ints) => Row::Int(ints.get(row)),
+        Stored::Bools(bools) => Row::Bool(bools.get(row)),
+        Stored::Floats(Floats::F32(all)) => Row::F32(f32::from_le_bytes(all[row])),
+        Stored::Floats(Floats::F64(all)) => Row::F64(f64::from_le_bytes(all[row])),
+        Stored::Packed(packed) => {
+            Row::Packed { layout: packed.layout.into(), row: packed.row(row).into() }
+        }
+        _ => return None,
+    })
 }
 
 #[inline(never)]
@@ -36,25 +171,11 @@ fn read_leaves<'de>(
     source: &mut Source<'de>,
     out: &mut Vec<Row<'de>>,
 ) -> Result<()> {
-    let (rows, mut texts, mut spans) = (column.wanted(), Rows::default(), Vec::new());
+    let (mut texts, mut spans) = (Rows::default(), Vec::new());
     match *stored {
-        Stored::Ints(ints) => out.extend(rows.map(|row| Row::Int(ints.get(row)))),
-        Stored::Bools(bools) => out.extend(rows.map(|row| Row::Bool(bools.get(row)))),
-        Stored::Floats(Floats::F32(all)) => {
-            out.extend(all[rows].iter().map(|&row| Row::F32(f32::from_le_bytes(row))))
-        }
-        Stored::Floats(Floats::F64(all)) => {
-            out.extend(all[rows].iter().map(|&row| Row::F64(f64::from_le_bytes(row))))
-        }
-        Stored::Packed(packed) => {
-            out.extend(rows.map(|row| Row::Packed {
-                layout: packed.layout.into(),
-                row: packed.row(row).into(),
-            }))
-        }
         Stored::Text(mut text) => text.split(column, source, &mut texts)?,
         Stored::Bytes(all) | Stored::Embedded(all) => all.split(column, source, &mut spans)?,
-        _ => {}
+        _ => out.extend(column.wanted().filter_map(|row| primitive(stored, row))),
     }
     out.extend(texts.iter().map(|text| Row::Text(text.into())));
     let is_bytes = column.head() == heads::BYTES;
@@ -63,75 +184,5 @@ fn read_leaves<'de>(
             .into_iter()
             .map(|it| if is_bytes { Row::Bytes(it.into()) } else { Row::Embedded(it.into()) }),
     );
-    Ok(())
-}
-
-fn read_records<'de>(
-    entries: Entries,
-    column: ColumnHead,
-    source: &mut Source<'de>,
-    out: &mut Vec<Row<'de>>,
-) -> Result<()> {
-    let mut fields = Vec::new();
-    entries.for_each(column, source, |id, column, source| {
-        let rows = read_rows(column, source).map_err(|error| error.in_item(id as usize));
-        rows.map(|rows| fields.push((id, rows.into_iter())))
-    })?;
-    out.extend((0..column.rows).map(|_| {
-        Row::Record(
-            fields.iter_mut().map(|(id, rows)| (*id, rows.next().unwrap_or(Row::None))).collect(),
-        )
-    }));
-    Ok(())
-}
-
-fn read_options<'de>(
-    presence: Presence<'de>,
-    column: ColumnHead,
-    source: &mut Source<'de>,
-    out: &mut Vec<Row<'de>>,
-) -> Result<()> {
-    let values =
-        presence.values(column, source)?.map(|values| read_rows(values, source)).transpose();
-    let values = values.map_err(|error| among(presence.rows(column), error))?;
-    let mut values = values.into_iter().flatten();
-    let rows = presence.rows(column).map(|is_present| is_present.then(|| values.next()).flatten());
-    out.extend(rows.map(|row| match column.head() {
-        heads::OUTER_OPTIONAL => Row::Outer(row.map(Box::new)),
-        _ => row.unwrap_or(Row::None),
-    }));
-    Ok(())
-}
-
-fn read_variants<'de>(
-    tags: &Tags<'de>,
-    column: ColumnHead,
-    source: &mut Source<'de>,
-    out: &mut Vec<Row<'de>>,
-) -> Result<()> {
-    let (mut order, mut payloads) = (Counts::default(), Vec::new());
-    tags.for_each_payload(column, &mut order, source, |id, payload, source| {
-        let records = read_rows(payload, source).map_err(|error| error.in_item(id as usize));
-        records.map(|records| payloads.push((id, records.into_iter())))
-    })?;
-    order.map_to(out, |place| match (payloads[place].0, payloads[place].1.next()) {
-        (id, Some(Row::Record(fields))) => Row::Variant(id, fields),
-        (id, _) => Row::Variant(id, Vec::new()),
-    });
-    Ok(())
-}
-
-fn read_lists<'de>(
-    lists: &mut ListHead<'de>,
-    column: ColumnHead,
-    source: &mut Source<'de>,
-    out: &mut Vec<Row<'de>>,
-) -> Result<()> {
-    let mut items = Vec::new();
-    let lengths = lists.for_each(column, source, |column, source| {
-        read_rows(column, source).map(|rows| items.extend(rows))
-    })?;
-    let mut items = items.into_iter();
-    lengths.map_to(out, |len| Row::List(items.by_ref().take(len).collect()));
     Ok(())
 }

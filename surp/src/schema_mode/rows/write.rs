@@ -1,12 +1,13 @@
-//! Writes parts back as a column. The rows may come from older and newer types, so each kind
+//! Writes rows back as a column. The rows may come from older and newer types, so each kind
 //! takes the form that holds them all.
 
 use alloc::vec::Vec;
 
+use super::lists::write_lists;
 use super::{Row, RowFields};
 use crate::schema_mode::format::{
-    Primitive, Wide, Writer, heads, uneven_fields, widen, write_blocks, write_groups,
-    write_lengths, write_presence, write_spans, write_texts,
+    Primitive, Tag, Wide, Writer, heads, longer_checks, other_names, uneven_fields, widen,
+    write_groups, write_presence, write_spans, write_texts,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -19,7 +20,7 @@ macro_rules! all {
 
 /// Writes at least one row, and at most a block of them.
 pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
-    if write_primitives(rows, false, &mut writer.out)? {
+    if write_primitives(rows, writer)? {
         return Ok(());
     }
     let is_outer = rows.iter().any(|row| matches!(row, Row::Outer(_)));
@@ -27,8 +28,8 @@ pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
         writer.wrapped(|writer| write_options(rows, is_outer, writer))
     } else if let Some(records) = all!(rows, Row::Record(fields) => fields) {
         write_records(&records, writer)
-    } else if let Some(variants) = all!(rows, Row::Variant(id, fields) => (*id, fields)) {
-        write_variants(&variants, writer)
+    } else if let Some(variants) = all!(rows, Row::Variant(tag, fields) => (*tag, fields)) {
+        write_variants(variants, writer)
     } else if let Some(texts) = all!(rows, Row::Text(text) => text.as_bytes()) {
         write_texts(&texts, writer.options.dedup, &mut writer.out);
         Ok(())
@@ -43,31 +44,43 @@ pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
     }
 }
 
-/// Writes rows that could be a run, and says whether they were such.
+/// Writes rows of numbers or booleans, and says whether they were such.
 #[inline(never)]
-fn write_primitives(rows: &[&Row<'_>], is_run: bool, out: &mut Vec<u8>) -> Result<bool> {
+fn write_primitives(rows: &[&Row<'_>], writer: &mut Writer) -> Result<bool> {
+    let out = &mut writer.out;
     if let Some(values) = all!(rows, Row::Int(value) => *value) {
-        Wide::write_column(&values, is_run, out)?;
+        Wide::write_column(&values, out).map_err(|error| writer.uneven(error))?;
     } else if let Some(values) = all!(rows, Row::Bool(value) => *value) {
-        bool::write_slice(&values, is_run, out);
+        bool::write_column(&values, out);
     } else if let Some(values) = all!(rows, Row::F32(value) => *value) {
-        f32::write_slice(&values, is_run, out);
+        f32::write_column(&values, out);
     } else if let Some(values) =
         all!(rows, Row::F32(value) => widen(*value), Row::F64(value) => *value)
     {
-        f64::write_slice(&values, is_run, out);
-    } else if let Some(packed) = all!(rows, Row::Packed { layout, row } => (&layout[..], &row[..]))
-    {
-        if packed.iter().any(|row| row.0 != packed[0].0) {
-            return Err(mixed_kinds());
-        }
-        out.push(heads::PACKED);
-        out.extend_from_slice(packed[0].0);
-        packed.iter().for_each(|row| out.extend_from_slice(row.1));
+        f64::write_column(&values, out);
     } else {
-        return Ok(false);
+        let packed = rows.iter().map(|row| match row {
+            Row::Packed { layout, row } => Some((&layout[..], &row[..])),
+            _ => None,
+        });
+        return Ok(write_packed(packed, out));
     }
     Ok(true)
+}
+
+/// Writes `rows`, each a layout and its numbers, if all have the same layout. Says whether it did.
+pub(super) fn write_packed<B: AsRef<[u8]> + PartialEq>(
+    rows: impl Iterator<Item = Option<(B, B)>> + Clone,
+    out: &mut Vec<u8>,
+) -> bool {
+    let Some((layout, _)) = rows.clone().next().flatten() else { return false };
+    let fits = rows.clone().all(|row| row.is_some_and(|row| row.0 == layout));
+    if fits {
+        out.push(heads::PACKED);
+        out.extend_from_slice(layout.as_ref());
+        rows.flatten().for_each(|row| out.extend_from_slice(row.1.as_ref()));
+    }
+    fits
 }
 
 fn write_options<'a, 'de>(
@@ -87,45 +100,39 @@ fn write_options<'a, 'de>(
 }
 
 fn write_records(rows: &[&RowFields<'_>], writer: &mut Writer) -> Result<()> {
-    let ids = || rows[0].iter().map(|field| field.0);
-    if !rows.iter().all(|row| row.iter().map(|field| field.0).eq(ids())) {
-        return Err(writer.uneven(uneven_fields()));
-    }
-    if rows[0].is_empty() {
+    let checks = shared_checks(rows, writer)?;
+    if rows[0].values.is_empty() {
         writer.record_head(0);
         return Ok(());
     }
-    writer.record_of(ids(), |index, writer| {
-        write_rows(&rows.iter().map(|row| &row[index].1).collect::<Vec<_>>(), writer)
+    writer.record_of(rows[0].values.iter().map(|field| field.0), checks, |index, writer| {
+        write_rows(&rows.iter().map(|row| &row.values[index].1).collect::<Vec<_>>(), writer)
     })
 }
 
-fn write_variants(rows: &[(u32, &RowFields<'_>)], writer: &mut Writer) -> Result<()> {
-    write_groups(rows, rows.iter().any(|row| !row.1.is_empty()), writer, |group, writer| {
+/// The name checks for a column of `rows`. They are uneven unless they have the same fields.
+#[inline(never)]
+fn shared_checks<'a>(rows: &[&'a RowFields<'_>], writer: &mut Writer) -> Result<&'a [u8]> {
+    let ids = |row: &'a RowFields<'_>| row.values.iter().map(|field| field.0);
+    if !rows.iter().all(|row| ids(row).eq(ids(rows[0]))) {
+        return Err(writer.uneven(uneven_fields()));
+    }
+    if writer.is_canonical {
+        return Ok(&[]);
+    }
+    let checks = rows.iter().try_fold(&[][..], |checks, row| longer_checks(checks, &row.checks));
+    checks.ok_or_else(|| writer.uneven(other_names()))
+}
+
+fn write_variants(mut rows: Vec<(Tag, &RowFields<'_>)>, writer: &mut Writer) -> Result<()> {
+    if writer.is_canonical {
+        rows.iter_mut().for_each(|row| row.0.check = None);
+    }
+    write_groups(&rows, rows.iter().any(|row| !row.1.values.is_empty()), writer, |group, writer| {
         write_records(&group.iter().map(|row| row.1).collect::<Vec<_>>(), writer)
     })
 }
 
-fn write_lists(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
-    let widened = all!(rows, Row::Bytes(bytes) => Row::items_of(bytes), Row::List(_) => Vec::new())
-        .ok_or_else(|| writer.uneven(mixed_kinds()))?;
-    let lists: Vec<&[Row<'_>]> = rows
-        .iter()
-        .zip(&widened)
-        .map(|(row, widened)| if let Row::List(items) = row { &items[..] } else { &widened[..] })
-        .collect();
-
-    let items: Vec<&Row<'_>> = lists.iter().copied().flatten().collect();
-    let mut run = Vec::new();
-    if items.is_empty() || !write_primitives(&items, true, &mut run)? {
-        return write_blocks(&lists, |list| list.iter(), 0, writer, &write_rows);
-    }
-    writer.out.push(heads::RUN_LIST);
-    write_lengths(&lists, |list| list.len(), &mut writer.out);
-    writer.out.append(&mut run);
-    Ok(())
-}
-
-fn mixed_kinds() -> Error {
+pub(super) fn mixed_kinds() -> Error {
     Error::new(ErrorKind::TypeMismatch, "the new value is of another kind than its column")
 }

@@ -8,8 +8,8 @@ use super::write::is_spelled_out;
 use crate::schema::{Fields, Kind, Type, Variant};
 use crate::schema_mode::format::ReadPrimitive;
 use crate::schema_mode::format::{
-    ColumnHead, Counts, Entries, Floats, ListHead, Presence, Source, Stored, Tags, among, heads,
-    in_field,
+    ColumnHead, Counts, Entries, Floats, ListHead, Presence, Source, Stored, Tag, Tags, among,
+    heads, in_field,
 };
 use crate::schema_mode::typed::embedded::MessageRef;
 use crate::wire::limits;
@@ -31,8 +31,8 @@ pub(super) fn read_values(
         (Some(Stored::Options(presence)), _) => {
             source.wrapped(|source| read_unasked_options(*presence, column, ty, source, out))
         }
-        (Some(Stored::Records(entries)), None | Some(Kind::Tuple(_) | Kind::Struct(_))) => {
-            read_records(entries, column, &kind, source, out)
+        (Some(Stored::Records(entries, checks)), None | Some(Kind::Tuple(_) | Kind::Struct(_))) => {
+            read_records(entries, checks, column, &kind, source, out)
         }
         (Some(Stored::Variants(tags)), None | Some(Kind::Enum(_))) => {
             read_variants(tags, column, &kind, source, out)
@@ -195,11 +195,13 @@ fn mismatch(column: ColumnHead, ty: Option<Type<'_>>, source: &Source<'_>) -> Er
 
 fn read_records(
     entries: &Entries,
+    checks: &[u8],
     column: ColumnHead,
     kind: &Option<Kind<'_>>,
     source: &mut Source<'_>,
     out: &mut Vec<Value>,
 ) -> Result<()> {
+    fields_of(kind).map_or(Ok(()), |fields| source.verify_fields(&fields, checks))?;
     let mut columns = Vec::new();
     entries.for_each(column, source, |id, column, source| {
         let field = fields_of(kind).and_then(|fields| fields.get(id));
@@ -274,12 +276,13 @@ fn read_variants<'de>(
     out: &mut Vec<Value>,
 ) -> Result<()> {
     let (mut order, mut payloads) = (Counts::default(), Vec::new());
-    tags.for_each_payload(column, &mut order, source, |id, payload, source| {
-        let variant = if let Some(Kind::Enum(variants)) = kind { variants.get(id) } else { None };
-        let (entries, has_fields) = begin_payload(payload, variant, source)?;
+    tags.for_each_payload(column, &mut order, source, |tag, payload, source| {
+        let (id, variant) = (tag.id, find_variant(tag, kind, source)?);
+        let (entries, checks, has_fields) = begin_payload(payload, variant, source)?;
         let mut records = Vec::new();
         let result = read_records(
             &entries,
+            checks,
             payload,
             &variant.map(|it| Kind::Struct(it.fields())),
             source,
@@ -295,19 +298,28 @@ fn read_variants<'de>(
     Ok(())
 }
 
-/// Also says whether the variant has fields, stored or not.
-fn begin_payload(
+fn find_variant<'s>(
+    stored: Tag,
+    kind: &Option<Kind<'s>>,
+    source: &Source<'_>,
+) -> Result<Option<Variant<'s>>> {
+    let Some(Kind::Enum(variants)) = kind else { return Ok(None) };
+    source.verify_variant(variants, stored).map(|()| variants.get(stored.id))
+}
+
+/// Gives the entries and the name checks, and whether the variant has fields, stored or not.
+fn begin_payload<'de>(
     payload: ColumnHead,
     variant: Option<Variant<'_>>,
-    source: &mut Source<'_>,
-) -> Result<(Entries, bool)> {
+    source: &mut Source<'de>,
+) -> Result<(Entries, &'de [u8], bool)> {
     let size = 2 * size_of::<Value>() + variant.map_or(0, |variant| variant.name().len());
     source.budget.spend(size.saturating_mul(payload.rows))?;
-    let entries = Entries::parse(&mut source.input, payload.head(), payload.total())?;
+    let (entries, checks) = Entries::parse(&mut source.input, payload.head(), payload.total())?;
     let is_stored = { entries }.next(&mut { source.input })?.is_some();
     let is_declared = variant.is_some_and(|variant| variant.fields().iter().len() > 0);
     // An empty map could pass for the value of a newtype's field.
-    Ok((entries, is_stored || is_declared && !source.tag_unknown))
+    Ok((entries, checks, is_stored || is_declared && !source.tag_unknown))
 }
 
 /// The rows of one variant: its name or id, and its records if it has fields.
@@ -350,7 +362,7 @@ fn items_of<'de>(
             items = values;
             return Ok(());
         }
-        items.try_reserve(values.len()).map_err(Error::out_of_memory)?;
+        limits::grow(&mut items, values.len())?;
         items.append(&mut values);
         Ok(())
     })?;
@@ -368,6 +380,9 @@ fn read_lists<'de>(
     let item =
         kind.map(|kind| kind.item().ok_or_else(|| mismatch(column, ty, source))).transpose()?;
     let (lengths, items) = items_of(lists, column, item, source)?;
+    // Each list is copied out of the items, and a map's entries once more. A lone list is not.
+    let copies = usize::from(column.rows > 1) + 2 * usize::from(matches!(kind, Some(Kind::Map(_))));
+    source.budget.foresee(size_of_val(&items[..]).saturating_mul(copies))?;
     split_lists(&lengths, items, kind, out)
 }
 

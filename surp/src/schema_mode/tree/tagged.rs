@@ -20,6 +20,7 @@ pub(super) fn read_tagged(column: ColumnHead, source: &mut Source<'_>) -> Result
 }
 
 fn values_of<'de>(rows: Vec<Row<'de>>, source: &mut Source<'de>) -> Result<Vec<Value>> {
+    source.budget.foresee(size_of_val(&rows[..]))?;
     rows.into_iter().map(|row| value_of(row, source)).collect()
 }
 
@@ -34,15 +35,20 @@ fn value_of<'de>(row: Row<'de>, source: &mut Source<'de>) -> Result<Value> {
         Row::Text(text) => return Ok(Value::String(text.into())),
         Row::Bytes(bytes) => return Ok(Value::Bytes(bytes.into())),
         Row::None => return Ok(Value::Null),
-        Row::List(items) => return values_of(items, source).map(|items| Value::List(items.into())),
+        Row::List { items, .. } => {
+            return values_of(items, source).map(|items| Value::List(items.into()));
+        }
+        Row::StoredList(_) => unreachable!("`read_rows` opens every list"),
         Row::Record(fields) => return with_fields(Vec::new(), fields, source),
-        Row::Variant(id, fields) => (VARIANT, id.into(), fields),
+        Row::Variant(tag, fields) => (VARIANT, tag.id.into(), fields),
         Row::Outer(inner) => {
             let inner = values_of(Vec::from_iter(inner.map(|inner| *inner)), source)?;
-            (OPTION, inner.into(), Vec::new())
+            (OPTION, inner.into(), RowFields::default())
         }
-        Row::Packed { layout, row } => (PACKED, numbers_of(&layout, &row, source)?, Vec::new()),
-        Row::Embedded(message) => (SERDE, embedded(message, source)?, Vec::new()),
+        Row::Packed { layout, row } => {
+            (PACKED, numbers_of(&layout, &row, source)?, RowFields::default())
+        }
+        Row::Embedded(message) => (SERDE, embedded(message, source)?, RowFields::default()),
     };
     source.budget.spend(2 * size_of::<Value>() + tag.len())?;
     with_fields(alloc::vec![(tag.into(), value)], fields, source)
@@ -53,8 +59,8 @@ fn with_fields<'de>(
     fields: RowFields<'de>,
     source: &mut Source<'de>,
 ) -> Result<Value> {
-    entries.reserve_exact(fields.len());
-    for (id, row) in fields {
+    entries.reserve_exact(fields.values.len());
+    for (id, row) in fields.values {
         entries.push((id.into(), value_of(row, source)?));
     }
     Ok(Value::Map(entries.into()))

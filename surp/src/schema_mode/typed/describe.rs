@@ -1,7 +1,7 @@
 //! What a type stores, as static data. Children are functions, so recursive types are finite.
 
 use crate::Result;
-use crate::schema_mode::format::Writer;
+use crate::schema_mode::format::{Named, Writer};
 
 /// Gives a type's layout.
 pub type Describe = fn() -> Layout;
@@ -68,6 +68,30 @@ pub struct Members<T: 'static> {
     pub has_ids: bool,
     /// Ids that must not be used again.
     pub reserved: &'static [u32],
+    /// The check of each name, unless the type goes by ids alone.
+    pub checks: &'static [u8],
+}
+
+impl<T: AsRef<Label>> Named for Members<T> {
+    fn checks(&self) -> &[u8] {
+        self.checks
+    }
+
+    fn name(&self, position: usize) -> &str {
+        self.items[position].as_ref().name
+    }
+}
+
+impl AsRef<Label> for Field {
+    fn as_ref(&self) -> &Label {
+        &self.label
+    }
+}
+
+impl AsRef<Label> for Variant {
+    fn as_ref(&self) -> &Label {
+        &self.label
+    }
 }
 
 /// A field's or a variant's id and name. A tuple's fields are named by position.

@@ -2,7 +2,7 @@
 
 use super::describe::Label;
 use super::traits::{Decode, ReadColumn};
-use crate::schema_mode::format::{ColumnHead, Entries, Source, in_field};
+use crate::schema_mode::format::{ColumnHead, Entries, Names, Source, in_field};
 use crate::{Error, Result};
 
 impl Entries {
@@ -35,6 +35,9 @@ pub trait Fields<'de> {
     /// In order of id.
     const LABELS: &'static [Label];
 
+    /// The names that the data is checked against.
+    const NAMES: &'static Names = Names::NONE;
+
     /// Readers with no column open.
     fn new() -> Self;
 
@@ -48,7 +51,9 @@ pub trait Fields<'de> {
     #[inline]
     fn open_known(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<bool> {
         let mut result = Ok(false);
-        self.visit(&mut |fields| result = open_fields(fields, Self::LABELS, column, source));
+        self.visit(&mut |fields| {
+            result = open_fields(fields, Self::LABELS, Self::NAMES, column, source)
+        });
         result
     }
 
@@ -83,10 +88,11 @@ impl<'de, F: Fields<'de>> ReadColumn<'de> for Record<F> {
 fn open_fields<'de>(
     fields: &mut [&mut dyn ReadColumn<'de>],
     labels: &[Label],
+    names: &Names,
     mut column: ColumnHead,
     source: &mut Source<'de>,
 ) -> Result<bool> {
-    let mut entries = Entries::begin_column(&mut column, source)?;
+    let mut entries = Entries::begin_column(&mut column, names, source)?;
     for (field, &label) in fields.iter_mut().zip(labels) {
         let column = column.with_head(entries.head(label.id, source)?);
         field.open(column, source).map_err(|error| entries.locate(error, label.name))?;

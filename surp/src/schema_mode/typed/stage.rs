@@ -193,14 +193,17 @@ pub trait Scalar: Sized {
     /// The primitive.
     type Stored: Primitive;
 
-    /// What stands before the column, if anything.
-    const HEAD: Option<u8> = None;
-
     /// This value as the primitive.
     fn stored(&self) -> Self::Stored;
 
     /// The same for `Some`, and anything for `None`. Reading the option whole takes no branch.
     fn stored_if(option: &Option<Self>) -> Self::Stored;
+
+    /// Writes the column of rows that are these primitives.
+    #[inline]
+    fn write_stored(rows: &[Self::Stored], writer: &mut Writer) {
+        Self::Stored::write_column(rows, &mut writer.out);
+    }
 }
 
 /// Keeps primitives by value.
@@ -226,10 +229,7 @@ impl<'a, T: Scalar> Stage<'a, T> for Scalars<'a, T> {
 
     #[inline]
     fn write(&self, writer: &mut Writer) -> Result<()> {
-        if let Some(head) = T::HEAD {
-            writer.out.push(head);
-        }
-        T::Stored::write_column(self.0.as_slice(), &mut writer.out);
+        T::write_stored(self.0.as_slice(), writer);
         Ok(())
     }
 }

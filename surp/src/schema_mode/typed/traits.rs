@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::describe::Layout;
 use super::stage::Stage;
 use crate::schema_mode::format::{ColumnHead, Source, Writer};
-use crate::wire::raw;
+use crate::wire::{limits, raw};
 use crate::{Error, Result};
 
 /// A type that schema mode can write. Get it from `#[derive(surp::Encode)]`.
@@ -102,6 +102,14 @@ pub enum ListForm {
     Run,
     /// As bare bytes.
     Bytes,
+}
+
+impl ListForm {
+    /// The form for a wrapper that takes more memory than what it stores. A run gives each item as
+    /// little as a bit, and only blocks are padded to what a reader's budget needs.
+    pub const fn for_items_of_size(self, size: usize) -> Self {
+        if size <= limits::UNCOUNTED_PER_BIT { self } else { Self::Blocks }
+    }
 }
 
 /// A type that schema mode can read, borrowing from bytes that live for `'de`. Get it from

@@ -4,7 +4,7 @@ use core::ops::Bound::{self, Excluded, Included, Unbounded};
 
 use super::result::{Newtype, definition, only_field, read_payload, variant};
 use crate::Result;
-use crate::schema_mode::format::{Source, Writer};
+use crate::schema_mode::format::{Named, Source, Writer};
 use crate::schema_mode::typed::describe::{Label, Layout};
 use crate::schema_mode::typed::stage::Deferred;
 use crate::schema_mode::typed::traits::{Decode, Encode, ReadColumn};
@@ -22,6 +22,7 @@ const CASES: &Cases = &Cases {
     ],
     is_unit: &[true, false, false],
     other: None,
+    checks: &[],
 };
 
 macro_rules! layout {
@@ -66,8 +67,10 @@ impl<T: Encode> Encode for Bound<T> {
     }
 
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
-        let (Included(end) | Excluded(end)) = self else { return writer.unit_variant(0) };
-        writer.begin_variant(id(self));
+        let (Included(end) | Excluded(end)) = self else {
+            return writer.unit_variant(CASES.tag(0));
+        };
+        writer.begin_variant(CASES.tag(id(self)));
         (end,).encode_one(writer).map_err(|error| CASES.in_variant(id(self) as usize, error))
     }
 

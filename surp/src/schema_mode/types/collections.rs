@@ -264,7 +264,9 @@ decode_from!([T: Decode<'de> + Ord] BinaryHeap<T>, Vec<T>, |items, _| Ok(items.i
 view_whole!([T] BinaryHeap<T>);
 
 pub(crate) fn linked<T>(items: Vec<T>, source: &mut Source<'_>) -> Result<LinkedList<T>> {
-    source.budget.spend_overhead(items.len().saturating_mul(2 * size_of::<usize>()))?;
+    let links = items.len().saturating_mul(2 * size_of::<usize>());
+    // Each node is an allocation, which takes about as much again as the links.
+    source.budget.spend_overhead(links, size_of_val(&items[..]).saturating_add(links))?;
     Ok(LinkedList::from_iter(items))
 }
 
@@ -288,9 +290,10 @@ pub(crate) fn without_repeats<T, C: FromIterator<T>>(
 ) -> Result<C> {
     let count = items.len();
     if count > 0 {
-        source.budget.spend_overhead(
-            spare(count).saturating_mul(size_of::<T>()).saturating_add(count + 32),
-        )?;
+        let overhead = spare(count).saturating_mul(size_of::<T>()).saturating_add(count + 32);
+        // The items are copied into the collection, and a tree sorts a copy of them first.
+        let copies = size_of_val(&items[..]).saturating_mul(2);
+        source.budget.spend_overhead(overhead, copies)?;
     }
     let collection = C::from_iter(items);
     if len(&collection) < count {

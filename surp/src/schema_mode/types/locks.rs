@@ -8,11 +8,10 @@ use core::ops::Deref;
 use std::sync::{Mutex, PoisonError, RwLock};
 
 use crate::schema_mode::format::Writer;
-use crate::schema_mode::rows::{Row, read_rows, write_rows};
+use crate::schema_mode::rows::{read_lone_rows, write_rows};
 use crate::schema_mode::typed::convert::refused;
 use crate::schema_mode::typed::describe::Layout;
 use crate::schema_mode::typed::stage::Deferred;
-use crate::wire::input::Input;
 use crate::{Encode, Result};
 
 /// Writes all rows under their `guards`. It gives up if a lock was not free, or if the values
@@ -35,11 +34,8 @@ fn one_at_a_time<L: Encode + ?Sized>(rows: &[&L], writer: &mut Writer) -> Result
         lock.encode_one(&mut alone).map_err(|error| error.in_row(row))?;
     }
     writer.charge(alone.memory);
-    let input = Input { data: &alone.out, pos: 0 };
-    let parts: Vec<Row<'_>> =
-        writer.options.max_alloc(usize::MAX).read_message(input, |source| {
-            rows.iter().map(|_| Ok(read_rows(source.column(1)?, source)?.swap_remove(0))).collect()
-        })?;
+    alone.out.shrink_to_fit();
+    let parts = read_lone_rows(&alone.out, rows.len(), writer)?;
     write_rows(&Vec::from_iter(&parts), writer)
 }
 

@@ -171,10 +171,15 @@ macro_rules! decode_pointer {
 
 decode_pointer!(Box, |boxed| Some(Box::as_mut(boxed)));
 decode_pointer!(Rc, Rc::get_mut);
-decode_from!([T: Decode<'de>] Rc<[T]>, Vec<T>, |items, _| Ok(items.into()));
+decode_from!([T: Decode<'de>] Rc<[T]>, Vec<T>, shared_slice);
 #[cfg(target_has_atomic = "ptr")]
 decode_pointer!(alloc::sync::Arc, alloc::sync::Arc::get_mut);
 #[cfg(target_has_atomic = "ptr")]
-decode_from!([T: Decode<'de>] alloc::sync::Arc<[T]>, Vec<T>, |items, _| Ok(items.into()));
+decode_from!([T: Decode<'de>] alloc::sync::Arc<[T]>, Vec<T>, shared_slice);
 
 decode_from!(['a, T: Decode<'de> + Clone] Cow<'a, T>, T, |value, _| Ok(Cow::Owned(value)));
+
+/// A shared slice has its counts before its items, so it is a copy of the vector.
+fn shared_slice<T, P: From<Vec<T>>>(items: Vec<T>, source: &mut Source<'_>) -> Result<P> {
+    source.budget.foresee(size_of_val(&items[..])).map(|()| items.into())
+}

@@ -4,7 +4,7 @@ use core::result::Result as Either;
 
 use super::tuples::TupleFields;
 use crate::Result;
-use crate::schema_mode::format::{Entries, Source, Writer, in_field};
+use crate::schema_mode::format::{Entries, Named, Names, Source, Writer, in_field};
 use crate::schema_mode::typed::describe::{
     Body, Definition, Describe, Field, Label, Layout, Members, Variant,
 };
@@ -20,6 +20,7 @@ const CASES: &Cases = &Cases {
     labels: &[Label { id: 0, name: "Ok" }, Label { id: 1, name: "Err" }],
     is_unit: &[false; 2],
     other: None,
+    checks: &[],
 };
 
 pub(super) const fn only_field(layout: Describe) -> [Field; 1] {
@@ -29,7 +30,7 @@ pub(super) const fn only_field(layout: Describe) -> [Field; 1] {
 pub(super) const fn variant(id: u32, name: &'static str, fields: &'static [Field]) -> Variant {
     Variant {
         label: Label { id, name },
-        fields: Members { items: fields, has_ids: false, reserved: &[] },
+        fields: Members { items: fields, has_ids: false, reserved: &[], checks: &[] },
         is_other: false,
     }
 }
@@ -38,7 +39,7 @@ pub(super) const fn definition(name: &'static str, variants: &'static [Variant])
     Definition {
         name,
         site: "core",
-        body: Body::Enum(Members { items: variants, has_ids: false, reserved: &[] }),
+        body: Body::Enum(Members { items: variants, has_ids: false, reserved: &[], checks: &[] }),
     }
 }
 
@@ -75,7 +76,7 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
     }
 
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
-        writer.begin_variant(self.is_err().into());
+        writer.begin_variant(CASES.tag(self.is_err().into()));
         match self {
             Ok(value) => (value,).encode_one(writer),
             Err(error) => (error,).encode_one(writer),
@@ -176,7 +177,7 @@ impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
             return Self::decode_one(head, source).map(|result| *self = result);
         };
         let in_variant = |error| CASES.in_variant(position, error);
-        let mut entries = Entries::begin(head, source).map_err(in_variant)?;
+        let mut entries = Entries::begin(head, Names::NONE, source).map_err(in_variant)?;
         let label = Label { id: 0, name: "0" };
         let field = match self {
             Ok(value) => entries.field_into(label, value, source),

@@ -74,12 +74,12 @@ macro_rules! decode_text {
             $(
                 #[inline]
                 fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
-                    read_text(head, source).map(|text| $overwrite(self, text))
+                    read_text(head, source).map(|text| $overwrite(self, text, source))
                 }
 
                 #[inline(always)]
-                fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) {
-                    $overwrite(self, reader.rows.at(row));
+                fn read_row_into(&mut self, reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) {
+                    $overwrite(self, reader.rows.at(row), source);
                 }
             )?
         }
@@ -89,7 +89,7 @@ macro_rules! decode_text {
 decode_text! {
     <'a> for &'a str => core::convert::identity;
     <'a> for Cow<'a, str> => Cow::Borrowed;
-    for String => raw::to_string, raw::overwrite;
+    for String => raw::to_string, overwrite_string;
     for Box<str> => Box::from, overwrite_boxed;
     for Rc<str> => Rc::from;
     #[cfg(target_has_atomic = "ptr")]
@@ -106,23 +106,38 @@ decode_text! {
     for smol_str::SmolStr => Self::new;
 }
 
+#[inline(always)]
+fn overwrite_string(string: &mut String, text: &str, source: &mut Source<'_>) {
+    #[cold]
+    fn replace(string: &mut String, text: &str) {
+        *string = text.into();
+    }
+    if source.has_too_much_spare(string.capacity(), text.len()) {
+        return replace(string, text);
+    }
+    raw::overwrite(string, text);
+}
+
 #[cfg(feature = "std")]
-fn overwrite_path(path: &mut PathBuf, text: &str) {
+fn overwrite_path(path: &mut PathBuf, text: &str, source: &mut Source<'_>) {
+    if source.has_too_much_spare(path.capacity(), text.len()) {
+        return *path = text.into();
+    }
     path.clear();
     path.as_mut_os_string().push(text);
 }
 
 #[cfg(feature = "compact_str")]
 #[inline]
-fn overwrite_compact(string: &mut compact_str::CompactString, text: &str) {
-    if !string.is_heap_allocated() {
+fn overwrite_compact(string: &mut compact_str::CompactString, text: &str, source: &mut Source<'_>) {
+    if !string.is_heap_allocated() || source.has_too_much_spare(string.capacity(), text.len()) {
         return *string = text.into();
     }
     string.clear();
     string.push_str(text);
 }
 
-fn overwrite_boxed(boxed: &mut Box<str>, text: &str) {
+fn overwrite_boxed(boxed: &mut Box<str>, text: &str, _: &mut Source<'_>) {
     if boxed.len() != text.len() {
         return *boxed = text.into();
     }

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use crate::Result;
-use crate::schema_mode::format::{Entries, Source, Writer, in_field};
+use crate::schema_mode::format::{Entries, Names, Source, Writer, in_field};
 use crate::schema_mode::typed::describe::{Label, Layout};
 use crate::schema_mode::typed::record::{Fields, Record};
 use crate::schema_mode::typed::stage::{Deferred, Nested, Stage};
@@ -98,7 +98,7 @@ macro_rules! impl_tuple {
 
             #[inline]
             fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
-                let mut entries = Entries::begin(head, source)?;
+                let mut entries = Entries::begin(head, Names::NONE, source)?;
                 let tuple = ($(entries.field(Label { id: $position, name: stringify!($position) }, source)?,)*);
                 entries.end(source).map(|()| tuple)
             }
@@ -110,7 +110,7 @@ macro_rules! impl_tuple {
 
             #[inline]
             fn decode_one_into(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
-                let mut entries = Entries::begin(head, source)?;
+                let mut entries = Entries::begin(head, Names::NONE, source)?;
                 $(entries.field_into(Label { id: $position, name: stringify!($position) }, &mut self.$position, source)?;)*
                 entries.end(source)
             }
@@ -128,7 +128,7 @@ macro_rules! impl_tuple {
             type Path = Path<Self>;
 
             fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
-                let record = cell.record()?;
+                let record = cell.record(Names::NONE)?;
                 Ok(($(record.field::<$name>(Label { id: $position, name: stringify!($position) })?,)*))
             }
         }

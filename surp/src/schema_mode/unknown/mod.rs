@@ -4,11 +4,12 @@ mod read;
 mod write;
 
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
 pub use self::read::{KeptVariants, UnknownRows, unknown_variant};
-use crate::schema_mode::format::Writer;
+use crate::schema_mode::format::{Tag, Writer};
 use crate::wire::raw::Tagged;
 use crate::{Options, Value};
 
@@ -42,7 +43,7 @@ use crate::{Options, Value};
 ///
 /// It is one pointer wide, and allocates nothing while empty. Otherwise it shares a copy of the
 /// unknown columns with up to 255 neighbours, which lives as long as any of them. Two are equal if
-/// they hold the same values. The columns are checked only when they are written back.
+/// they hold the same values. Their order is by a variant's id, and otherwise has no meaning. The columns are checked only when they are written back.
 ///
 /// A list whose items have different unknown fields, or some none, is written item by item, which
 /// is larger and slower than columns.
@@ -51,12 +52,14 @@ pub struct Unknown(Option<Tagged<Kept>>);
 
 /// Some rows' unknown columns. The tag of a pointer to this is a row.
 struct Kept {
-    /// The id of an unknown variant, of which `record` is the payload.
-    variant: Option<u32>,
+    /// An unknown variant, of which `record` is the payload.
+    variant: Option<Tag>,
     ids: Vec<u32>,
     /// A column of records.
     record: Vec<u8>,
     rows: usize,
+    /// The padding of the block that the rows were in. The type that wrote them may need it.
+    padding: usize,
 }
 
 /// A message of one row, or else the damaged column and the row in it.
@@ -73,34 +76,52 @@ impl Unknown {
         self.0.is_none()
     }
 
-    /// The content in a form that does not depend on its neighbours, unless it is damaged.
-    fn canonical(&self) -> Option<(Option<u32>, Canonical<'_>)> {
+    /// `None` if nothing is kept, and else the id if a variant is.
+    fn kind(&self) -> Option<Option<u32>> {
+        self.0.as_ref().map(|kept| kept.variant.map(|tag| tag.id))
+    }
+
+    /// The fields in a form that does not depend on their neighbours, unless they are damaged.
+    fn canonical(&self) -> Option<Canonical<'_>> {
         let kept = self.0.as_ref()?;
         let mut writer = Writer::new(Vec::new(), &Options::new().max_depth(usize::MAX));
+        writer.is_canonical = true;
         let message =
             writer.message(|writer| write::regather(&[kept], writer)).map(|()| writer.out);
-        Some((kept.variant, message.map_err(|_| (&kept.record[..], kept.tag()))))
+        Some(message.map_err(|_| (&kept.record[..], kept.tag())))
     }
 }
 
 impl PartialEq for Unknown {
     fn eq(&self, other: &Self) -> bool {
-        self.canonical() == other.canonical()
+        self.cmp(other).is_eq()
     }
 }
 
 impl Eq for Unknown {}
 
+impl PartialOrd for Unknown {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Unknown {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.kind().cmp(&other.kind()).then_with(|| self.canonical().cmp(&other.canonical()))
+    }
+}
+
 impl Hash for Unknown {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.canonical().hash(state);
+        (self.kind(), self.canonical()).hash(state);
     }
 }
 
 impl fmt::Debug for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tuple = f.debug_tuple("Unknown");
-        if let Some((variant, message)) = self.canonical() {
+        if let Some((variant, message)) = self.kind().zip(self.canonical()) {
             variant.iter().for_each(|id| _ = tuple.field(id));
             match message.ok().and_then(|message| crate::decode::<Value>(&message).ok()) {
                 Some(fields) => tuple.field(&format_args!("{fields}")),

@@ -6,11 +6,12 @@ use core::ops::{Deref, DerefMut};
 
 use super::{Kept, Unknown};
 use crate::schema_mode::format::heads::Kind;
-use crate::schema_mode::format::{ColumnHead, Counts, Entries, Source, Tags, Writer};
+use crate::schema_mode::format::{ColumnHead, Counts, Entries, Source, Tag, Tags, Writer};
 use crate::schema_mode::typed::describe::Label;
 use crate::schema_mode::typed::record::Fields;
 use crate::schema_mode::typed::traits::ReadColumn;
 use crate::schema_mode::typed::variant::{Cases, Payloads, Variants};
+use crate::wire::limits;
 use crate::wire::raw::Tagged;
 use crate::{Error, Options, Result};
 
@@ -67,26 +68,33 @@ fn keep_fields(
 ) -> Result<Unknown> {
     source.again_from(start, |source| {
         let column = source.expect(column, &[Kind::Record], "a record")?;
-        let mut columns =
-            Entries::parse(&mut source.input, column.head(), column.total())?.columns(source)?;
+        let (entries, checks) = Entries::parse(&mut source.input, column.head(), column.total())?;
+        let mut columns = entries.columns(source)?;
         columns.retain(|column| labels.binary_search_by_key(&column.0, |label| label.id).is_err());
-        if columns.is_empty() { Ok(Unknown::new()) } else { keep(None, columns, column, source) }
+        if columns.is_empty() {
+            Ok(Unknown::new())
+        } else {
+            keep(None, columns, checks, column, source)
+        }
     })
 }
 
 /// Gives the first wanted row of `column`.
 fn keep(
-    variant: Option<u32>,
+    variant: Option<Tag>,
     columns: Vec<(u32, &[u8])>,
+    checks: &[u8],
     column: ColumnHead,
     source: &mut Source<'_>,
 ) -> Result<Unknown> {
+    let len = checks.len() + columns.iter().map(|column| 8 + column.1.len()).sum::<usize>();
     // Its alignment makes the shared part this large.
-    source.budget.spend(columns.iter().map(|column| 8 + column.1.len()).sum::<usize>() + 512)?;
-    let (ids, mut writer) =
-        (columns.iter().map(|it| it.0).collect(), Writer::new(Vec::new(), &Options::new()));
-    writer.record_from(columns)?;
-    let kept = Kept { variant, ids, record: writer.out, rows: column.total() };
+    source.budget.spend(len + 512)?;
+    let ids = columns.iter().map(|it| it.0).collect();
+    let mut writer = Writer::new(limits::with_capacity(len)?, &Options::new());
+    writer.record_from(columns, checks)?;
+    let (rows, padding) = (column.total(), source.claim_padding());
+    let kept = Kept { variant, ids, record: writer.out, rows, padding };
     Ok(Unknown(Some(Tagged::new(kept, column.skip() as u8))))
 }
 
@@ -104,15 +112,16 @@ fn keep_variants(
             column,
             &mut order,
             source,
-            |id, payload, source| {
-                let columns = Entries::parse(&mut source.input, payload.head(), payload.total())?
-                    .columns(source)?;
+            |tag, payload, source| {
+                let (entries, checks) =
+                    Entries::parse(&mut source.input, payload.head(), payload.total())?;
+                let columns = entries.columns(source)?;
                 // The `other` variant itself may have gained fields.
-                let position = cases.position(id)?;
+                let position = cases.position(tag.id)?;
                 let is_kept = Some(position) == cases.other
-                    && (cases.labels[position].id != id || !columns.is_empty());
+                    && (cases.labels[position].id != tag.id || !columns.is_empty());
                 let first = if is_kept {
-                    keep(Some(id), columns, payload, source)?
+                    keep(Some(tag), columns, checks, payload, source)?
                 } else {
                     Unknown::new()
                 };

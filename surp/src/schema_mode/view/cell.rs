@@ -6,7 +6,7 @@ use super::View;
 use super::defaults::default_cell;
 use crate::schema_mode::format::heads::{self, Kind};
 use crate::schema_mode::format::{
-    ColumnHead, Entries, Presence, Source, Tags, Text, in_field, read_text, skip_column,
+    ColumnHead, Entries, Names, Presence, Source, Tag, Tags, Text, in_field, read_text, skip_column,
 };
 use crate::schema_mode::typed::convert::Convert;
 use crate::schema_mode::typed::describe::{Field, Label};
@@ -172,13 +172,27 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// This, once it is known to be a record.
-    #[inline]
-    pub fn record(self) -> Result<Self> {
-        match self.head() {
-            heads::RECORD..=heads::RECORD_LAST => Ok(self),
-            _ => self.of_kind(&[Kind::Record], "a record"),
-        }
+    /// This, once it is known to be a record that agrees with these `names`.
+    #[inline(always)]
+    pub fn record(self, names: &Names) -> Result<Self> {
+        let is_own = match self.head() {
+            heads::RECORD..=heads::RECORD_LAST => true,
+            head @ heads::CHECKED_RECORD..=heads::CHECKED_RECORD_LAST => {
+                usize::from(head & heads::COUNT_IN_HEAD) >= names.checks.len()
+                    && (self.input.data.get(self.input.pos..))
+                        .is_some_and(|rest| rest.starts_with(names.checks))
+            }
+            _ => false,
+        };
+        if is_own { Ok(self) } else { self.any_record(names) }
+    }
+
+    #[inline(never)]
+    fn any_record(self, names: &Names) -> Result<Self> {
+        let cell = self.of_kind(&[Kind::Record], "a record")?;
+        let mut source = cell.source();
+        let (_, checks) = Entries::parse(&mut source.input, cell.head(), cell.rows)?;
+        source.verify_fields(names, checks).map(|()| cell)
     }
 
     /// The field `id` of this record. Its head is `ABSENT` if it is not in the data.
@@ -186,6 +200,7 @@ impl<'a> Cell<'a> {
     pub(crate) fn child(&self, id: u32) -> Result<Self> {
         let mut source = self.source();
         let head = Entries::parse(&mut source.input, self.head(), self.rows)?
+            .0
             .seek_past_others(id, &mut source)?;
         Ok(self.moved(&source, ColumnHead::new(head, self.rows), self.row))
     }
@@ -234,26 +249,21 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// The id of this variant, and its record.
-    pub(crate) fn payload(self) -> Result<(u32, Self)> {
+    /// Which variant this is, and its record.
+    pub(crate) fn payload(self) -> Result<(Tag, Self)> {
         let cell = self.of_kind(&[Kind::Variant], "a variant")?;
         let mut source = cell.source();
-        let (id, column, row) =
+        let (tag, column, row) =
             Tags::parse(&mut source.input, cell.column())?.find(cell.row, &mut source)?;
-        Ok((
-            id,
-            Self {
-                mark: Mark::new(column.head(), cell.head() != heads::UNIT_VARIANTS),
-                ..cell.moved(&source, column, row)
-            },
-        ))
+        let mark = Mark::new(column.head(), !heads::has_no_payloads(cell.head()));
+        Ok((tag, Self { mark, ..cell.moved(&source, column, row) }))
     }
 
     /// The position of this variant among `cases`, and its record.
     #[inline]
     pub fn variant(self, cases: &Cases) -> Result<(usize, Self)> {
-        let (id, payload) = self.payload()?;
-        Ok((cases.position(id)?, payload))
+        let (tag, payload) = self.payload()?;
+        Ok((cases.find(tag, &payload.source())?, payload))
     }
 
     #[inline(always)]

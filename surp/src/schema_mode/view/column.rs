@@ -83,14 +83,14 @@ fn next_rows<'a>(
     let (mut cell, _) = cursor.seek(index)?;
     let mut count = (cell.rows - cell.row).min(cursor.len - index).min(4 * BLOCK);
     for step in steps.iter() {
-        let Step::Field(field) = step else {
+        let Step::Field(field, names) = step else {
             return Err(Error::new(
                 ErrorKind::InvalidPath,
                 "a column's path can lead only through structs",
             ));
         };
         let rows = cell.rows;
-        cell = cell.record()?.child_or_default(field)?;
+        cell = cell.record(names)?.child_or_default(field)?;
         // A default, or a struct that has become optional, is not row for row with the block.
         if cell.rows != rows {
             count = 1;

@@ -8,15 +8,22 @@ use smallvec::SmallVec;
 
 use super::View;
 use crate::Error;
-use crate::schema_mode::typed::describe::{Describe, Field, Label};
+use crate::schema_mode::format::Names;
+use crate::schema_mode::typed::describe::{Describe, Field};
 use crate::schema_mode::typed::traits::Encode;
+use crate::schema_mode::typed::variant::Cases;
 
 #[derive(Clone, Copy)]
 pub enum Step {
-    Field(&'static Field),
+    /// A field, and the names of all in its record.
+    Field(&'static Field, &'static Names),
     Item(usize, Describe),
-    Present { is_outer: bool, layout: Describe },
-    Variant(&'static Label),
+    Present {
+        is_outer: bool,
+        layout: Describe,
+    },
+    /// The variant at a position.
+    Variant(&'static Cases, usize),
 }
 
 /// The steps of a path.
@@ -32,21 +39,21 @@ impl Steps {
 
     /// Leads on to a field.
     #[inline]
-    pub fn field<P: FieldPath>(self, field: &'static Field) -> P {
-        self.then(Step::Field(field))
+    pub fn field<P: FieldPath>(self, field: &'static Field, names: &'static Names) -> P {
+        self.then(Step::Field(field, names))
     }
 
     /// Leads on to the payload of a variant.
     #[inline]
-    pub fn variant(mut self, label: &'static Label) -> Self {
-        self.0.push(Step::Variant(label));
+    pub fn variant(mut self, cases: &'static Cases, position: usize) -> Self {
+        self.0.push(Step::Variant(cases, position));
         self
     }
 
     /// How many containers lie around the end of the path.
     #[inline]
     pub(crate) fn depth(&self) -> usize {
-        self.iter().filter(|step| matches!(step, Step::Field(_) | Step::Item(..))).count()
+        self.iter().filter(|step| matches!(step, Step::Field(..) | Step::Item(..))).count()
     }
 
     /// Puts these steps in front of an error's path. The fault may lie at any of them, so its
@@ -54,7 +61,8 @@ impl Steps {
     #[cold]
     pub(crate) fn locate(&self, error: Error) -> Error {
         self.0.iter().rev().fold(error, |error, step| match step {
-            Step::Field(Field { label, .. }) | &Step::Variant(label) => match label.name.parse() {
+            Step::Variant(cases, position) => cases.in_variant(*position, error),
+            Step::Field(Field { label, .. }, _) => match label.name.parse() {
                 Ok(position) => error.in_item(position),
                 Err(_) => error.in_field(label.name),
             },

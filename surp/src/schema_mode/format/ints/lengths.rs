@@ -128,7 +128,13 @@ impl<'de> Lengths<'de> {
 
     #[inline]
     pub(crate) fn even(len: u8, rows: usize, start: usize) -> Self {
-        Self { ints: Ints::constant(len), first: 0, rows, total: usize::from(len) * rows, start }
+        Self {
+            ints: Ints::constant(len.into()),
+            first: 0,
+            rows,
+            total: usize::from(len) * rows,
+            start,
+        }
     }
 
     /// Whether the head alone says that every row has the length `len`.

@@ -35,7 +35,7 @@ impl<'de> Ints<'de> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn parse(input: &mut Input<'de>, head: u8, rows: usize) -> Result<Self> {
         let (bits, base) = match head {
-            ..=heads::CONSTANT_LAST => return Ok(Self::constant(head)),
+            ..=heads::CONSTANT_LAST => return Ok(Self::constant(head.into())),
             heads::UNSIGNED..=heads::SIGNED_LAST => (8 * (usize::from(head & 15) + 1), 0),
             heads::NARROW..=heads::NARROW_LAST => (usize::from(head - heads::NARROW) + 1, 0),
             heads::BASED => {
@@ -52,7 +52,7 @@ impl<'de> Ints<'de> {
     }
 
     #[inline]
-    pub(crate) fn constant(value: u8) -> Self {
+    pub(crate) fn constant(value: u32) -> Self {
         Self { base: value.into(), ..Self::default() }
     }
 
@@ -108,6 +108,10 @@ impl<'de> Ints<'de> {
     pub(crate) fn in_place(&self, row: usize, value: Wide) -> Option<(u64, u64)> {
         let (Wide::Int(value), ..=64) = (value, self.bits) else { return None };
         let (least, greatest) = self.bounds();
+        // The base was copied from the least row, so it would still show that row's old value.
+        if self.base != 0 && self.offset(row) == 0 && value != least {
+            return None;
+        }
         let bits = || (value - least) as u64 ^ self.sign_bit();
         let from_end = 8 * self.data.len() as u64 - row as u64 * self.bits as u64;
         (least..=greatest).contains(&value).then(|| (from_end, bits()))

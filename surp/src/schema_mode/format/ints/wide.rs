@@ -87,15 +87,15 @@ impl Wide {
         }
     }
 
-    /// Writes a column of any number of rows. Fails if no one type holds them all.
-    pub(crate) fn write_column(values: &[Self], is_run: bool, out: &mut Vec<u8>) -> Result<()> {
+    /// Writes a block's column. Fails if no one type holds all its rows.
+    pub(crate) fn write_column(values: &[Self], out: &mut Vec<u8>) -> Result<()> {
         fn all<T: TryFrom<i128> + TryFrom<u128>>(values: &[Wide]) -> Option<Vec<T>> {
             values.iter().map(|value| value.to()).collect()
         }
         if let Some(values) = all::<u64>(values) {
-            write_ints(&values[..], values.len(), is_run, out);
+            write_ints(&values[..], values.len(), false, out);
         } else if let Some(values) = all::<i64>(values) {
-            write_ints(&values[..], values.len(), is_run, out);
+            write_ints(&values[..], values.len(), false, out);
         } else if let Some(values) = all::<i128>(values) {
             out.push(heads::SIGNED_LAST);
             out.extend(values.into_iter().flat_map(i128::to_le_bytes));
@@ -113,6 +113,6 @@ impl Wide {
     }
 
     pub(crate) fn write_block<T: Copy + Into<Self>>(rows: &[&T], out: &mut Vec<u8>) -> Result<()> {
-        gather_leaf(rows, |&&row| row.into(), |values| Self::write_column(values, false, out))
+        gather_leaf(rows, |&&row| row.into(), |values| Self::write_column(values, out))
     }
 }

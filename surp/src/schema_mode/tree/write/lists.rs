@@ -11,7 +11,7 @@ use super::records::{Shape, innermost};
 use super::scalars::integer;
 use crate::schema::{Kind, Type};
 use crate::schema_mode::format::Writer;
-use crate::schema_mode::rows::{Row, write_rows};
+use crate::schema_mode::rows::{Row, RowFields, write_rows};
 use crate::text::from_base64;
 use crate::wire::limits;
 use crate::{Error, ErrorKind, Result, Value};
@@ -51,8 +51,8 @@ impl<'v> Items<'v> {
     }
 }
 
-impl<'s> RowBuilder<'s> {
-    pub(super) fn list<'v>(
+impl<'s: 'v, 'v> RowBuilder<'s> {
+    pub(super) fn list(
         &mut self,
         value: &'v Value,
         ty: Type<'s>,
@@ -68,21 +68,21 @@ impl<'s> RowBuilder<'s> {
         self.refuse_repeats(&list, value, ty).map(|()| list)
     }
 
-    pub(super) fn items<'v>(
+    pub(super) fn items<'a>(
         &mut self,
-        values: &'v [Value],
-        row: impl Fn(&mut Self, &'v Value) -> Result<Row<'v>>,
-    ) -> Result<Row<'v>> {
+        values: &'a [Value],
+        row: impl Fn(&mut Self, &'a Value) -> Result<Row<'a>>,
+    ) -> Result<Row<'a>> {
         self.nesting.enter()?;
         let mut rows = limits::with_capacity(values.len())?;
         for (index, value) in values.iter().enumerate() {
             rows.push(row(self, value).map_err(|error| error.in_item(index))?);
         }
         self.nesting.leave();
-        Ok(Row::List(rows))
+        Ok(Row::list(rows))
     }
 
-    fn map<'v>(&mut self, entries: &'v [(Value, Value)], pair: Type<'s>) -> Result<Row<'v>> {
+    fn map(&mut self, entries: &'v [(Value, Value)], pair: Type<'s>) -> Result<Row<'v>> {
         let fields = Shape::of(pair)?.fields;
         let Some((keys, values)) = fields.get(0).zip(fields.get(1)) else {
             return Err(Error::mismatch("a key and a value", pair.brief()));
@@ -94,16 +94,16 @@ impl<'s> RowBuilder<'s> {
             self.memory += 3 * size_of::<Value>();
             let first = self.key(key, keys.ty()).map_err(|error| about(key, error))?;
             let second = self.row(value, values.ty()).map_err(|error| under(key, error))?;
-            rows.push(Row::Record(alloc::vec![(0, first), (1, second)]));
+            rows.push(Row::Record(RowFields::unchecked(alloc::vec![(0, first), (1, second)])));
             self.nesting.leave();
         }
         self.nesting.leave();
-        Ok(Row::List(rows))
+        Ok(Row::list(rows))
     }
 
     /// JSON has only strings for keys, and spells any other in one.
     #[inline(never)]
-    fn key<'v>(&mut self, key: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
+    fn key(&mut self, key: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
         let is_spelled = |text: &&str| match innermost(ty) {
             Some(Kind::Text | Kind::Char | Kind::Serde) => false,
             Some(Kind::Enum(_)) => text.starts_with('{') || *text == "null",
@@ -125,13 +125,13 @@ impl<'s> RowBuilder<'s> {
         };
         let repeat = match list {
             Row::Bytes(bytes) => first_repeat(bytes.iter()),
-            Row::List(rows) if rows.len() > 1 => {
+            Row::List { items: rows, .. } if rows.len() > 1 => {
                 let (mut writer, mut ends) =
                     (Writer::new(Vec::new(), &self.options), alloc::vec![0]);
                 for row in rows {
                     match row {
-                        Row::Record(pair) if is_map && !pair.is_empty() => {
-                            write_rows(&[&pair[0].1], &mut writer)
+                        Row::Record(pair) if is_map && !pair.values.is_empty() => {
+                            write_rows(&[&pair.values[0].1], &mut writer)
                         }
                         item => write_rows(&[item], &mut writer),
                     }?;

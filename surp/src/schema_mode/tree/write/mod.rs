@@ -75,7 +75,7 @@ impl Options {
 /// `value` as a row that lies `depth` containers down, and about what it takes in a reader.
 pub(crate) fn row_of<'v>(
     value: &'v Value,
-    schema: &Schema,
+    schema: &'v Schema,
     options: &Options,
     depth: usize,
 ) -> Result<(Row<'v>, usize)> {
@@ -93,8 +93,8 @@ struct RowBuilder<'s> {
     memory: usize,
 }
 
-impl<'s> RowBuilder<'s> {
-    fn row<'v>(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
+impl<'s: 'v, 'v> RowBuilder<'s> {
+    fn row(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
         self.memory += size_of::<Value>();
         match ty.kind()? {
             Kind::Option(inner) => self.option(value, inner),
@@ -109,7 +109,7 @@ impl<'s> RowBuilder<'s> {
         }
     }
 
-    fn option<'v>(&mut self, value: &'v Value, inner: Type<'s>) -> Result<Row<'v>> {
+    fn option(&mut self, value: &'v Value, inner: Type<'s>) -> Result<Row<'v>> {
         self.nesting.enter_wrapper()?;
         let row = match value {
             Value::Null => None,

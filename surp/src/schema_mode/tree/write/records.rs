@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::RowBuilder;
 use super::names::{about, under};
 use crate::schema::{Field, Fields, Kind, Missing, Type, Variants};
+use crate::schema_mode::format::Named;
 use crate::schema_mode::rows::{Row, RowFields};
 use crate::{Error, ErrorKind, Result, Value};
 
@@ -52,12 +53,12 @@ impl<'s> Shape<'s> {
     }
 }
 
-impl<'s> RowBuilder<'s> {
-    pub(super) fn record<'v>(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
+impl<'s: 'v, 'v> RowBuilder<'s> {
+    pub(super) fn record(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
         self.fields(value, Shape::of(ty)?).map(Row::Record)
     }
 
-    pub(super) fn variant<'v>(
+    pub(super) fn variant(
         &mut self,
         value: &'v Value,
         ty: Type<'s>,
@@ -71,9 +72,9 @@ impl<'s> RowBuilder<'s> {
                 .and_then(|members| self.member_rows(members, shape.fields)),
             (None, Some((_, Value::Map(entries)))) => self.untyped_fields(entries),
             (None, Some((_, other))) => Err(Error::mismatch("fields by id", other.sort())),
-            (None, None) => Ok(Vec::new()),
+            (None, None) => Ok(RowFields::default()),
         };
-        fields.map(|fields| Row::Variant(id, fields)).map_err(|error| match payload {
+        fields.map(|fields| Row::Variant(variants.tag(id), fields)).map_err(|error| match payload {
             Some((key, _)) => under(key, error),
             None => error,
         })
@@ -81,7 +82,7 @@ impl<'s> RowBuilder<'s> {
 
     /// The id of a variant, and its entry if it has a payload.
     #[inline(never)]
-    fn tag<'v>(
+    fn tag(
         &mut self,
         value: &'v Value,
         ty: Type<'s>,
@@ -104,12 +105,12 @@ impl<'s> RowBuilder<'s> {
         Ok((id, entry))
     }
 
-    fn fields<'v>(&mut self, value: &'v Value, shape: Shape<'s>) -> Result<RowFields<'v>> {
+    fn fields(&mut self, value: &'v Value, shape: Shape<'s>) -> Result<RowFields<'v>> {
         let members = self.members(value, shape)?;
         self.member_rows(members, shape.fields)
     }
 
-    fn member_rows<'v>(
+    fn member_rows(
         &mut self,
         members: Vec<Member<'v>>,
         fields: Fields<'s>,
@@ -126,16 +127,16 @@ impl<'s> RowBuilder<'s> {
             rows.push((member.id, row.map_err(|error| member.blame(error))?));
         }
         self.nesting.leave();
-        Ok(rows)
+        Ok(RowFields { checks: fields.name_checks().into(), values: rows })
     }
 
     /// The parts of `value` in order of id, with none missing and none twice.
     #[inline(never)]
-    pub(super) fn members<'v>(
+    pub(super) fn members<'a>(
         &mut self,
-        value: &'v Value,
+        value: &'a Value,
         shape: Shape<'s>,
-    ) -> Result<Vec<Member<'v>>> {
+    ) -> Result<Vec<Member<'a>>> {
         let Shape { fields, ty, is_tuple } = shape;
         let (len, has_names) = (fields.iter().len(), fields.has_names());
         let only = fields.only_unnamed().filter(|_| !is_tuple);

@@ -1,13 +1,14 @@
 //! Writes what the schema has no type for, by the value's own shape and tags.
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::RowBuilder;
 use super::names::{self, about, under};
 use super::packed::Numbers;
 use super::records::by_id;
 use crate::schema::Kind;
-use crate::schema_mode::format::Wide;
+use crate::schema_mode::format::{Tag, Wide};
 use crate::schema_mode::rows::{Row, RowFields};
 use crate::schema_mode::tree::tagged::{OPTION, PACKED, SERDE, VARIANT};
 use crate::{Error, Result, Value};
@@ -31,11 +32,15 @@ impl RowBuilder<'_> {
     }
 
     fn untyped_map<'v>(&mut self, entries: &'v [(Value, Value)]) -> Result<Row<'v>> {
-        let [(tag, value), fields @ ..] = entries else { return Ok(Row::Record(RowFields::new())) };
+        let [(tag, value), fields @ ..] = entries else {
+            return Ok(Row::Record(RowFields::default()));
+        };
         match (tag.as_str(), fields) {
             (Some(VARIANT), _) => {
                 let id = names::id(value).map_err(|error| under(tag, error))?;
-                return self.untyped_fields(fields).map(|fields| Row::Variant(id, fields));
+                return self
+                    .untyped_fields(fields)
+                    .map(|fields| Row::Variant(Tag { id, check: None }, fields));
             }
             (Some(SERDE), []) => self.embedded(value),
             (Some(PACKED), []) => untyped_packed(value),
@@ -56,7 +61,7 @@ impl RowBuilder<'_> {
     ) -> Result<RowFields<'v>> {
         let members = by_id(entries, names::id)?;
         self.nesting.enter()?;
-        let mut rows = RowFields::with_capacity(members.len());
+        let mut rows = Vec::with_capacity(members.len());
         for member in members {
             rows.push((
                 member.id,
@@ -64,7 +69,7 @@ impl RowBuilder<'_> {
             ));
         }
         self.nesting.leave();
-        Ok(rows)
+        Ok(RowFields::unchecked(rows))
     }
 
     fn outer_option<'v>(&mut self, inner: Option<&'v Value>) -> Result<Row<'v>> {

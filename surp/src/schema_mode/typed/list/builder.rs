@@ -1,6 +1,7 @@
 //! Walks the items of a list column, and opens their blocks as it goes.
 
 use alloc::boxed::Box;
+use core::mem::needs_drop;
 
 use super::sink::Sink;
 use crate::Result;
@@ -77,6 +78,7 @@ impl Progress {
     fn open_block<'de>(
         &mut self,
         window: usize,
+        item_memory: usize,
         reader: &mut dyn ReadColumn<'de>,
         source: &mut Source<'de>,
     ) -> Result<()> {
@@ -86,7 +88,7 @@ impl Progress {
         let open = |column, source: &mut Source<'de>| reader.open(column, source);
         self.end += self.items.read(&mut self.skip, wanted, source, open)?;
         source.nesting.depth = depth;
-        Ok(())
+        source.budget.foresee((self.end - self.first).saturating_mul(item_memory))
     }
 }
 
@@ -145,7 +147,10 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
     #[inline(never)]
     pub(super) fn open_block(&mut self, window: usize, source: &mut Source<'de>) -> Result<()> {
         let reader = source.boxed(&mut self.reader, T::column_reader)?;
-        self.progress.open_block(window, reader, source)
+        // The items were paid for long before now. Each pointer in one can lead to an allocation,
+        // of which the least takes four times a pointer's size.
+        let memory = size_of::<T>().saturating_mul(if needs_drop::<T>() { 4 } else { 1 });
+        self.progress.open_block(window, memory, reader, source)
     }
 
     /// A long list of primitives moves straight from the message to its vector.

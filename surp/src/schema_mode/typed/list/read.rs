@@ -48,9 +48,10 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
         if T::IS_LEAF
             && let Some((reader, start)) = self.builder.take_open(len)
         {
-            return Reused::new(items, len).rows(reader, start..start + len, source);
+            return Reused::new(items, len, source).rows(reader, start..start + len, source);
         }
-        self.read_across_blocks(len, source, &mut Reused::new(items, len));
+        let sink = &mut Reused::new(items, len, source);
+        self.read_across_blocks(len, source, sink);
     }
 
     #[inline(never)]
@@ -108,7 +109,7 @@ pub(crate) fn decode_list_into<'de, T: Decode<'de>>(
     source: &mut Source<'de>,
 ) -> Result<()> {
     let list = open_one::<T>(head, source)?;
-    let mut sink = Reused::new(items, list.total);
+    let mut sink = Reused::new(items, list.total, source);
     decode_items(list, source, &mut sink)
 }
 

@@ -93,8 +93,12 @@ pub(super) struct Reused<'v, T> {
 impl<'v, T> Reused<'v, T> {
     /// For a list of `len` items. Old items that own nothing are not worth keeping.
     #[inline]
-    pub(super) fn new(items: &'v mut Vec<T>, len: usize) -> Self {
+    pub(super) fn new(items: &'v mut Vec<T>, len: usize, source: &mut Source<'_>) -> Self {
         items.truncate(if needs_drop::<T>() { len } else { 0 });
+        let bytes = |count: usize| count.wrapping_mul(size_of::<T>());
+        if source.has_too_much_spare(bytes(items.capacity()), bytes(len)) {
+            items.shrink_to(len);
+        }
         Self { items, done: 0 }
     }
 }

@@ -7,7 +7,8 @@ use core::mem::MaybeUninit;
 use super::Cases;
 use crate::schema_mode::format::heads::{self, BLOCK, Kind};
 use crate::schema_mode::format::{
-    ColumnHead, Counts, Groups, Source, Tags, among_equal, payload_head, skip_column,
+    ColumnHead, Counts, Groups, Source, Tag, Tags, UnitChecks, among_equal, payload_head,
+    skip_column,
 };
 use crate::schema_mode::typed::record::{Fields, Record};
 use crate::schema_mode::typed::traits::ReadColumn;
@@ -18,18 +19,21 @@ use crate::{Error, Result};
 /// which for a variant with no fields has been skipped already.
 #[inline]
 pub fn begin_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result<(usize, u8)> {
-    let (id, payload) = match (head, source.input.peek()) {
-        (heads::UNIT_VARIANTS, Some(id @ ..=heads::CONSTANT_LAST)) => {
-            source.input.pos += 1;
-            (id, ColumnHead::new(heads::RECORD, 1))
-        }
-        (heads::ONE_VARIANT, Some(id @ ..0x80)) => {
-            source.input.pos += 1;
-            (id, payload_head(1, source)?)
+    let (tag, len) = match (head, source.input.data.get(source.input.pos..)) {
+        (heads::UNIT_VARIANTS, Some(&[id @ ..=heads::CONSTANT_LAST, ..]))
+        | (heads::ONE_VARIANT, Some(&[id @ ..0x80, ..])) => (Tag { id: id.into(), check: None }, 1),
+        (heads::CHECKED_UNIT | heads::CHECKED_ONE_VARIANT, Some(&[id @ ..0x80, check, ..])) => {
+            (Tag { id: id.into(), check: Some(check) }, 2)
         }
         _ => return begin_any_variant(cases, head, source),
     };
-    enter_payload(cases, id.into(), payload, source)
+    source.input.pos += len;
+    let payload = if heads::has_no_payloads(head) {
+        ColumnHead::new(heads::RECORD, 1)
+    } else {
+        payload_head(1, source)?
+    };
+    enter_payload(cases, tag, payload, source)
 }
 
 /// Like [`begin_variant`] if the row is the variant at `position`, and else reads nothing.
@@ -51,18 +55,18 @@ pub fn reuse_variant(
 #[inline(never)]
 fn begin_any_variant(cases: &Cases, head: u8, source: &mut Source<'_>) -> Result<(usize, u8)> {
     let column = source.expect(ColumnHead::new(head, 1), &[Kind::Variant], "a variant")?;
-    let (id, payload, _) = Tags::parse(&mut source.input, column)?.find(0, source)?;
-    enter_payload(cases, id, payload, source)
+    let (tag, payload, _) = Tags::parse(&mut source.input, column)?.find(0, source)?;
+    enter_payload(cases, tag, payload, source)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn enter_payload(
     cases: &Cases,
-    id: u32,
+    tag: Tag,
     payload: ColumnHead,
     source: &mut Source<'_>,
 ) -> Result<(usize, u8)> {
-    let position = cases.position(id)?;
+    let position = cases.find(tag, source)?;
     if payload.head() != heads::RECORD && cases.is_unit[position] {
         skip_column(payload, source)?;
     }
@@ -172,12 +176,15 @@ fn open_variants<'de>(
     let column = source.expect(column, &[Kind::Variant], "a variant")?;
     let tags = Tags::parse(&mut source.input, column)?;
     rows.prepare(column.rows, &mut source.pool);
-    tags.for_each(column, rows, source, |_, id, payload, source| {
-        let position = cases.position(id)?;
+    tags.for_each(column, rows, source, |_, tag, payload, source| {
+        let position = cases.find(tag, source)?;
         open(position, payload, source).map_err(|error| cases.in_variant(position, error))
     })?;
     match tags {
-        Tags::Units(_) => open_units(rows, cases, source, open),
+        Tags::Units(_, checks) => {
+            verify_units(rows, &checks, cases, source)?;
+            open_units(rows, cases, source, open)
+        }
         Tags::Groups(groups, _) => groups_to_positions(rows, groups, cases),
     }
 }
@@ -188,12 +195,30 @@ fn groups_to_positions(rows: &mut Counts<'_>, groups: Groups<'_>, cases: &Cases)
     let mut room = [const { MaybeUninit::uninit() }; BLOCK];
     let mut positions = Scratch::new(&mut room);
     // An id that is unknown by now is in no wanted row.
-    positions.extend(groups.map(|(id, _)| cases.position(id).unwrap_or(0)));
+    positions.extend(groups.map(|(tag, _)| cases.position(tag.id).unwrap_or(0)));
     let positions = positions.as_slice();
     if positions.last() == Some(&(positions.len() - 1)) && positions.is_sorted_by(|a, b| a < b) {
         return Ok(());
     }
     rows.try_map(|group| Ok(positions[group]))
+}
+
+/// Refuses the first variant with another name that is among `rows`, which are ids.
+#[inline(never)]
+fn verify_units(
+    rows: &Counts<'_>,
+    checks: &UnitChecks<'_>,
+    cases: &Cases,
+    source: &Source<'_>,
+) -> Result<()> {
+    for tag in checks.tags() {
+        if let Err(error) = source.verify_variant(cases, tag)
+            && let Some(row) = rows.iter().position(|id| id == tag.id as usize)
+        {
+            return Err(error.in_row(row));
+        }
+    }
+    Ok(())
 }
 
 /// Turns `rows` from ids into positions.

@@ -4,28 +4,12 @@ use alloc::vec::Vec;
 
 use super::Cases;
 use crate::Result;
-use crate::schema_mode::format::heads::{self, BLOCK};
-use crate::schema_mode::format::{Primitive, Writer, gather_leaf, write_tags, write_unsigned};
+use crate::schema_mode::format::heads::BLOCK;
+use crate::schema_mode::format::{Named, Writer, gather_leaf, write_tags, write_units};
 use crate::schema_mode::typed::traits::Encode;
 use crate::wire::raw::Scratch;
-use crate::wire::varint;
 
 impl Writer {
-    /// Writes one row of a variant with no fields.
-    #[inline]
-    pub fn unit_variant(&mut self, id: u32) -> Result<()> {
-        self.out.push(heads::UNIT_VARIANTS);
-        write_unsigned(&mut self.out, id.into());
-        Ok(())
-    }
-
-    /// Starts rows that are all one variant. Its record comes next.
-    #[inline]
-    pub fn begin_variant(&mut self, id: u32) {
-        self.out.push(heads::ONE_VARIANT);
-        varint::push(&mut self.out, id as usize);
-    }
-
     /// Writes rows of any enum. `payload` writes the record for rows of the variant at a position.
     pub fn variants<T: Encode>(
         &mut self,
@@ -64,9 +48,6 @@ impl Writer {
     }
 }
 
-/// The [`Scalar::HEAD`](crate::schema_mode::typed::stage::Scalar::HEAD) of an enum with no fields at all.
-pub const UNIT_VARIANTS: Option<u8> = Some(heads::UNIT_VARIANTS);
-
 /// Writes all but the payloads. Returns the position and count of each variant that needs one, and
 /// leaves the rows in `order` sorted by variant.
 fn sort_rows(
@@ -77,11 +58,10 @@ fn sort_rows(
 ) -> Vec<(usize, usize)> {
     let id = |position: usize| cases.labels[position].id;
     if positions.iter().all(|&position| cases.is_unit[position as usize]) {
-        out.push(heads::UNIT_VARIANTS);
         gather_leaf(
             positions,
             |&position| id(position as usize),
-            |ids| u32::write_column(ids, out),
+            |ids| write_units(ids, cases.checks, out),
         );
         return Vec::new();
     }
@@ -103,7 +83,7 @@ fn sort_rows(
         *next += 1;
     }
     write_tags(
-        groups.iter().map(|&(position, count)| (id(position), count)),
+        groups.iter().map(|&(position, count)| (cases.tag(id(position)), count)),
         &indexes[..positions.len()],
         out,
     );
