@@ -9,6 +9,7 @@ use syn::{Attribute, ExprPath, Ident, LitInt, LitStr, Path, Token, Type, WherePr
 
 use crate::Derive;
 use crate::mistakes::Mistakes;
+use crate::serde_attributes::{self, Bypassed};
 
 /// An attribute's value, and where its name stands.
 #[derive(Clone)]
@@ -44,14 +45,15 @@ impl Place {
                 "as",
                 "into",
                 "try_from",
+                "as_is",
                 "bound",
                 "view",
                 "crate",
             ],
-            Self::Variant => &["id", "reserved", "other"],
+            Self::Variant => &["id", "reserved", "other", "as_is"],
             Self::Field => &[
                 "id", "default", "skip", "unknown", "as", "with", "into", "try_from", "serde",
-                "bound",
+                "as_is", "bound",
             ],
         }
     }
@@ -69,6 +71,9 @@ pub(crate) struct Attributes {
     pub(crate) transparent: Flag,
     pub(crate) packed: Flag,
     pub(crate) serde: Flag,
+    pub(crate) as_is: Flag,
+    /// What the `#[serde(...)]` attributes in the same place do to the value.
+    pub(crate) bypassed: Vec<Bypassed>,
     pub(crate) adapter: Option<Given<Type>>,
     pub(crate) with: Option<Given<Path>>,
     pub(crate) into: Option<Given<Type>>,
@@ -80,7 +85,7 @@ pub(crate) struct Attributes {
 
 impl Attributes {
     pub(crate) fn parse(attributes: &[Attribute], place: Place, mistakes: &mut Mistakes) -> Self {
-        let mut parsed = Self::default();
+        let mut parsed = Self { bypassed: serde_attributes::find(attributes), ..Self::default() };
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("surp")) {
             let result = attribute.parse_nested_meta(|meta| {
                 if mistakes.keep(parsed.parse_one(&meta, place)).is_none() {
@@ -131,6 +136,7 @@ impl Attributes {
             "transparent" => set_flag(&mut self.transparent, meta),
             "packed" => set_flag(&mut self.packed, meta),
             "serde" => set_flag(&mut self.serde, meta),
+            "as_is" => set_flag(&mut self.as_is, meta),
             "as" => set(&mut self.adapter, meta, maybe_quoted(meta, "as = Adapter")?),
             "with" => set(&mut self.with, meta, maybe_quoted(meta, "with = module")?),
             "into" => set(&mut self.into, meta, maybe_quoted(meta, "into = Type")?),

@@ -6,10 +6,10 @@ use proc_macro2::Span;
 use syn::Type;
 use syn::spanned::Spanned;
 
-use crate::Derive;
 use crate::attributes::{Attributes, Given};
 use crate::mistakes::Mistakes;
 use crate::model::{Body, Container, Field, Record, Variant};
+use crate::{Derive, serde_attributes};
 
 pub(crate) fn check(container: &Container, derive: Derive, mistakes: &mut Mistakes) {
     let attributes = &container.attributes;
@@ -21,6 +21,8 @@ pub(crate) fn check(container: &Container, derive: Derive, mistakes: &mut Mistak
         conversion(attributes),
     ];
     check_at_most_one(&forms, mistakes);
+    check_as_is(attributes, mistakes);
+    serde_attributes::check(container, mistakes);
 
     match &container.body {
         Body::Struct(record) => {
@@ -80,6 +82,18 @@ fn check_conversion(attributes: &Attributes, derive: Derive, mistakes: &mut Mist
     }
 }
 
+fn check_as_is(attributes: &Attributes, mistakes: &mut Mistakes) {
+    let contrary = [
+        ("skip", span(&attributes.skip)),
+        ("as", span(&attributes.adapter)),
+        ("with", span(&attributes.with)),
+        conversion(attributes),
+    ];
+    for other in contrary {
+        check_at_most_one(&[other, ("as_is", span(&attributes.as_is))], mistakes);
+    }
+}
+
 /// `members` are each field's or variant's name, place and id.
 fn check_ids(
     members: Vec<(String, Span, Option<&Given<u32>>)>,
@@ -127,6 +141,7 @@ fn check_record(record: &Record, reserved: &[Given<u32>], derive: Derive, mistak
             mistakes.at(id.span, "the field that keeps unknown ones has no id; remove it");
         }
         check_conversion(attributes, derive, mistakes);
+        check_as_is(attributes, mistakes);
         check_at_most_one(
             &[
                 [("skip", span(&attributes.skip)), ("unknown", span(&attributes.unknown))]

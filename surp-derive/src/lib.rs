@@ -13,6 +13,7 @@ mod model;
 mod name_checks;
 mod normalize;
 mod owned;
+mod serde_attributes;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;

@@ -8,13 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::de::{Decoder, MapHead, Run, Token};
 use super::ser::Encoder;
-use super::{run_edit, unused_shapes};
+use super::{references, run_edit, unused_entries};
 use crate::path::{self, Segment};
 use crate::wire::varint::{self, Prefix};
 use crate::{Error, ErrorKind, Options, Result};
-
-/// A table of up to this many bytes keeps its unused shapes.
-const SMALL_TABLE: usize = 255;
 
 /// Reads the value at `path` in a self-describing message, and skips what comes before it.
 ///
@@ -38,9 +35,11 @@ pub fn get<'de, T: Deserialize<'de>>(bytes: &'de [u8], path: &str) -> Result<T> 
 
 /// Replaces the value at `path` in a self-describing message with one of any size or shape.
 ///
-/// The path is as for [`get`], and must exist. On any error `bytes` are unchanged. Keys and
-/// deduplicated strings that only the old value used may stay in the message's table, so decode and
-/// encode anew to erase them.
+/// The path is as for [`get`], and must exist. On any error `bytes` are unchanged.
+///
+/// The old value is erased, with the keys, variant names and deduplicated strings that no other
+/// value uses. Finding those can take a pass over the whole message. If that pass meets damage,
+/// they stay, since the damaged part may use them.
 ///
 /// ```
 /// let mut bytes = surp::to_vec(&[10, 20, 30])?;
@@ -100,20 +99,39 @@ impl Options {
         let (new, entries) =
             encoder.fragment(value, &decoder.table, decoder.nesting.depth).map_err(locate)?;
         let (old, new) = replacement(&mut decoder, found, new).map_err(locate)?;
+        let old_entries = match found {
+            Found::Headed if references::may_refer(bytes[old.start]) => {
+                Some(unused_entries::entries_of(&decoder, old.start).map_err(locate)?)
+            }
+            _ => None,
+        };
 
         drop(decoder);
         bytes.extend_from_slice(&entries);
+        let mut longest = bytes.len();
         varint::replace(bytes, old.start, old.len(), &new);
-        let grown = table_len + entries.len();
-        let body_at = rewrite_lengths(bytes, body_at, grown);
-        // This reads the whole message, so it waits for the table to pass a power of two. Damage
-        // after the value is no error of `set`.
-        if grown.leading_zeros() < table_len.max(SMALL_TABLE).leading_zeros()
-            && let Ok(removed) = unused_shapes::remove(bytes, self)
-        {
-            rewrite_lengths(bytes, body_at, grown - removed);
+        let table_len = table_len + entries.len();
+        let new_body_at = rewrite_lengths(bytes, body_at, table_len);
+        if let Some(old_entries) = old_entries.filter(|entries| !entries.is_empty()) {
+            longest = longest.max(bytes.len());
+            let new_value_at = old.start - body_at + new_body_at;
+            // Damage after the value is no error of `set`.
+            if let Ok(removed) = unused_entries::remove(bytes, old_entries, new_value_at) {
+                rewrite_lengths(bytes, new_body_at, table_len - removed);
+            }
         }
+        clear_vacated(bytes, longest);
         Ok(())
+    }
+}
+
+/// Overwrites what `bytes` left in their spare capacity as they shrank from `old_len`.
+#[inline]
+fn clear_vacated(bytes: &mut Vec<u8>, old_len: usize) {
+    let len = bytes.len();
+    if len < old_len {
+        bytes.resize(old_len, 0);
+        bytes.truncate(len);
     }
 }
 

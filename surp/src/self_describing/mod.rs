@@ -6,9 +6,10 @@
 pub(crate) mod access;
 pub(crate) mod de;
 mod heads;
+mod references;
 mod run_edit;
 pub(crate) mod ser;
-mod unused_shapes;
+mod unused_entries;
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;

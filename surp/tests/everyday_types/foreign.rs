@@ -2,7 +2,7 @@
 
 #[allow(unused_imports, reason = "each test needs a feature")]
 use {
-    crate::support::{refuses, stored_as},
+    crate::support::{refuses, stored_as, unwritable},
     surp::ErrorKind::{InvalidLength, InvalidValue},
 };
 
@@ -52,6 +52,9 @@ fn a_decimal_keeps_its_scale() {
     for bad in [(1 << 96, 0), (i128::MIN, 0), (1, 29)] {
         refuses::<Decimal, (i128, u8)>((1, 0), bad, InvalidValue);
     }
+    let mut too_fine = Decimal::new(3, 20);
+    too_fine.rescale(29);
+    unwritable(Decimal::new(1, 28), too_fine);
 }
 
 #[cfg(feature = "url")]
@@ -60,6 +63,29 @@ fn a_url_is_checked_text() {
     let text = "https://example.com/a?b#c";
     stored_as(&[url::Url::parse(text).unwrap()], &[text]);
     refuses::<url::Url, _>(text, "no scheme", InvalidValue);
+}
+
+#[cfg(feature = "url")]
+#[test]
+fn an_edited_url_reads_back_or_is_not_written() {
+    let edits: [fn(&mut url::Url); 4] = [
+        |url| url.set_path("//b"),
+        |url| url.set_path("a "),
+        |url| _ = url.set_host(None),
+        |url| _ = url.set_scheme("file"),
+    ];
+    let mut refused = 0;
+    for text in ["https://localhost/a", "demo://host//a", "demo:/a", "data:a", "file:///c:/a"] {
+        for edit in edits {
+            let mut url = url::Url::parse(text).unwrap();
+            edit(&mut url);
+            match surp::encode(&url) {
+                Ok(bytes) => assert_eq!(surp::decode::<url::Url>(&bytes).unwrap(), url),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!((1..10).contains(&refused), "{refused} were refused");
 }
 
 #[cfg(feature = "ordered-float")]
@@ -91,6 +117,25 @@ fn vectors_and_matrices_are_arrays() {
     stored_as(&[affine], &[[1f32, 2.0, 3.0, 4.0, 5.0, 6.0]]);
 }
 
+#[cfg(feature = "glam")]
+#[test]
+fn vectors_of_every_integer_and_masks_are_arrays() {
+    use glam::*;
+
+    macro_rules! check {
+        ($($type:ident = $array:expr),*) => {$(
+            stored_as(&[$type::from_array($array), $type::default()], &[$array, Default::default()]);
+            stored_as(&[vec![$type::from_array($array); 9]], &[vec![$array; 9]]);
+        )*};
+    }
+    check! {
+        I8Vec2 = [i8::MIN, 1], U8Vec4 = [u8::MAX, 1, 2, 3], I16Vec3 = [i16::MIN, 1, 2],
+        U16Vec2 = [u16::MAX, 1], I64Vec3 = [i64::MIN, 1, 2], U64Vec4 = [u64::MAX, 1, 2, 3],
+        ISizeVec2 = [isize::MIN, 1], USizeVec3 = [usize::MAX, 1, 2], BVec2 = [true, false],
+        BVec3A = [false, true, true], BVec4A = [true, false, false, true]
+    }
+}
+
 #[cfg(feature = "serde_json")]
 #[test]
 fn json_is_a_serde_field() {
@@ -98,6 +143,9 @@ fn json_is_a_serde_field() {
 
     let values = [json!(null), json!({"a": [1, -2, 0.5, u64::MAX, "b", true, {}]})];
     stored_as(&values, &values.each_ref().map(surp::view::Serde));
+    // The tests turn on serde_json's `raw_value`, which gives this key a meaning.
+    let nested = |key: &str| json!({"a": [{key: "1"}]});
+    unwritable(nested("$serde_json::other"), nested("$serde_json::private::RawValue"));
 }
 
 #[cfg(feature = "bitflags")]

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use surp::ErrorKind;
 
-use crate::support::{refuses, stored_as};
+use crate::support::{refuses, stored_as, unwritable};
 
 #[test]
 fn wrappers_are_what_they_hold() {
@@ -125,4 +125,13 @@ fn views_and_schemas_take_them() {
     assert_eq!(view.until().unwrap(), job.until);
     let schema = surp::Schema::of::<(Job, CString, std::ffi::OsString)>();
     assert_eq!(schema.to_string().parse::<surp::Schema>().unwrap(), schema);
+}
+
+#[test]
+fn an_exhausted_range_is_not_written_as_one_that_has_an_item() {
+    let mut range = 1..=2u8;
+    range.next();
+    stored_as(&[range.clone()], &[(2u8, 2u8)]);
+    range.next();
+    unwritable(2..=2, range);
 }

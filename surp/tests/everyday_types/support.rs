@@ -29,6 +29,17 @@ fn column<T: Encode>(samples: &[T], first: usize) -> Vec<u8> {
     surp::encode(&Vec::from_iter(rows)).unwrap()
 }
 
+/// Writing `bad` is an error, both alone and as row 70 of a column of `good`.
+#[track_caller]
+pub fn unwritable<T: Encode>(good: T, bad: T) {
+    surp::encode(&good).unwrap();
+    assert_eq!(surp::encode(&bad).unwrap_err().kind(), ErrorKind::InvalidValue);
+    let rows = Vec::from_iter((0..100).map(|row| (if row == 70 { &bad } else { &good },)));
+    let error = surp::encode(&rows).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::InvalidValue);
+    assert!(error.path().starts_with("[70]"), "{error}");
+}
+
 /// `T` refuses `bad`, both alone and as row 70 of a column of `good`.
 #[track_caller]
 pub fn refuses<T: DecodeOwned, U: Encode>(good: U, bad: U, kind: ErrorKind) {

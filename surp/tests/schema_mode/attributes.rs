@@ -191,3 +191,59 @@ fn bound_replaces_the_inferred_bounds() {
     round_trip(&Keyed([(1u8, 2)].into()));
     round_trip(&Tagged::<PathBuf>(Marker::default()));
 }
+
+#[test]
+fn serdes_attributes_pass_once_they_are_settled_or_if_they_are_harmless() {
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Encode, Decode)]
+    #[serde(rename(serialize = "skip", deserialize = "into"), bound(serialize = ""), default)]
+    struct Account {
+        #[serde(rename = "skip", alias = "with", skip_serializing_if = "String::is_empty")]
+        user: String,
+        #[serde(skip)]
+        #[surp(skip)]
+        password: String,
+        #[serde(skip)]
+        #[surp(as_is)]
+        visits: u8,
+        #[serde(skip)]
+        #[surp(default)]
+        added: u8,
+        #[serde(with = "serde_bytes")]
+        photo: Vec<u8>,
+        #[serde(serialize_with = "::serde_bytes::serialize")]
+        key: Vec<u8>,
+        #[serde(with = "u8")]
+        #[surp(into = u16, try_from = u16)]
+        age: u8,
+        #[serde(with = "u8")]
+        #[surp(serde, as_is)]
+        level: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Encode, Decode)]
+    #[serde(into = "Self")]
+    #[surp(as_is)]
+    enum State {
+        #[serde(skip)]
+        #[surp(as_is)]
+        Busy,
+        #[serde(skip)]
+        #[surp(other)]
+        Other,
+    }
+    #[derive(Clone, Serialize, Encode)]
+    #[surp(into = u8)]
+    struct Converted(#[serde(skip)] u8, u8);
+
+    impl From<Converted> for u8 {
+        fn from(converted: Converted) -> Self {
+            converted.0 + converted.1
+        }
+    }
+
+    let stored = Account { visits: 1, added: 2, photo: vec![3], level: 4, ..Account::default() };
+    let account = Account { password: "secret".into(), ..stored.clone() };
+    let bytes = surp::encode(&(account, State::Busy, Converted(1, 2))).unwrap();
+    assert_eq!(surp::decode::<(Account, State, u8)>(&bytes).unwrap(), (stored, State::Busy, 3));
+}

@@ -21,21 +21,50 @@ mod byte_buffers {
 }
 
 #[cfg(feature = "rust_decimal")]
-stored_as!(
-    rust_decimal::Decimal,
-    "Decimal",
-    (i128, u8),
-    |decimal| (decimal.mantissa(), decimal.scale() as u8),
-    |(mantissa, scale)| Self::try_from_i128_with_scale(mantissa, scale.into()).ok()
-);
+mod decimals {
+    use rust_decimal::Decimal;
+
+    use crate::Result;
+    use crate::schema_mode::typed::convert::refused;
+    use crate::schema_mode::typed::describe::Layout;
+
+    /// `rescale` can give a scale that the constructors refuse.
+    fn split(decimal: &Decimal) -> Result<(i128, u8)> {
+        match decimal.scale() {
+            scale @ ..=28 => Ok((decimal.mantissa(), scale as u8)),
+            scale => Err(refused(format_args!("a Decimal's scale is at most 28, not {scale}"))),
+        }
+    }
+
+    encode_by! {
+        mapped [] Decimal, (i128, u8), Layout::Checked("Decimal", <(i128, u8)>::column_layout),
+        |decimal, _| split(decimal)
+    }
+    decode_from!([] Decimal, (i128, u8), |(mantissa, scale), _| {
+        Self::try_from_i128_with_scale(mantissa, scale.into())
+            .map_err(|_| refused("the stored value is not a valid Decimal"))
+    });
+    view_whole!([] Decimal);
+}
 
 #[cfg(feature = "url")]
 mod urls {
     use url::Url;
 
+    use crate::Result;
     use crate::schema_mode::typed::convert::refused;
+    use crate::schema_mode::typed::describe::Layout;
 
-    encode_inner!([] Url, str, Layout::Checked("Url", str::column_layout), |url| url.as_str());
+    /// The setters of `Url` can make text that parses as another URL, or not at all.
+    fn text_of(url: &Url) -> Result<&str> {
+        match Url::parse(url.as_str()) {
+            Ok(read) if read == *url => Ok(url.as_str()),
+            Ok(_) => Err(refused("the text of this URL would read back as another URL")),
+            Err(error) => Err(refused(format_args!("this URL would not read back: {error}"))),
+        }
+    }
+
+    encode_by!(mapped [] Url, &str, Layout::Checked("Url", str::column_layout), |url, _| text_of(url));
     decode_from!([] Url, &'de str, |text, _| Url::parse(text).map_err(refused));
     view_whole!([] Url);
 }
@@ -45,20 +74,44 @@ mod urls {
 mod json {
     use alloc::string::String;
 
+    use serde::Deserialize;
     use serde_json::{Map, Number, Value};
 
+    use crate::Result;
+    use crate::schema_mode::typed::convert::refused;
     use crate::schema_mode::typed::describe::Layout;
     use crate::schema_mode::typed::embedded::{Message, MessageRef};
 
+    /// Some features of serde_json read an object as another value if its first key is one of theirs.
+    fn check_object(object: &Map<String, Value>) -> Result<()> {
+        if let Some(key) = object.keys().next().filter(|key| key.starts_with("$serde_json::"))
+            && !Value::deserialize(object).is_ok_and(|read| read.as_object() == Some(object))
+        {
+            return Err(refused(format_args!("serde_json cannot read back the key {key:?}")));
+        }
+        object.values().try_for_each(check_value)
+    }
+
+    fn check_value(value: &Value) -> Result<()> {
+        match value {
+            Value::Object(object) => check_object(object),
+            Value::Array(items) => items.iter().try_for_each(check_value),
+            _ => Ok(()),
+        }
+    }
+
     macro_rules! embedded {
-        ($($type:ty),*) => {$(
-            encode_by!(mapped [] $type, Message, Layout::Embedded, Message::new);
+        ($($type:ty: $check:expr),*) => {$(
+            // Writing comes first, because it limits the depth to which the check recurses.
+            encode_by!(mapped [] $type, Message, Layout::Embedded, |value, writer| {
+                Message::new(value, writer).and_then(|message| $check(value).map(|()| message))
+            });
             decode_from!([] $type, MessageRef<'de>, MessageRef::parse);
             view_whole!([] $type);
         )*};
     }
 
-    embedded!(Value, Number, Map<String, Value>);
+    embedded!(Value: check_value, Number: |_| Ok(()), Map<String, Value>: check_object);
 }
 
 #[cfg(feature = "ordered-float")]
@@ -118,7 +171,15 @@ mod vectors {
         Vec2 = [f32; 2], Vec3 = [f32; 3], Vec3A = [f32; 3], Vec4 = [f32; 4], Quat = [f32; 4],
         DVec2 = [f64; 2], DVec3 = [f64; 3], DVec4 = [f64; 4], DQuat = [f64; 4],
         IVec2 = [i32; 2], IVec3 = [i32; 3], IVec4 = [i32; 4],
-        UVec2 = [u32; 2], UVec3 = [u32; 3], UVec4 = [u32; 4]
+        UVec2 = [u32; 2], UVec3 = [u32; 3], UVec4 = [u32; 4],
+        I8Vec2 = [i8; 2], I8Vec3 = [i8; 3], I8Vec4 = [i8; 4],
+        U8Vec2 = [u8; 2], U8Vec3 = [u8; 3], U8Vec4 = [u8; 4],
+        I16Vec2 = [i16; 2], I16Vec3 = [i16; 3], I16Vec4 = [i16; 4],
+        U16Vec2 = [u16; 2], U16Vec3 = [u16; 3], U16Vec4 = [u16; 4],
+        I64Vec2 = [i64; 2], I64Vec3 = [i64; 3], I64Vec4 = [i64; 4],
+        U64Vec2 = [u64; 2], U64Vec3 = [u64; 3], U64Vec4 = [u64; 4],
+        ISizeVec2 = [isize; 2], ISizeVec3 = [isize; 3], ISizeVec4 = [isize; 4],
+        USizeVec2 = [usize; 2], USizeVec3 = [usize; 3], USizeVec4 = [usize; 4]
     }
     as_arrays! { from_cols_array:
         Mat2 = [f32; 4], Mat3 = [f32; 9], Mat4 = [f32; 16],
@@ -136,5 +197,16 @@ mod vectors {
     as_copied_arrays! {
         Mat3A = [f32; 9], Affine2 = [f32; 6], Affine3 = [f32; 12], Affine3A = [f32; 12],
         DAffine2 = [f64; 6], DAffine3 = [f64; 12]
+    }
+
+    macro_rules! masks {
+        ($($type:ty = $array:ty),*) => {$(
+            encode_as!([] $type, $array, <$array>::column_layout(), |mask| (*mask).into());
+            decode_inner!([] $type, $array, Self::from_array);
+        )*};
+    }
+
+    masks! {
+        BVec2 = [bool; 2], BVec3 = [bool; 3], BVec4 = [bool; 4], BVec3A = [bool; 3], BVec4A = [bool; 4]
     }
 }

@@ -116,6 +116,8 @@ mod collections;
 mod foreign;
 #[cfg(any(feature = "arrayvec", feature = "smallvec"))]
 mod inline;
+#[cfg(feature = "jiff")]
+mod jiff_text;
 #[cfg(feature = "std")]
 mod locks;
 mod net;

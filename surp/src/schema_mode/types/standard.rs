@@ -1,10 +1,11 @@
 //! Non-zero integers, times and ranges.
 
 use core::num::NonZero;
-use core::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use core::ops::{Bound, Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use core::time::Duration;
 
-use crate::{Decode, Encode};
+use crate::schema_mode::typed::convert::refused;
+use crate::{Decode, Encode, Result};
 
 macro_rules! non_zero {
     ($($type:ty),*) => {$(
@@ -55,10 +56,10 @@ mod system_time {
 /// A range is a record of its ends. The kind of range is in the schema, not in the bytes.
 macro_rules! ranges {
     ($($type:ident: |$range:ident| ($($end:ident: $get:expr),*) => $make:expr;)*) => {$(
-        encode_as! {
-            [T: Encode] $type<T>, ($(ranges!(@each $end, &T),)*),
+        encode_by! {
+            mapped [T: Encode] $type<T>, ($(ranges!(@each $end, &T),)*),
             crate::schema_mode::typed::describe::Layout::Checked(stringify!($type), <($(ranges!(@each $end, T),)*)>::column_layout),
-            |$range| ($($get,)*)
+            |$range, _| Ok(($($get,)*))
         }
         decode_from!([T: Decode<'de>] $type<T>, ($(ranges!(@each $end, T),)*), |($($end,)*), _| Ok($make));
         view_whole!([T] $type<T>);
@@ -66,9 +67,17 @@ macro_rules! ranges {
     (@each $end:ident, $type:ty) => { $type };
 }
 
+/// A range that has been iterated to its end is empty, but has the ends of a range of one item.
+fn included_end<T>(range: &RangeInclusive<T>) -> Result<&T> {
+    match range.end_bound() {
+        Bound::Included(end) => Ok(end),
+        _ => Err(refused("the `RangeInclusive` is exhausted, which its two ends cannot show")),
+    }
+}
+
 ranges! {
     Range: |range| (start: &range.start, end: &range.end) => start..end;
-    RangeInclusive: |range| (start: range.start(), end: range.end()) => start..=end;
+    RangeInclusive: |range| (start: range.start(), end: included_end(range)?) => start..=end;
     RangeFrom: |range| (start: &range.start) => start..;
     RangeTo: |range| (end: &range.end) => ..end;
     RangeToInclusive: |range| (end: &range.end) => ..=end;

@@ -8,6 +8,10 @@ mod chrono_types {
         Utc,
     };
 
+    use crate::Result;
+    use crate::schema_mode::typed::convert::refused;
+    use crate::schema_mode::typed::describe::Layout;
+
     /// Days from the start of year 1, which is day 1, to the start of 1970.
     const EPOCH_DAY: i32 = 719_163;
 
@@ -17,7 +21,8 @@ mod chrono_types {
 
     /// chrono holds a leap second as extra nanoseconds, and allows one in any second.
     fn join(seconds: i64, nanos: u32) -> Option<DateTime<Utc>> {
-        DateTime::from_timestamp(seconds, 0)?.with_nanosecond(nanos)
+        // Only a naive time takes a leap second on the last day that chrono has.
+        Some(DateTime::from_timestamp(seconds, 0)?.naive_utc().with_nanosecond(nanos)?.and_utc())
     }
 
     stored_as!(DateTime<Utc>, "Timestamp", (i64, u32), |time| split(time.naive_utc()), |(
@@ -55,19 +60,25 @@ mod chrono_types {
         |(seconds, nanos)| Self::from_num_seconds_from_midnight_opt(seconds, 0)
             .and_then(|time| time.with_nanosecond(nanos))
     );
-    stored_as!(
-        TimeDelta,
-        "TimeDelta",
-        (i64, u32),
-        |delta| {
-            let is_negative = delta.subsec_nanos() < 0;
-            (
-                delta.num_seconds() - i64::from(is_negative),
-                delta.subsec_nanos().rem_euclid(1_000_000_000) as u32,
-            )
-        },
-        |(seconds, nanos)| Self::new(seconds, nanos)
-    );
+
+    /// chrono's multiplication can give a duration that its constructors refuse.
+    fn split_delta(delta: &TimeDelta) -> Result<(i64, u32)> {
+        let is_negative = delta.subsec_nanos() < 0;
+        let seconds = delta.num_seconds() - i64::from(is_negative);
+        let nanos = delta.subsec_nanos().rem_euclid(1_000_000_000) as u32;
+        join_delta(seconds, nanos).map(|_| (seconds, nanos))
+    }
+
+    fn join_delta(seconds: i64, nanos: u32) -> Result<TimeDelta> {
+        TimeDelta::new(seconds, nanos).ok_or_else(|| refused("the value is not a valid TimeDelta"))
+    }
+
+    encode_by! {
+        mapped [] TimeDelta, (i64, u32), Layout::Checked("TimeDelta", <(i64, u32)>::column_layout),
+        |delta, _| split_delta(delta)
+    }
+    decode_from!([] TimeDelta, (i64, u32), |(seconds, nanos), _| join_delta(seconds, nanos));
+    view_whole!([] TimeDelta);
 }
 
 /// Rounds seconds down, given nanoseconds of the same sign. The least duration has more than `i64`
@@ -87,14 +98,10 @@ fn truncated(seconds: i128, nanos: u32) -> Option<(i64, i32)> {
 
 #[cfg(feature = "jiff")]
 mod jiff_types {
-    use alloc::string::{String, ToString};
-
     use jiff::civil::{Date, DateTime, Time};
-    use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
+    use jiff::{SignedDuration, Timestamp};
 
     use super::{floored, truncated};
-    use crate::schema_mode::typed::convert::refused;
-    use crate::schema_mode::typed::describe::Layout;
 
     const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 
@@ -128,17 +135,6 @@ mod jiff_types {
         SignedDuration, "TimeDelta", (i128, u32), |delta| floored(delta.as_secs(), delta.subsec_nanos()),
         |(seconds, nanos)| join(seconds, nanos)
     }
-
-    /// For the types that have no twin.
-    macro_rules! as_text {
-        ($($type:ident),*) => {$(
-            encode_as!([] $type, String, Layout::Checked(stringify!($type), str::column_layout), |value| value.to_string());
-            decode_from!([] $type, &'de str, |text, _| text.parse().map_err(refused));
-            view_whole!([] $type);
-        )*};
-    }
-
-    as_text!(ZonedDateTime, Span);
 }
 
 #[cfg(feature = "time")]

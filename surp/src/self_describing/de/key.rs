@@ -7,6 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, Visitor};
 
 use super::decoder::{Decoder, Token};
 use super::forward::{forward_to_decoder, unwrap_to_self};
+use super::lookalikes::visit_as_name;
 use crate::wire::limits;
 use crate::{Error, Result};
 
@@ -36,6 +37,21 @@ macro_rules! parse_text {
     )*};
 }
 
+/// Like `parse_text`. Parsing gives infinity for the digits of too large a number.
+macro_rules! parse_float {
+    ($($method:ident => $type:ty, $visit:ident,)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            match self.text.parse::<$type>() {
+                Ok(value) if value.is_infinite() && self.text.bytes().any(|it| it.is_ascii_digit()) => {
+                    Err(Error::out_of_range("the number in this key", stringify!($type)))
+                }
+                Ok(value) => visitor.$visit(value),
+                Err(_) => self.deserialize_any(visitor),
+            }
+        }
+    )*};
+}
+
 impl<'de> Deserializer<'de> for TextKey<'de> {
     type Error = Error;
 
@@ -49,8 +65,10 @@ impl<'de> Deserializer<'de> for TextKey<'de> {
         visitor.visit_borrowed_str(self.text)
     }
 
+    parse_float! { deserialize_f32 => f32, visit_f32, deserialize_f64 => f64, visit_f64, }
+
     parse_text! {
-        deserialize_bool => visit_bool, deserialize_f32 => visit_f32, deserialize_f64 => visit_f64,
+        deserialize_bool => visit_bool,
         deserialize_u8 => visit_u64, deserialize_u16 => visit_u64, deserialize_u32 => visit_u64,
         deserialize_u64 => visit_u64, deserialize_u128 => visit_u128,
         deserialize_i8 => visit_i64, deserialize_i16 => visit_i64, deserialize_i32 => visit_i64,
@@ -132,7 +150,7 @@ impl<'de> Deserializer<'de> for OtherKey<'_, 'de> {
         match self.0.token()? {
             Token::Null => visitor.visit_unit(),
             Token::Bool(value) => visitor.visit_bool(value),
-            Token::U64(value) => visitor.visit_u64(value),
+            Token::U64(value) => visit_as_name(value, visitor),
             Token::I64(value) => visitor.visit_i64(value),
             Token::U128(value) => visitor.visit_u128(value),
             Token::I128(value) => visitor.visit_i128(value),

@@ -6,6 +6,7 @@ mod forward;
 mod integer;
 mod key;
 mod list;
+mod lookalikes;
 mod map;
 mod positional;
 mod run;
@@ -21,6 +22,7 @@ use core::fmt;
 pub(crate) use self::decoder::{Decoder, MapHead, Token, key_segment};
 use self::forward::forward_to_decoder;
 pub(crate) use self::run::Run;
+pub(crate) use self::skip::fixed_len;
 pub(crate) use self::table::Table;
 use crate::{Options, Result};
 

@@ -4,6 +4,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 
 use super::forward::unwrap_to_self;
 use super::integer::Hint;
+use super::lookalikes::{visit_as_f32, visit_as_name};
 use crate::self_describing::heads::*;
 use crate::wire::input::{Input, load};
 use crate::wire::limits::{self, Budget};
@@ -194,10 +195,16 @@ impl<'de> de::Deserializer<'de> for Item {
         deserialize_i128 => |item, visitor| item.visit_rarely(Some(Hint::I128), visitor);
         deserialize_f32 => |item, visitor| match item.head {
             F32_RUN => visitor.visit_f32(f32::from_bits(item.word as u32)),
+            F64_RUN => visit_as_f32(f64::from_bits(item.word), visitor),
             _ => item.visit_rarely(None, visitor),
         };
         deserialize_f64 => |item, visitor| match item.head {
             F64_RUN => visitor.visit_f64(f64::from_bits(item.word)),
+            _ => item.visit_rarely(None, visitor),
+        };
+        deserialize_identifier => |item, visitor| match item.head {
+            SIGNED_RUN.. if item.signed() < 0 => item.visit_rarely(None, visitor),
+            UNSIGNED_RUN.. => visit_as_name(item.unsigned(), visitor),
             _ => item.visit_rarely(None, visitor),
         };
         deserialize_bool => |item, visitor| match item.head {
@@ -210,6 +217,6 @@ impl<'de> de::Deserializer<'de> for Item {
 
     serde::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct enum
-        identifier ignored_any
+        ignored_any
     }
 }

@@ -28,6 +28,12 @@ static FIXED_LEN: [u8; 256] = {
     lens
 };
 
+/// The whole length of the value that starts with `head`, if the head alone tells.
+#[inline]
+pub(crate) fn fixed_len(head: u8) -> Option<usize> {
+    Some(FIXED_LEN[usize::from(head)].into()).filter(|&len| len > 0)
+}
+
 #[inline]
 fn is_integer(head: u8) -> bool {
     // One bit for each sixteen heads, so that mixed widths do not branch.

@@ -88,7 +88,7 @@ impl<'de> Table<'de> {
     }
 
     #[inline]
-    pub(super) fn text(&self, number: usize, offset: usize) -> Result<&'de str> {
+    pub(crate) fn text(&self, number: usize, offset: usize) -> Result<&'de str> {
         self.texts
             .get(number)
             .copied()
@@ -96,7 +96,7 @@ impl<'de> Table<'de> {
     }
 
     #[inline]
-    pub(super) fn shape(&self, number: usize, offset: usize) -> Result<Shape> {
+    pub(crate) fn shape(&self, number: usize, offset: usize) -> Result<Shape> {
         self.shapes
             .get(number)
             .copied()

@@ -11,6 +11,7 @@ use serde::de::{Deserializer, Expected, Visitor};
 use super::by_ref::ByRef;
 use super::decoder::{Decoder, MapHead, Token};
 use super::integer::Hint;
+use super::lookalikes::{visit_as_f32, visit_as_name};
 use super::map::Entries;
 use super::positional::Fields;
 use super::run::Run;
@@ -112,6 +113,15 @@ impl<'de> Decoder<'de> {
     #[inline(never)]
     fn visit_unexpected<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         self.visit_unhinted(visitor)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn visit_other_as_f32<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
+        match self.quick_payload(heads::F64) {
+            Some(bytes) => visit_as_f32(f64::from_le_bytes(bytes), visitor),
+            None => self.visit_unhinted(visitor),
+        }
     }
 
     #[inline]
@@ -219,7 +229,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             self.quick_signed(), visit_i64, self.visit_integer(Hint::I64, visitor);
         deserialize_bool => self.quick_bool(), visit_bool, self.visit_unexpected(visitor);
         deserialize_f32 =>
-            self.quick_payload(heads::F32).map(f32::from_le_bytes), visit_f32, self.visit_unexpected(visitor);
+            self.quick_payload(heads::F32).map(f32::from_le_bytes), visit_f32, self.visit_other_as_f32(visitor);
         deserialize_f64 =>
             self.quick_payload(heads::F64).map(f64::from_le_bytes), visit_f64, self.visit_unexpected(visitor);
     }
@@ -237,7 +247,6 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         deserialize_unit_struct(&'static str) => visit_unhinted;
         deserialize_char() => deserialize_str;
         deserialize_string() => deserialize_str;
-        deserialize_identifier() => deserialize_str;
         deserialize_byte_buf() => deserialize_bytes;
         deserialize_tuple(usize) => deserialize_seq;
         deserialize_tuple_struct(&'static str, usize) => deserialize_seq;
@@ -253,6 +262,21 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             Ok(text) => visitor.visit_borrowed_str(text),
             Err(error) => Err(self.poison(error)),
         }
+    }
+
+    /// This reads the tag of an internally tagged enum.
+    #[inline]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let start = self.input.pos;
+        if let Some(
+            ..heads::SMALL_LIMIT | heads::UNSIGNED..=heads::UNSIGNED_LAST | heads::UNSIGNED_128,
+        ) = self.input.peek()
+            && let Token::U64(number) = self.token()?
+        {
+            return visit_as_name(number, visitor);
+        }
+        self.input.pos = start;
+        self.deserialize_str(visitor)
     }
 
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
