@@ -40,10 +40,11 @@ impl Display for Compression {
 }
 
 pub(super) struct Codec {
-    /// Replaces what the `Vec` holds.
+    /// Replaces what the `Vec` holds. After a failure, as for want of memory, the block is stored plain.
     pub(super) compress: fn(&[u8], &mut Vec<u8>) -> Option<()>,
     /// Also takes the length that the content claims, and an empty `Vec` with just that capacity.
-    pub(super) decompress: fn(&[u8], usize, &mut Vec<u8>) -> Option<()>,
+    /// It says whether the data was valid.
+    pub(super) decompress: fn(&[u8], usize, &mut Vec<u8>) -> Result<bool>,
 }
 
 impl Compression {
@@ -68,17 +69,21 @@ const LZ4: Option<Codec> = None;
 #[cfg(feature = "lz4")]
 const LZ4: Option<Codec> = Some(Codec {
     compress: |content, packed| {
-        packed.resize(lz4_flex::block::get_maximum_output_size(content.len()), 0);
+        let bound = lz4_flex::block::get_maximum_output_size(content.len());
+        packed.try_reserve(bound.saturating_sub(packed.len())).ok()?;
+        packed.resize(bound, 0);
         lz4_flex::block::compress_into(content, packed).ok().map(|len| packed.truncate(len))
     },
     decompress: |packed, len, content| {
         // No lz4 data grows more than this, so a false length touches no memory.
         const MAX_RATIO: usize = 255;
         if len / MAX_RATIO > packed.len() {
-            return None;
+            return Ok(false);
         }
         content.resize(len, 0);
-        lz4_flex::block::decompress_into(packed, content).ok().map(|len| content.truncate(len))
+        Ok(lz4_flex::block::decompress_into(packed, content)
+            .map(|len| content.truncate(len))
+            .is_ok())
     },
 });
 
@@ -88,15 +93,23 @@ const ZSTD: Option<Codec> = None;
 const ZSTD: Option<Codec> = Some(Codec {
     compress: |content, packed| {
         packed.clear();
-        packed.reserve(zstd::zstd_safe::compress_bound(content.len()));
+        packed.try_reserve(zstd::zstd_safe::compress_bound(content.len())).ok()?;
         zstd::zstd_safe::compress(packed, content, zstd::DEFAULT_COMPRESSION_LEVEL).ok().map(drop)
     },
     decompress: |packed, _, content| {
+        use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode::ZSTD_error_memory_allocation;
+
         // Left to itself, zstd would go on into further frames.
         if zstd::zstd_safe::find_frame_compressed_size(packed) != Ok(packed.len()) {
-            return None;
+            return Ok(false);
         }
         // zstd fills spare capacity and stops at its end, so a false length touches no memory.
-        zstd::zstd_safe::decompress(content, packed).ok().map(drop)
+        match zstd::zstd_safe::decompress(content, packed) {
+            // zstd returns the negative of an error's number.
+            Err(code) if code.wrapping_neg() == ZSTD_error_memory_allocation as usize => {
+                Err(Error::new(ErrorKind::MemoryLimit, zstd::zstd_safe::get_error_name(code)))
+            }
+            outcome => Ok(outcome.is_ok()),
+        }
     },
 });

@@ -94,7 +94,8 @@ impl Config {
     }
 
     /// Whether to refuse a type in which a named field or variant has another id than in the
-    /// file's own schema, when decoding or appending. On by default.
+    /// file's own schema, when decoding or appending. It also keeps `append` from taking a type
+    /// after which neither that type nor the old one reads the whole file. On by default.
     ///
     /// Turn it off if you swapped names on purpose, and the ids are right.
     ///

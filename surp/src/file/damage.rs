@@ -7,7 +7,7 @@ use std::string::{String, ToString};
 use std::vec::Vec;
 
 use super::header::{Frame, Header, error_at};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
 
 /// One damaged place in a file, as listed by [`Reader::damage`](super::Reader::damage).
 ///
@@ -78,32 +78,72 @@ pub(super) struct Salvage {
     is_in_damage: bool,
     /// The header checksums of the blocks so far, so that a repeated one is read once.
     seen: HashSet<u64>,
+    /// How much of `damage` lies before the reader's checkpoint. The rest may be found anew.
+    settled_len: usize,
+    /// What was added to `seen` since that checkpoint.
+    unsettled: Vec<u64>,
+    /// What `seen` was, if another file has started since that checkpoint.
+    seen_in_earlier_file: Option<HashSet<u64>>,
 }
 
 impl Salvage {
+    /// Keeps what was found so far for good.
+    pub(super) fn settle(&mut self) {
+        self.settled_len = self.damage.len();
+        self.unsettled.clear();
+        self.seen_in_earlier_file = None;
+    }
+
+    /// Forgets what was found since [`settle`](Self::settle).
+    pub(super) fn go_back(&mut self) {
+        self.damage.truncate(self.settled_len);
+        self.is_in_damage = false;
+        if let Some(seen) = self.seen_in_earlier_file.take() {
+            self.seen = seen;
+        }
+        self.unsettled.drain(..).for_each(|checksum| _ = self.seen.remove(&checksum));
+    }
+
+    /// Forgets damage that no sound block follows, which may be a block on its way.
+    pub(super) fn forget_torn_end(&mut self) {
+        if core::mem::take(&mut self.is_in_damage) {
+            self.damage.pop();
+        }
+    }
+
+    pub(super) fn has_seen(&self, frame: Frame) -> bool {
+        self.seen.contains(&frame.header.next_link().checksum)
+    }
+
     /// Files that were joined may hold equal blocks, and those are not repeats.
     pub(super) fn start_another_file(&mut self) {
-        (self.seen, self.is_in_damage) = (HashSet::new(), false);
+        self.seen_in_earlier_file.get_or_insert(core::mem::take(&mut self.seen));
+        self.is_in_damage = false;
     }
 
     /// Takes note of a sound block, which is damage if it was seen before.
-    pub(super) fn is_new(&mut self, frame: Frame, next_record: u64) -> bool {
-        let is_new = self.seen.insert(frame.header.next_link().checksum);
+    pub(super) fn is_new(&mut self, frame: Frame, next_record: u64) -> Result<bool> {
+        let checksum = frame.header.next_link().checksum;
+        self.seen.try_reserve(1).map_err(Error::out_of_memory)?;
+        let is_new = self.seen.insert(checksum);
         if is_new {
+            self.unsettled.push(checksum);
             self.end_damage(next_record, frame.header);
         } else {
             let error = error_at(frame.start, ErrorKind::Corrupt, "a block is repeated");
-            self.note_damage(frame.start, &error);
+            self.note_damage(frame.start, &error)?;
             self.extend_damage(frame.end());
         }
-        is_new
+        Ok(is_new)
     }
 
-    pub(super) fn note_damage(&mut self, start: u64, error: &Error) {
+    pub(super) fn note_damage(&mut self, start: u64, error: &Error) -> Result<()> {
+        self.damage.try_reserve(1).map_err(Error::out_of_memory)?;
         if !core::mem::replace(&mut self.is_in_damage, true) {
             let (kind, cause) = (error.kind(), error.to_string());
             self.damage.push(Damage { kind, cause, bytes: start..start, records: None });
         }
+        Ok(())
     }
 
     pub(super) fn extend_damage(&mut self, end: u64) {

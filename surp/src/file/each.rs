@@ -58,6 +58,7 @@ pub(super) fn deserialize<'a, T: Deserialize<'a>>(
                 Err(error) => return so_far(records, error),
             }
         }
+        records.try_reserve(1).map_err(Error::out_of_memory)?;
         let before = (decoder.input, decoder.nesting);
         let record = decoder.budget.spend_on::<Result<T>>(1).and_then(|()| match &mut in_run {
             Some((run, index)) => {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::vec::Vec;
 
 use crate::schema_mode::typed::describe::Describe;
-use crate::{Result, Schema};
+use crate::{Error, Result, Schema};
 
 #[derive(Default)]
 pub(super) struct StoredSchema {
@@ -16,11 +16,13 @@ pub(super) struct StoredSchema {
 }
 
 impl StoredSchema {
-    pub(super) fn set(&mut self, id: u64, text: &str) {
-        if core::mem::replace(&mut self.id, id) != id {
-            self.passed = Mutex::default();
+    pub(super) fn set(&mut self, id: u64, text: &str) -> Result<()> {
+        if self.id != id {
+            let mut copy = String::new();
+            copy.try_reserve_exact(text.len()).map_err(Error::out_of_memory)?;
+            *self = Self { id, text: copy + text, passed: Mutex::default() };
         }
-        self.text = text.into();
+        Ok(())
     }
 
     pub(super) fn check_reader(&self, reader: Describe) -> Result<()> {
@@ -35,6 +37,6 @@ impl StoredSchema {
 }
 
 /// Records need no schema, so one that this release cannot parse does not keep them shut.
-pub(super) fn check_ids(stored_text: &str, used: &Schema) -> Result<()> {
+fn check_ids(stored_text: &str, used: &Schema) -> Result<()> {
     stored_text.parse().map_or(Ok(()), |stored: Schema| stored.check_ids(used))
 }

@@ -56,20 +56,6 @@ fn a_long_tail_of_zeros_is_removed() {
     }
 }
 
-/// Flips a bit, clears a stretch, drops one or cuts the file, anywhere after its header.
-fn damaged(file: &[u8], random: &mut impl FnMut() -> u64) -> Vec<u8> {
-    let mut file = file.to_vec();
-    let at = FILE_HEADER_LEN + random() as usize % (file.len() - FILE_HEADER_LEN);
-    let end = file.len().min(at + 1 + random() as usize % 500);
-    match random() % 4 {
-        0 => file[at] ^= 1 << (random() % 8),
-        1 => file[at..end].fill(0),
-        2 => drop(file.drain(at..end)),
-        _ => file.truncate(at + 1),
-    }
-    file
-}
-
 #[test]
 fn an_append_neither_destroys_bytes_nor_hides_records() {
     let (mut random, mut refusals) = (numbers(4), 0);
@@ -103,6 +89,20 @@ fn an_append_neither_destroys_bytes_nor_hides_records() {
         assert_eq!(after, [sound, events([99])].concat(), "round {round}");
     }
     assert!((50..350).contains(&refusals), "{refusals}");
+}
+
+#[test]
+fn no_flipped_bit_before_a_sound_end_mark_passes_for_a_torn_end() {
+    let ((directory, path), mut random) = (scratch(), numbers(9));
+    for round in 0..300 {
+        let mut file = file_of(1 + random() % 3, COMPRESSIONS[round % COMPRESSIONS.len()]);
+        let at = random() as usize % (file.len() - BLOCK_HEADER_LEN);
+        file[at] ^= 1 << (random() % 8);
+        fs::write(&path, &file).unwrap();
+        assert_eq!(Writer::append(&path, Config::new()).unwrap_err().kind(), ErrorKind::Corrupt);
+        assert_eq!(fs::read(&path).unwrap(), file);
+    }
+    assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
 }
 
 #[test]

@@ -3,10 +3,15 @@
 #![cfg(feature = "std")]
 
 mod appending;
+#[cfg(feature = "derive")]
+mod changed_types;
 mod crashes;
 mod damage;
+mod following;
 mod format;
+mod interference;
 mod live;
+mod memory;
 mod metadata;
 #[cfg(feature = "derive")]
 mod misfits;

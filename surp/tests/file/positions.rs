@@ -114,7 +114,6 @@ fn a_follower_outlasts_writers_that_finish_or_crash() {
     expect(0..0, ErrorKind::WrongFile);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_follower_keeps_up_with_another_thread() {
     let (_directory, path) = scratch();

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use surp::ErrorKind;
 use surp::file::{self, Compression, Config};
+use surp::{ErrorKind, Options, Value};
 
 use crate::support::*;
 
@@ -31,6 +31,53 @@ fn a_save_may_pass_the_block_limit() {
         assert_eq!(config.decode_from_path::<String>(&path).unwrap(), text);
         config.to_path(&path, &text).unwrap();
         assert_eq!(config.from_path::<String>(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_save_has_the_depth_and_the_memory_of_its_bare_message() {
+    let ((_directory, path), mut random) = (scratch(), numbers(11));
+    let mut refusals = 0;
+    for _ in 0..60 {
+        let text = Value::from("x".repeat(random() as usize % 200));
+        let value = (0..random() % 6).fold(text, |inner, _| Value::from(vec![inner]));
+        let options = Options::new().max_depth(random() as usize % 8);
+        let Ok(bare) = options.to_vec(&value) else { continue };
+        Config::new().options(options).to_path(&path, &value).unwrap();
+
+        let least = (0..).find(|&it| options.max_alloc(it).from_slice::<Value>(&bare).is_ok());
+        let load =
+            |bytes| Config::new().options(options.max_alloc(bytes)).from_path::<Value>(&path);
+        assert_eq!(load(least.unwrap()).unwrap(), value);
+        refusals += usize::from(load(least.unwrap() / 2).is_err());
+    }
+    assert!(refusals > 20);
+
+    let (value, options) = (vec![vec!["deep".to_owned()]], Options::new().max_depth(2));
+    let bare = options.encode(&value).unwrap();
+    let opens = |bytes| options.max_alloc(bytes).decode::<Vec<Vec<String>>>(&bare).is_ok();
+    let config = Config::new().options(options.max_alloc((0..).find(|&it| opens(it)).unwrap()));
+    config.encode_to_path(&path, &value).unwrap();
+    assert_eq!(config.decode_from_path::<Vec<Vec<String>>>(&path).unwrap(), value);
+}
+
+#[test]
+fn a_large_value_loads_on_any_thread_that_decodes_its_bare_message() {
+    type Large = (u32, [u8; 1 << 17]);
+    let ((_directory, path), value) = (scratch(), Box::<Large>::new((7, [3; 1 << 17])));
+    let bare = surp::encode(&value).unwrap();
+    file::encode_to_path(&path, &value).unwrap();
+
+    let works_on = |stack_size, read: &(dyn Fn() -> bool + Sync)| {
+        let thread = std::thread::Builder::new().stack_size(stack_size);
+        std::thread::scope(|scope| thread.spawn_scoped(scope, read).unwrap().join().unwrap())
+    };
+    let sizes = (16..64).map(|steps| steps << 16);
+    let enough =
+        Vec::from_iter(sizes.filter(|&it| works_on(it, &|| surp::decode::<Large>(&bare).is_ok())));
+    assert!(!enough.is_empty());
+    for size in enough {
+        assert!(works_on(size, &|| file::decode_from_path::<Large>(&path).is_ok()), "{size}");
     }
 }
 

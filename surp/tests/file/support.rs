@@ -82,6 +82,20 @@ pub fn numbers(mut state: u64) -> impl FnMut() -> u64 {
     }
 }
 
+/// Flips a bit, clears a stretch, drops one or cuts the file, anywhere after its header.
+pub fn damaged(file: &[u8], random: &mut impl FnMut() -> u64) -> Vec<u8> {
+    let mut file = file.to_vec();
+    let at = FILE_HEADER_LEN + random() as usize % (file.len() - FILE_HEADER_LEN);
+    let end = file.len().min(at + 1 + random() as usize % 500);
+    match random() % 4 {
+        0 => file[at] ^= 1 << (random() % 8),
+        1 => file[at..end].fill(0),
+        2 => drop(file.drain(at..end)),
+        _ => file.truncate(at + 1),
+    }
+    file
+}
+
 /// A path in a directory that lasts as long as the first value.
 pub fn scratch() -> (TempDir, PathBuf) {
     let directory = tempfile::tempdir().unwrap();

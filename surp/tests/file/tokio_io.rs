@@ -77,3 +77,15 @@ fn a_long_message_is_refused_by_its_first_bytes() {
     buffer.extend(&surp::encode(&text).unwrap()[..6]);
     assert_eq!(codec.decode(&mut buffer).unwrap_err().kind(), ErrorKind::MemoryLimit);
 }
+
+#[test]
+fn a_message_decodes_to_256_mib_at_most_unless_the_options_say_otherwise() {
+    let options = surp::Options::new().dedup(true);
+    let message = options.to_vec(&vec!["x".repeat(1 << 20); 257]).unwrap();
+    let receive = |codec: SerdeCodec<Vec<String>>| {
+        { codec }.decode(&mut BytesMut::from(&message[..])).map(drop).map_err(|it| it.kind())
+    };
+    assert_eq!(receive(SerdeCodec::new()), Err(ErrorKind::MemoryLimit));
+    assert_eq!(receive(SerdeCodec::new().options(options)), Err(ErrorKind::MemoryLimit));
+    assert_eq!(receive(SerdeCodec::new().options(options.max_alloc(300 << 20))), Ok(()));
+}

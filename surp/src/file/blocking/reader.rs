@@ -102,13 +102,6 @@ impl<R: Read> Reader<R> {
             else {
                 return Err(error);
             };
-            self.position = (self.seek)(&mut self.source, SeekFrom::End(0))
-                .inspect_err(|_| self.decoder.stop())?;
-            if Some(self.position) < error.offset() {
-                self.decoder.stop();
-                let message = "the file was cut or rewritten while it was followed";
-                return Err(header::error_at(self.position, ErrorKind::WrongFile, message));
-            }
             if waited >= patience {
                 return Err(error);
             }
@@ -265,7 +258,9 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// Makes the reader wait at the end of the file for more, as `tail -f` does, through any number
-    /// of writers that finish or crash.
+    /// of writers that finish or crash. It waits at a torn or damaged end too, which the next append
+    /// replaces. A file that no longer has the last block that was read is a
+    /// [`WrongFile`](ErrorKind::WrongFile) error.
     ///
     /// After `patience` with nothing new it gives an [`Unfinished`](ErrorKind::Unfinished) error,
     /// and the next call goes on. `Duration::MAX` waits for good, and `Duration::ZERO` never sleeps.
@@ -279,7 +274,6 @@ impl<R: Read + Seek> Reader<R> {
     /// let mut log = Writer::append(&path, Config::new())?;
     /// let reader = Reader::new(File::open(&path)?, Config::new());
     /// let mut events = reader.follow(Duration::ZERO).deserialize::<String>();
-    /// # if cfg!(windows) { return Ok(()); }
     /// assert_eq!(events.next().unwrap().unwrap_err().kind(), surp::ErrorKind::Unfinished);
     ///
     /// log.write("login")?;

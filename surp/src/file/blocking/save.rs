@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::file::{Block, Compression, Config, Encoder, Reader, Replacement};
-use crate::{DecodeOwned, Encode, Error, ErrorKind, Result, Schema};
+use crate::{DecodeOwned, Encode, Error, ErrorKind, Options, Result, Schema};
 
 /// Saves `value` in schema mode, as a checksummed file of one record.
 ///
@@ -52,22 +52,32 @@ impl Config {
         path: impl AsRef<Path>,
         value: &T,
     ) -> Result<()> {
-        self.save(path.as_ref(), Some(&Schema::of::<T>()), &self.options.encode(&[value])?)
+        self.save(path.as_ref(), Some(&Schema::of::<T>()), &self.list_options(0).encode(&[value])?)
     }
 
     /// Like [`decode_from_path`], with these limits. A block may be as large as the file.
     pub fn decode_from_path<T: DecodeOwned>(&self, path: impl AsRef<Path>) -> Result<T> {
-        self.load(path.as_ref(), |block| block.decode())
+        self.load(path.as_ref(), |block| block.decode()).and_then(only_record)
     }
 
     /// Like [`to_path`], with settings as for [`encode_to_path`](Self::encode_to_path).
     pub fn to_path<T: Serialize + ?Sized>(&self, path: impl AsRef<Path>, value: &T) -> Result<()> {
-        self.save(path.as_ref(), None, &self.options.to_vec(&[value])?)
+        self.save(path.as_ref(), None, &self.list_options(0).to_vec(&[value])?)
     }
 
     /// Like [`from_path`], with these limits. A block may be as large as the file.
     pub fn from_path<T: DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<T> {
-        self.load(path.as_ref(), |block| block.deserialize())
+        self.load(path.as_ref(), |block| block.deserialize()).and_then(only_record)
+    }
+
+    /// The options under which a list of one value may take all that the value alone may. The list
+    /// adds a level, and holds the `value_size` bytes on the heap.
+    fn list_options(&self, value_size: usize) -> Options {
+        Options {
+            max_depth: self.options.max_depth.saturating_add(1),
+            max_alloc: self.options.max_alloc.map(|bytes| bytes.saturating_add(value_size)),
+            ..self.options
+        }
     }
 
     fn save(mut self, path: &Path, schema: Option<&Schema>, message: &[u8]) -> Result<()> {
@@ -81,23 +91,33 @@ impl Config {
         file.commit()
     }
 
-    fn load<T>(self, path: &Path, read: fn(Block<'_>) -> Result<Vec<T>>) -> Result<T> {
+    /// The value stays in its list, so that no frame holds a copy of it while it is decoded. A large
+    /// array would otherwise leave too little stack.
+    fn load<T>(self, path: &Path, read: fn(Block<'_>) -> Result<Vec<T>>) -> Result<Vec<T>> {
         let file = File::open(path)?;
         let len = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-        let mut reader = Reader::new(file, self.max_block_size(self.max_block_size.max(len)));
-        let not_one = |found| {
-            Error::new(
-                ErrorKind::InvalidLength,
-                format_args!("a save is one record, and this file has {found}"),
-            )
-        };
-        let mut value = None;
+        let config = self.options(self.list_options(size_of::<T>()));
+        let mut reader = Reader::new(file, config.max_block_size(self.max_block_size.max(len)));
+        let mut records = Vec::new();
         while let Some(block) = reader.next_block()? {
             if block.record_range().end > 1 {
                 return Err(not_one("several; read it with a `Reader`"));
             }
-            value = read(block)?.pop().or(value);
+            let in_block = read(block)?;
+            if !in_block.is_empty() {
+                records = in_block;
+            }
         }
-        value.ok_or_else(|| not_one("none"))
+        Ok(records)
     }
+}
+
+fn only_record<T>(mut records: Vec<T>) -> Result<T> {
+    records.pop().ok_or_else(|| not_one("none"))
+}
+
+#[cold]
+fn not_one(found: &str) -> Error {
+    let message = format_args!("a save is one record, and this file has {found}");
+    Error::new(ErrorKind::InvalidLength, message)
 }

@@ -15,7 +15,7 @@ use crate::file::config::Config;
 use crate::file::header;
 use crate::schema_mode::batch::Snapshots;
 use crate::wire::limits::{BASE_BUDGET, default_budget};
-use crate::{Encode, Result, Schema};
+use crate::{Encode, Error, Result, Schema};
 
 /// A record can be as small as a bit, and a block's header counts them in 32 bits.
 const MAX_RECORDS_PER_BLOCK: usize = 1 << 24;
@@ -88,8 +88,10 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
     pub fn write(&mut self, record: T) -> Result<()> {
         self.sink.check_open()?;
         let Some(size) = self.measure(&record) else { return self.write_snapshot(&record) };
-        self.held_size += size?;
+        let size = size?;
+        self.held.try_reserve(1).map_err(Error::out_of_memory)?;
         self.held.push(record);
+        self.held_size += size;
         let is_large = self.held.len().saturating_mul(size_of::<T>()) >= BASE_BUDGET / 2;
         if is_large || self.held_size >= self.config.target_size() {
             self.end_block()
@@ -228,9 +230,10 @@ impl<W: Write, T: Encode> SchemaWriter<W, T> {
 impl<T: Encode> SchemaWriter<File, T> {
     /// As [`Writer::append`](crate::file::Writer::append).
     ///
-    /// `T` may differ from the type of the earlier records, and its schema is then added. It is
-    /// refused if a name has [moved to another id](Config::check_ids). [`Schema::compare`] finds
-    /// the other changes that keep one type from reading both.
+    /// `T` may differ from the type of the earlier records, and its schema is then added. Unless
+    /// [`Config::check_ids`] is off, it is refused if a name has moved to another id, and with
+    /// [`TypeMismatch`](crate::ErrorKind::TypeMismatch) if neither it nor the old type could then
+    /// read the whole file. [`Schema::compare`] calls such a change breaking.
     ///
     /// ```
     /// # use surp::file::{Config, SchemaWriter};

@@ -10,7 +10,7 @@ use super::seek::read_at;
 use crate::file::config::Config;
 use crate::file::damage::is_damage;
 use crate::file::header::{
-    self, END, FILE_HEADER_LEN, HEADER_LEN, Header, METADATA, NO_SCHEMA, SCHEMA,
+    self, END, FILE_HEADER_LEN, Frame, HEADER_LEN, Header, METADATA, NO_SCHEMA, SCHEMA,
 };
 use crate::{ErrorKind, Result};
 
@@ -44,13 +44,8 @@ impl<R: Read + Seek> Reader<R> {
             if let (SCHEMA, Some(known)) = (header.kind, found.get_mut(&header.schema)) {
                 known.0 = start;
             } else if header.kind == SCHEMA {
-                let mut block = Reader::range(&mut reader, start..start + 1, config)?;
-                if let Some(error) = block.next_block().err().filter(|it| !is_damage(it)) {
-                    return Err(error);
-                }
-                let is_own = |text: &&str| header::schema_id(text.as_bytes()) == header.schema;
-                let text = block.schema_text().filter(is_own);
-                found.extend(text.map(|text| (header.schema, (start, text.into()))));
+                let text = schema_in(&mut reader, Frame { start, header }, config)?;
+                found.extend(text.map(|text| (header.schema, (start, text))));
             }
             start += header.block_len();
         }
@@ -96,4 +91,18 @@ impl<R: Read + Seek> Reader<R> {
             (metadata, _) => Ok(metadata.map(|it| it.content)),
         }
     }
+}
+
+/// The text in a schema block, unless that is damaged.
+pub(super) fn schema_in(
+    file: impl Read + Seek,
+    block: Frame,
+    config: Config,
+) -> Result<Option<String>> {
+    let mut reader = Reader::range(file, block.start..block.start + 1, config)?;
+    if let Some(error) = reader.next_block().err().filter(|it| !is_damage(it)) {
+        return Err(error);
+    }
+    let is_own = |text: &&str| header::schema_id(text.as_bytes()) == block.header.schema;
+    Ok(reader.schema_text().filter(is_own).map(String::from))
 }

@@ -29,7 +29,11 @@ pub(super) fn block_before(
     Ok(found)
 }
 
-fn first_block(file: &mut (impl Read + Seek), starts: Range<u64>) -> io::Result<Option<Frame>> {
+/// The first sound header among those that would start at `starts`.
+pub(super) fn first_block(
+    file: &mut (impl Read + Seek),
+    starts: Range<u64>,
+) -> io::Result<Option<Frame>> {
     for offset in starts.clone().step_by(SEARCH_STEP) {
         let len = (starts.end - offset).min(SEARCH_STEP as u64) as usize;
         let chunk = read_at(file, offset, len + HEADER_LEN - 1)?;

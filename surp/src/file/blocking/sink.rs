@@ -133,7 +133,7 @@ impl<W: Write> Destination<W> {
                 write_together(out, &mut parts.map(IoSlice::new))?;
                 guard.confirm(len)
             }
-            _ => Ok(parts.iter().try_for_each(|part| out.write_all(part))?),
+            _ => parts.iter().try_for_each(|part| out.write_all(part)).map_err(write_error),
         })
     }
 
@@ -164,6 +164,15 @@ fn write_together(out: &mut impl Write, mut parts: &mut [IoSlice<'_>]) -> io::Re
         }
     }
     Ok(())
+}
+
+/// The destination may be memory, as that of an async writer is.
+#[cold]
+fn write_error(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => Error::new(ErrorKind::MemoryLimit, error),
+        _ => error.into(),
+    }
 }
 
 #[cold]

@@ -1,35 +1,61 @@
 //! Finds a file's sound blocks: checks their checksums and their order, and passes over damage.
+//!
+//! An append replaces all that follows a file's last sound block, and may do so between any two
+//! reads. So what is read there can be part old and part new. A reader that can seek keeps one rule:
+//! only a block that the next header links to is believed at once. For anything else it goes back to
+//! its [`Checkpoint`], and believes what it finds twice in a row. A follower also goes back after
+//! each wait.
 
 use core::ops::Range;
 
+use super::guess::{PAYLOAD_SAMPLE, explain_missing_header, starts_like_payload};
 use super::lookback::Lookback;
 use super::window::{Halt, Window};
 use crate::file::config::Config;
 use crate::file::damage::{Salvage, is_damage};
 use crate::file::header::{self, END, FILE_HEADER_LEN, Frame, HEADER_LEN, Header, Link, error_at};
-use crate::file::mark::MARK;
-use crate::{Error, ErrorKind, Mode};
+use crate::file::mark::{self, MARK};
+use crate::{Error, ErrorKind};
 
-/// How much of a payload [`starts_like_payload`] looks at.
-const PAYLOAD_SAMPLE: usize = 16;
+/// A reader that may go back looks at this much of a block first, and then at twice as much.
+const FIRST_LOOK: usize = 4 << 10;
 
 pub(super) struct Frames {
     pub(super) window: Window,
     pub(super) salvage: Option<Salvage>,
-    /// Blocks that start here or later belong to another reader.
-    limit: u64,
+    /// Blocks that start outside it belong to another reader.
+    range: Range<u64>,
+    /// Where to go on, and with which link, once the schema before the range is found.
+    resume_at: Option<(u64, Link)>,
+    can_seek: bool,
+    /// Whether the file's end is only where its writer has got to.
+    follows: bool,
     place: Place,
     /// What the next block must link to, if that is known.
     link: Option<Link>,
     /// The number after that of the last record so far.
     next_record: u64,
-    can_seek: bool,
-    /// The last place that was read twice.
-    reread_at: Option<u64>,
-    /// Whether the file's end is only where its writer has got to.
-    follows: bool,
-    /// Where to go on, and with which link, once the schema is found.
-    resume_at: Option<(u64, Link)>,
+    checkpoint: Checkpoint,
+    /// The first fault since the checkpoint, if the reader has gone on past it.
+    fault: Option<Error>,
+    /// What made the reader go back the last time, unless it has moved on since.
+    doubt: Option<Finding>,
+}
+
+/// The last place that is known to be right. No append changes the file before it.
+#[derive(Clone, Copy, Default)]
+struct Checkpoint {
+    /// The block before that place. `None` stands for the start of the range.
+    block: Option<Frame>,
+    next_record: u64,
+}
+
+/// What a read from the checkpoint led to.
+#[derive(Clone, Copy, PartialEq)]
+enum Finding {
+    Block { start: u64, checksum: u64 },
+    Fault { offset: u64 },
+    EndAfterFault { len: u64 },
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +67,12 @@ enum Place {
     BlockStart,
     AfterEndMark,
     InDamage,
+    /// A follower has reached the end of the file.
+    Waiting,
+    /// At the header of the checkpoint's block, to see that it is still there.
+    CheckpointHeader(Frame),
+    /// At the last byte of that block.
+    CheckpointEnd(Frame),
     Done,
 }
 
@@ -49,47 +81,76 @@ impl Frames {
         Self {
             window: Window::default(),
             salvage: None,
-            limit: u64::MAX,
+            range: 0..u64::MAX,
+            resume_at: None,
+            can_seek: false,
+            follows: false,
             place: Place::FileStart,
             link: Some(Link::first()),
             next_record: 0,
-            can_seek: false,
-            reread_at: None,
-            follows: false,
-            resume_at: None,
+            checkpoint: Checkpoint::default(),
+            fault: None,
+            doubt: None,
         }
     }
 
     pub(super) fn in_range(range: Range<u64>) -> Self {
-        let mut frames = Self { limit: range.end, can_seek: true, ..Self::new() };
-        if range.is_empty() {
-            frames.stop();
-        } else if range.start > 0 {
-            frames.place = Place::BeforeRange(Lookback::start(range.start, &mut frames.window));
-        }
+        let mut frames = Self { range, can_seek: true, ..Self::new() };
+        frames.go_back();
         frames
     }
 
     /// Starts at the record `number`, which is in `block` or after it.
     pub(super) fn at_record(number: u64, block: Frame) -> Self {
-        let after = block.header.next_link();
-        let place = if number < after.records {
-            (block.start, block.header.link)
+        let (mut frames, after) =
+            (Self::in_range(block.start + 1..u64::MAX), block.header.next_link());
+        if number < after.records {
+            frames.resume_at = Some((block.start, block.header.link));
         } else {
-            (block.end(), after)
-        };
-        Self { resume_at: Some(place), ..Self::in_range(block.start + 1..u64::MAX) }
+            frames.resume_at = Some((block.end(), after));
+            frames.checkpoint = Checkpoint { block: Some(block), next_record: after.records };
+        }
+        frames
     }
 
     pub(super) fn follow(&mut self) {
         (self.follows, self.can_seek) = (true, true);
     }
 
-    /// Forgets what was read from `offset` on, since an append may replace it.
-    fn wait_at(&mut self, offset: u64) -> Halt {
-        self.window.jump(offset);
-        self.reread_at = None;
-        Halt::CaughtUp
+    /// Where the blocks end that have been handed out.
+    pub(super) fn checked_len(&self) -> u64 {
+        self.checkpoint.block.map_or(self.range.start, Frame::end)
+    }
+
+    /// Forgets all that was read since the checkpoint.
+    fn go_back(&mut self) {
+        self.salvage.iter_mut().for_each(Salvage::go_back);
+        (self.fault, self.next_record) = (None, self.checkpoint.next_record);
+        self.place = match self.checkpoint.block {
+            Some(block) => {
+                self.window.jump(block.start);
+                Place::CheckpointHeader(block)
+            }
+            None if self.range.is_empty() => Place::Done,
+            None if self.range.start > 0 => {
+                Place::BeforeRange(Lookback::start(self.range.start, &mut self.window))
+            }
+            None => {
+                self.window.jump(0);
+                self.link = Some(Link::first());
+                Place::FileStart
+            }
+        };
+    }
+
+    /// Goes back to read once more, unless that has just led to the same `finding` or cannot be
+    /// done. Says whether it went back.
+    fn reads_again(&mut self, finding: Finding) -> bool {
+        let is_new = self.can_seek && self.doubt.replace(finding) != Some(finding);
+        if is_new {
+            self.go_back();
+        }
+        is_new
     }
 
     /// The payload of the frame that was found last.
@@ -105,21 +166,31 @@ impl Frames {
         while !matches!(self.place, Place::Done) {
             match self.step(config) {
                 Ok(None) => {}
-                Err(Halt::Failed(error))
-                    if self.follows
-                        && matches!(error.kind(), ErrorKind::Unfinished | ErrorKind::Truncated) =>
-                {
-                    return Err(self.wait_at(self.window.offset));
-                }
-                Err(Halt::Failed(error)) if self.salvage.is_some() && is_damage(&error) => {
-                    self.pass_over(&error)?;
-                }
-                Err(Halt::Failed(error)) if error.kind() == ErrorKind::Corrupt && self.reread() => {
-                }
+                Err(Halt::Failed(error)) if is_damage(&error) => self.meet(error)?,
                 found => return found,
             }
         }
         Ok(None)
+    }
+
+    /// Decides what to do about a fault.
+    fn meet(&mut self, fault: Error) -> Result<(), Halt> {
+        let may_be_torn = match self.place {
+            // It is the fault that `believes` has found to be real.
+            Place::Done => return Err(fault.into()),
+            Place::FileStart => fault.kind() == ErrorKind::Truncated,
+            _ => true,
+        };
+        // A follower looks for a sound block after the fault, as an appender does. With none, the
+        // fault is a torn end that the next append will replace.
+        if self.salvage.is_some() || self.follows && may_be_torn {
+            return self.pass_over(fault);
+        }
+        let may_be_spliced = matches!(fault.kind(), ErrorKind::Corrupt | ErrorKind::TrailingBytes);
+        if may_be_spliced && self.reads_again(Finding::Fault { offset: self.window.offset }) {
+            return Ok(());
+        }
+        Err(fault.into())
     }
 
     /// Moves on by one part of the file. After an error, nothing has moved.
@@ -136,7 +207,8 @@ impl Frames {
             },
             &mut Place::RangeStart(due) => self.find_first_block(due)?,
             Place::BlockStart => return self.read_block(config),
-            Place::AfterEndMark if !self.window.peek(1)?.is_empty() => {
+            Place::AfterEndMark if self.window.peek(1)?.is_empty() => self.reach_end()?,
+            Place::AfterEndMark => {
                 let end = self.window.offset;
                 self.check_not_replaced(end - HEADER_LEN as u64)?;
                 let message = "the file goes on after its end mark";
@@ -145,17 +217,43 @@ impl Frames {
             Place::InDamage => {
                 let found = self.window.advance_to_header(u64::MAX)?;
                 self.salvage.iter_mut().for_each(|it| it.extend_damage(self.window.offset));
-                if self.follows && found.is_none() {
-                    // The last bytes may be the start of a header.
-                    return Err(
-                        self.wait_at(self.window.offset.saturating_sub(HEADER_LEN as u64 - 1))
-                    );
+                match found {
+                    Some(_) => self.place = Place::BlockStart,
+                    None => self.reach_end()?,
                 }
-                self.place = found.map_or(Place::Done, |_| Place::BlockStart);
             }
-            Place::AfterEndMark | Place::Done => self.stop(),
+            Place::Waiting => self.go_back(),
+            &mut Place::CheckpointHeader(block) => {
+                if self.window.peek(HEADER_LEN)? != block.header.to_bytes() {
+                    return Err(rewritten(block));
+                }
+                self.window.jump(block.end() - 1);
+                self.place = Place::CheckpointEnd(block);
+            }
+            &mut Place::CheckpointEnd(block) => {
+                if self.window.peek(1)?.is_empty() {
+                    return Err(rewritten(block));
+                }
+                self.window.advance(1);
+                (self.link, self.place) = (Some(block.header.next_link()), Place::BlockStart);
+            }
+            Place::Done => {}
         }
         Ok(None)
+    }
+
+    fn reach_end(&mut self) -> Result<(), Halt> {
+        let len = self.window.offset;
+        let has_passed_bytes = self.fault.as_ref().is_some_and(|it| it.offset() < Some(len));
+        if has_passed_bytes && self.reads_again(Finding::EndAfterFault { len }) {
+            return Ok(());
+        } else if !self.follows {
+            self.stop();
+            return Ok(());
+        }
+        self.salvage.iter_mut().for_each(Salvage::forget_torn_end);
+        (self.place, self.doubt) = (Place::Waiting, None);
+        Err(Halt::CaughtUp)
     }
 
     /// Gives the schema block before the range, if that is sound, and then moves to the range.
@@ -194,12 +292,12 @@ impl Frames {
 
     /// Anything but a block at the place where one is `due` is then reported as usual.
     fn find_first_block(&mut self, due: u64) -> Result<(), Halt> {
-        if self.window.advance_to_header(due.min(self.limit))?.is_some() {
+        if self.window.advance_to_header(due.min(self.range.end))?.is_some() {
             // The block before the range has lost bytes, which is for its own range to report.
             self.link = None;
         }
-        let is_over =
-            self.window.offset >= self.limit || self.window.peek(1)?.is_empty() && !self.follows;
+        let is_over = self.window.offset >= self.range.end
+            || self.window.peek(1)?.is_empty() && !self.follows;
         self.place = if is_over { Place::Done } else { Place::BlockStart };
         Ok(())
     }
@@ -218,7 +316,11 @@ impl Frames {
         if self.link.is_some_and(|link| link != header.link) {
             return fault(ErrorKind::Corrupt, "a block is missing, repeated or out of order");
         }
-        if start >= self.limit {
+        let frame = Frame { start, header };
+        if start >= self.range.end {
+            if self.fault.is_some() && !self.believes(frame)? {
+                return Ok(None);
+            }
             self.salvage.iter_mut().for_each(|it| it.end_damage(self.next_record, header));
             self.stop();
             return Ok(None);
@@ -229,13 +331,8 @@ impl Frames {
             .map_err(|error| error.in_file_at(start))?;
 
         let len = header.block_len() as usize;
-        if header.kind == END {
-            let is_last = self.window.peek(len + 1)?.len() <= len;
-            if is_last && self.follows {
-                return Err(self.wait_at(start));
-            } else if !is_last && self.reread() {
-                return Ok(None);
-            }
+        if self.can_seek && self.salvage.is_some() && self.holds_mark_early(len)? {
+            return fault(ErrorKind::Corrupt, "a block fails its checksum");
         }
         let block = self.window.peek(len)?;
         if block.len() < len {
@@ -244,32 +341,73 @@ impl Frames {
         if !header.matches(&block[HEADER_LEN..]) {
             return fault(ErrorKind::Corrupt, "a block fails its checksum");
         }
-        self.window.advance(len);
-        Ok(self.accept(Frame { start, header }))
+        self.accept(frame)
     }
 
-    fn accept(&mut self, frame: Frame) -> Option<Frame> {
-        let link = *self.link.insert(frame.header.next_link());
+    /// Looks for a mark in the next `len` bytes in growing steps, short of the last step. Going back
+    /// drops what was read, so to read all that each damaged header claims could take quadratic time.
+    fn holds_mark_early(&self, len: usize) -> Result<bool, Halt> {
+        let mut looked_at = FIRST_LOOK;
+        while looked_at < len {
+            if mark::find(&self.window.peek(looked_at)?[HEADER_LEN..]).is_some() {
+                return Ok(true);
+            }
+            looked_at = looked_at.saturating_mul(2);
+        }
+        Ok(false)
+    }
+
+    /// Moves past a sound block, and gives it unless it is a repeat or must be read again.
+    fn accept(&mut self, frame: Frame) -> Result<Option<Frame>, Halt> {
+        let (len, link) = (frame.header.block_len() as usize, frame.header.next_link());
+        // An append replaces an end mark, so none is a checkpoint.
+        let is_checkpoint =
+            frame.header.kind != END && !self.salvage.as_ref().is_some_and(|it| it.has_seen(frame));
+        let needs_second_read = match self.fault {
+            Some(_) => is_checkpoint || self.salvage.is_none(),
+            None => is_checkpoint && self.can_seek && !self.next_header_has(link, len)?,
+        };
+        if needs_second_read && !self.believes(frame)? {
+            return Ok(None);
+        }
+
+        self.window.advance(len);
+        self.link = Some(link);
         if frame.header.kind == END {
             self.place = Place::AfterEndMark;
         }
-        if self.salvage.as_mut().is_some_and(|it| !it.is_new(frame, self.next_record)) {
-            return None;
+        if let Some(salvage) = &mut self.salvage
+            && !salvage.is_new(frame, self.next_record)?
+        {
+            return Ok(None);
         }
         self.next_record = self.next_record.max(link.records);
-        Some(frame)
+        if is_checkpoint {
+            self.salvage.iter_mut().for_each(Salvage::settle);
+            self.checkpoint = Checkpoint { block: Some(frame), next_record: self.next_record };
+            (self.fault, self.doubt) = (None, None);
+        }
+        Ok(Some(frame))
     }
 
-    /// An append replaces the end of a file, so what looks like damage may be part old and part
-    /// new. Goes back to read it once more, and says whether it can. Salvage never does, since
-    /// that could take quadratic time.
-    fn reread(&mut self) -> bool {
-        let here = self.window.offset;
-        if !self.can_seek || self.salvage.is_some() || self.reread_at.replace(here) == Some(here) {
-            return false;
+    /// Whether a sound header with this `link` starts `distance` bytes ahead.
+    fn next_header_has(&self, link: Link, distance: usize) -> Result<bool, Halt> {
+        let ahead = &self.window.peek(distance + HEADER_LEN)?[distance..];
+        Ok(Header::parse(ahead).is_some_and(|next| next.link == link))
+    }
+
+    /// Whether `frame` was found twice in a row. A fault before it is then real, since an appender
+    /// writes in order, and it ends a reader that does not salvage.
+    fn believes(&mut self, frame: Frame) -> Result<bool, Halt> {
+        let checksum = frame.header.next_link().checksum;
+        if self.reads_again(Finding::Block { start: frame.start, checksum }) {
+            return Ok(false);
         }
-        self.window.jump(here);
-        true
+        if let Some(fault) = self.fault.take_if(|_| self.salvage.is_none()) {
+            self.stop();
+            return Err(fault.into());
+        }
+        Ok(true)
     }
 
     /// Where it cannot read again: fails if an append seems to have replaced the end mark at
@@ -287,15 +425,17 @@ impl Frames {
         Ok(())
     }
 
-    /// Lists the fault that is here, and starts the search for the next block that may be sound.
-    fn pass_over(&mut self, error: &Error) -> Result<(), Halt> {
+    /// Notes the fault that is here, and starts the search for the next block that may be sound.
+    fn pass_over(&mut self, fault: Error) -> Result<(), Halt> {
         let (start, bytes) = (self.window.offset, self.window.peek(HEADER_LEN)?);
-        let salvage = self.salvage.get_or_insert_default();
-        if bytes.starts_with(&header::file_header()) {
-            salvage.start_another_file();
-            self.next_record = 0;
+        if let Some(salvage) = &mut self.salvage {
+            if bytes.starts_with(&header::file_header()) {
+                salvage.start_another_file();
+                self.next_record = 0;
+            }
+            salvage.note_damage(start, &fault)?;
         }
-        salvage.note_damage(start, error);
+        self.fault.get_or_insert(fault);
         // A block that was expected to link elsewhere gets a second try, on its own merits.
         let header = Header::parse(bytes);
         let is_misplaced = self.link.take().zip(header).is_some_and(|(link, it)| link != it.link);
@@ -307,31 +447,8 @@ impl Frames {
     }
 }
 
-/// Whether `bytes` start as a schema, a zstd frame or a message does, plain or in lz4.
-fn starts_like_payload(bytes: &[u8]) -> bool {
-    let is_message = |bytes| Mode::of(bytes).is_ok();
-    // An lz4 block starts with the length of its first literal bytes, and then has them.
-    let is_lz4 = match bytes {
-        [0x10..0xF0, literals @ ..] => is_message(literals),
-        [0xF0..=0xFF, rest @ ..] => match rest.iter().position(|&byte| byte < 0xFF) {
-            Some(last) => is_message(&rest[last + 1..]) || last + 2 == PAYLOAD_SAMPLE,
-            None => bytes.len() == PAYLOAD_SAMPLE,
-        },
-        _ => false,
-    };
-    is_lz4 || is_message(bytes) || matches!(bytes.get(..4), Some(b"root" | b"\x28\xB5\x2F\xFD"))
-}
-
 #[cold]
-fn explain_missing_header(start: u64, bytes: &[u8]) -> Error {
-    let starts_like_mark = bytes.iter().zip(MARK).all(|(&found, byte)| found == byte);
-    let (kind, message) = match bytes.len() {
-        0 => (ErrorKind::Unfinished, "the file has no end mark: it was never finished"),
-        1..HEADER_LEN if starts_like_mark => {
-            (ErrorKind::Truncated, "the file is cut short inside a block's header")
-        }
-        _ if bytes.starts_with(&header::MAGIC) => (ErrorKind::Corrupt, "another file starts here"),
-        _ => (ErrorKind::Corrupt, "a block's header is damaged"),
-    };
-    error_at(start, kind, message)
+fn rewritten(block: Frame) -> Halt {
+    let message = "the file was cut or rewritten while it was read";
+    error_at(block.start, ErrorKind::WrongFile, message).into()
 }

@@ -1,6 +1,7 @@
 //! Bytes in, checked blocks out, with no I/O.
 
 mod frames;
+mod guess;
 mod lookback;
 mod unpacker;
 mod window;
@@ -123,8 +124,7 @@ impl Decoder {
         }
     }
 
-    /// Makes the end of the file an `Unfinished` error that is not final. Its offset is the least
-    /// length that the file can have.
+    /// Makes the end of the file an `Unfinished` error that is not final.
     pub(super) fn follow(&mut self) {
         self.frames.follow();
     }
@@ -147,7 +147,7 @@ impl Decoder {
             Err(Halt::Failed(error)) => error,
             Err(Halt::CaughtUp) => {
                 let message = "the file has no more records yet";
-                return Err(error_at(self.frames.window.offset, ErrorKind::Unfinished, message));
+                return Err(error_at(self.frames.checked_len(), ErrorKind::Unfinished, message));
             }
             Err(Halt::Needs(missing)) => match self.frames.window.make_room(missing) {
                 Ok(()) => return Ok(Some(self.frames.window.room())),
@@ -247,8 +247,7 @@ impl Decoder {
             .ok()
             .filter(|text| header::schema_id(text.as_bytes()) == frame.header.schema)
             .ok_or_else(|| Error::new(ErrorKind::Malformed, "a schema block is not valid"))?;
-        self.schema.get_or_insert_default().set(frame.header.schema, text);
-        Ok(())
+        self.schema.get_or_insert_default().set(frame.header.schema, text)
     }
 }
 

@@ -27,7 +27,9 @@ impl Unpacker {
         }
         if let Some(codec) = compression.codec()? {
             let room = room_for(content_len, &mut self.decompressed)?;
-            (codec.decompress)(payload, content_len, room).ok_or_else(malformed)?;
+            if !(codec.decompress)(payload, content_len, room)? {
+                return Err(malformed());
+            }
             payload = &self.decompressed;
         }
         if payload.len() == content_len { Ok(compression) } else { Err(malformed()) }

@@ -9,9 +9,18 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
 
 use crate::wire::header::truncated;
+use crate::wire::limits::default_budget;
 use crate::{DecodeOwned, Encode, Error, ErrorKind, Mode, Options, Result, message_len};
 
 const DEFAULT_MAX_LEN: usize = 16 << 20;
+/// A codec faces the network, where the usual budget would let one message take 64 GiB.
+const DEFAULT_MAX_ALLOC: usize = 256 << 20;
+
+/// The options for receiving a message of `len` bytes.
+fn capped(options: Options, len: usize) -> Options {
+    let needs_cap = options.max_alloc.is_none() && default_budget(len) > DEFAULT_MAX_ALLOC;
+    if needs_cap { options.max_alloc(DEFAULT_MAX_ALLOC) } else { options }
+}
 
 fn check_len(len: usize, max_len: usize) -> Result<()> {
     if len <= max_len {
@@ -50,8 +59,8 @@ macro_rules! codec {
                 Self { options: Options::new(), max_len: DEFAULT_MAX_LEN, received: PhantomData }
             }
 
-            /// The options for each message. Set [`max_alloc`](Options::max_alloc) for a peer that
-            /// you do not trust.
+            /// The options for each message. Unless they set [`max_alloc`](Options::max_alloc), a
+            /// message may decode to 256 MiB at most.
             pub const fn options(self, options: Options) -> Self {
                 Self { options, ..self }
             }
@@ -68,7 +77,7 @@ macro_rules! codec {
 
             fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<T>> {
                 let message = next_message(buffer, Mode::$mode, self.max_len)?;
-                message.map(|message| self.options.$read(&message)).transpose()
+                message.map(|message| capped(self.options, message.len()).$read(&message)).transpose()
             }
 
             fn decode_eof(&mut self, buffer: &mut BytesMut) -> Result<Option<T>> {

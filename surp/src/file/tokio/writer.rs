@@ -10,6 +10,21 @@ use tokio::io::{AsyncWrite, AsyncWriteExt};
 use crate::file::{self, Config};
 use crate::{Encode, Error, ErrorKind, Result};
 
+/// What the blocking writer has written. Unlike a `Vec`, it reports memory that cannot be had.
+struct Blocks(Vec<u8>);
+
+impl io::Write for Blocks {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// The bytes on their way out. All progress is kept here, so a wait can be cancelled.
 struct Outbox<W> {
     out: W,
@@ -20,6 +35,12 @@ struct Outbox<W> {
 }
 
 impl<W: AsyncWrite + Unpin> Outbox<W> {
+    fn take_from(&mut self, blocks: &mut Blocks) -> Result<()> {
+        self.bytes.try_reserve(blocks.0.len()).map_err(Error::out_of_memory)?;
+        self.bytes.append(&mut blocks.0);
+        Ok(())
+    }
+
     async fn send(&mut self) -> Result<()> {
         if self.has_failed {
             return Err(Error::new(ErrorKind::Io, "an earlier write to this file failed"));
@@ -61,7 +82,7 @@ macro_rules! writer {
         /// records since the last [`flush`](Self::flush), and an I/O error closes it.
         pub struct $name<W $(, $record: $bound)?> {
             /// `None` once the end mark is in the outbox.
-            inner: Option<file::$name<Vec<u8> $(, $record)?>>,
+            inner: Option<file::$name<Blocks $(, $record)?>>,
             outbox: Outbox<W>,
         }
 
@@ -69,14 +90,14 @@ macro_rules! writer {
             /// Starts a file on `out`, which needs no buffering. Nothing is sent yet.
             pub fn new(out: W, config: Config) -> Result<Self> {
                 let outbox = Outbox { out, bytes: Vec::new(), sent: 0, has_failed: false };
-                Ok(Self { inner: Some(file::$name::new(Vec::new(), config)?), outbox })
+                Ok(Self { inner: Some(file::$name::new(Blocks(Vec::new()), config)?), outbox })
             }
 
             /// Ends the block, and sends and flushes all records so far.
             pub async fn flush(&mut self) -> Result<()> {
                 if let Some(inner) = &mut self.inner {
                     inner.flush()?;
-                    self.outbox.bytes.append(inner.output()?);
+                    self.outbox.take_from(inner.output()?)?;
                 }
                 self.outbox.flush().await
             }
@@ -84,8 +105,8 @@ macro_rules! writer {
             /// Marks the end of the file, and flushes. If this is cancelled, call it again.
             pub async fn finish(&mut self) -> Result<()> {
                 if let Some(inner) = self.inner.take() {
-                    let rest = inner.finish().inspect_err(|_| self.outbox.has_failed = true)?;
-                    self.outbox.bytes.extend(rest);
+                    let taken = inner.finish().and_then(|mut rest| self.outbox.take_from(&mut rest));
+                    taken.inspect_err(|_| self.outbox.has_failed = true)?;
                 }
                 self.outbox.flush().await
             }
@@ -96,9 +117,9 @@ macro_rules! writer {
             }
 
             /// Sends the blocks that are complete, to make room for a record.
-            async fn ready(&mut self) -> Result<&mut file::$name<Vec<u8> $(, $record)?>> {
+            async fn ready(&mut self) -> Result<&mut file::$name<Blocks $(, $record)?>> {
                 let inner = self.inner.as_mut().ok_or_else(finished)?;
-                self.outbox.bytes.append(inner.output()?);
+                self.outbox.take_from(inner.output()?)?;
                 self.outbox.send().await.map(|()| inner)
             }
         }

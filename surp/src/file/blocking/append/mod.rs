@@ -1,5 +1,6 @@
 //! Opens a file for appending: locks it, checks its end, and sets aside what is damaged there.
 
+mod schema_check;
 mod side_file;
 mod tail;
 
@@ -9,15 +10,14 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use self::schema_check::check_schema;
 use self::tail::{Tail, read};
 use super::disk::sync_directory_of;
 use super::guard::{self, Guard};
-use super::reader::Reader;
 use super::sink::{Removed, Sink};
 use crate::file::config::Config;
 use crate::file::encoder::Chain;
 use crate::file::header::{self, END, FILE_HEADER_LEN, Frame, SCHEMA, error_at};
-use crate::file::stored_schema::check_ids;
 use crate::wire::raw::files::sync;
 use crate::{Error, ErrorKind, Mode, Result};
 
@@ -45,7 +45,7 @@ pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result
     let keep = tail.linked_end();
     check(&tail, schema, config)?;
     if let Some(text) = schema.filter(|_| config.check_ids) {
-        check_schemas(&file, &tail, text, config)?;
+        check_schema(&file, &tail, text, config)?;
     }
 
     // The end mark goes too, or a later cut just after it would look like a clean end.
@@ -105,29 +105,6 @@ fn check(tail: &Tail, schema: Option<&str>, config: &Config) -> Result<()> {
         let message = "the file is damaged before its last sound block, so a reader would not reach \
             new records; append with `Config::repair`, or copy the file with `surp salvage`";
         return Err(error_at(tail.linked_end(), ErrorKind::Corrupt, message));
-    }
-    Ok(())
-}
-
-/// Checks the schema `text` against the file's first, and those of the blocks in `tail`.
-fn check_schemas(file: &File, tail: &Tail, text: &str, config: &Config) -> Result<()> {
-    let id = header::schema_id(text.as_bytes());
-    if tail.last.is_none_or(|last| last.header.schema == id) {
-        return Ok(());
-    }
-    let Ok(used) = text.parse() else { return Ok(()) };
-    let mut seen = HashSet::from([id]);
-    let blocks = tail.linked.iter().chain(&tail.stranded);
-    let starts = blocks.filter(|it| seen.insert(it.header.schema)).map(|it| it.start);
-    for start in starts.chain([FILE_HEADER_LEN as u64]) {
-        let mut reader = Reader::range(file, start..start + 1, *config)?;
-        // Only the schema matters, which comes before whatever else may fail.
-        if let Err(error) = reader.next_block()
-            && error.kind() == ErrorKind::Io
-        {
-            return Err(error);
-        }
-        reader.schema_text().map_or(Ok(()), |stored| check_ids(stored, &used))?;
     }
     Ok(())
 }
