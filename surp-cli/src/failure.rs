@@ -47,6 +47,7 @@ fn hint(error: &surp::Error) -> Option<&'static str> {
         (ErrorKind::Corrupt | ErrorKind::Unfinished | ErrorKind::Truncated, _) => {
             Some("`surp salvage` keeps what is intact of a Surp file")
         }
+        (ErrorKind::MovedId, _) => Some("a schema text gives an id as in `name @0: u8`"),
         (_, Some(Limit::BlockSize)) => Some("--max-block-mib raises the limit on a block"),
         (_, Some(Limit::Alloc)) => Some("--max-alloc-mib raises the limit on memory"),
         _ => None,

@@ -31,12 +31,20 @@ pub struct Limits {
 
     #[arg(skip)]
     tags_unknown: bool,
+
+    #[arg(skip)]
+    goes_by_ids: bool,
 }
 
 impl Limits {
     /// Reads what a schema lacks so that it can be written back. See [`Options::tag_unknown`].
     pub fn tag_unknown(self) -> Self {
         Self { tags_unknown: true, ..self }
+    }
+
+    /// Reads a file's blocks without their name checks.
+    pub fn by_ids_alone(self, goes_by_ids: bool) -> Self {
+        Self { goes_by_ids, ..self }
     }
 
     pub fn block_size(self) -> usize {
@@ -49,6 +57,7 @@ impl Limits {
     }
 
     pub fn config(self) -> Config {
-        Config::new().options(self.options()).max_block_size(self.block_size())
+        let config = Config::new().options(self.options()).max_block_size(self.block_size());
+        config.check_ids(!self.goes_by_ids)
     }
 }

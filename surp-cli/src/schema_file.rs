@@ -26,6 +26,6 @@ pub fn load_schema(path: &Path, limits: Limits) -> Result<Schema> {
 
         input.take(limits.block_size() as u64).read_to_end(&mut bytes)?;
         ensure!(bytes.len() <= limits.block_size(), "this is too long for a schema");
-        Ok(surp_json::read_text(&bytes[..])?.trim_start_matches('\u{feff}').parse()?)
+        Ok(surp_json::read_text(&bytes[..])?.parse()?)
     })
 }

@@ -16,6 +16,9 @@ use crate::terminal::printable;
 /// The heading for records that have no fields.
 const WHOLE_RECORD: ValueRef<'_> = ValueRef::String("value");
 
+/// What starts a formula. Spreadsheets for East Asia take the full-width signs too.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
 pub struct Table<'a> {
     out: Writer<Unflushed<'a>>,
     is_terminal: bool,
@@ -35,7 +38,8 @@ enum Columns<'a> {
 impl<'a> Table<'a> {
     /// With no `paths`, each field of any record is a column.
     pub fn new(paths: &'a [String], output: &'a Output) -> Result<Self> {
-        let mut out = Writer::from_writer(Unflushed(output));
+        // Some spreadsheets split at semicolons. The writer quotes any cell that holds its comment mark.
+        let mut out = WriterBuilder::new().comment(Some(b';')).from_writer(Unflushed(output));
         let columns = if paths.is_empty() {
             let file = tempfile::tempfile().context("cannot make a temporary file for the rows")?;
             let rows = Box::new(WriterBuilder::new().flexible(true).from_writer(file));
@@ -139,8 +143,8 @@ fn inert(mut text: String, is_terminal: bool) -> String {
     let is_negative_number = text.strip_prefix('-').is_some_and(|rest| {
         rest.starts_with(|c: char| c.is_ascii_digit()) && rest.parse::<f64>().is_ok()
     });
-    let is_formula =
-        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let visible = text.trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
+    let is_formula = text.starts_with(['\t', '\r', '\0']) || visible.starts_with(FORMULA_SIGNS);
     if is_formula && !is_negative_number {
         text.insert(0, '\'');
     }

@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use surp::file::{Compression, ValueWriter, Writer};
 use surp::{Options, Schema, Serializer, Value};
+use surp_json::Record;
 
 use crate::limits::{DEFAULT_DEPTH, Limits};
 use crate::output::Output;
 use crate::schema_file::load_schema;
-use crate::spelled;
+use crate::spelled::{self, Notation};
 use crate::terminal::{counted, note};
 
 #[derive(clap::Args)]
@@ -92,35 +93,43 @@ enum Form<'a> {
 
 impl Sink<'_> {
     /// Makes a tree of `record` only if a schema needs one.
-    pub fn write(&mut self, record: &impl Serialize) -> surp::Result<()> {
+    pub fn write_json(&mut self, record: &Record) -> surp::Result<()> {
+        if self.write_self_describing(record)? {
+            return Ok(());
+        }
+        self.write_tree(self.options.to_value(record)?, Notation::Json(record))
+    }
+
+    pub fn write_tree(&mut self, mut record: Value, notation: Notation<'_>) -> surp::Result<()> {
         match &mut self.form {
-            Form::File(writer) => writer.write(record)?,
-            Form::Messages(serializer) => {
-                record.serialize(&mut *serializer)?;
-                self.output.write_all(serializer.finish()?)?;
+            Form::SchemaFile(writer, schema) => {
+                spelled::store(&mut record, schema.root(), notation)?;
+                writer.write(&record)?;
             }
-            Form::SchemaFile(..) | Form::SchemaMessages(_) => {
-                return self.write_tree(self.options.to_value(record)?);
+            Form::SchemaMessages(schema) => {
+                spelled::store(&mut record, schema.root(), notation)?;
+                self.output.write_all(&self.options.encode_with_schema(schema, &record)?)?;
+            }
+            Form::File(_) | Form::Messages(_) => {
+                return self.write_self_describing(&record).map(drop);
             }
         }
         self.records += 1;
         Ok(())
     }
 
-    pub fn write_tree(&mut self, mut record: Value) -> surp::Result<()> {
+    /// Says whether the output is in that mode. If not, nothing is written.
+    fn write_self_describing(&mut self, record: &impl Serialize) -> surp::Result<bool> {
         match &mut self.form {
-            Form::SchemaFile(writer, schema) => {
-                spelled::store(&mut record, schema.root())?;
-                writer.write(&record)?;
+            Form::File(writer) => writer.write(record)?,
+            Form::Messages(serializer) => {
+                record.serialize(&mut *serializer)?;
+                self.output.write_all(serializer.finish()?)?;
             }
-            Form::SchemaMessages(schema) => {
-                spelled::store(&mut record, schema.root())?;
-                self.output.write_all(&self.options.encode_with_schema(schema, &record)?)?;
-            }
-            Form::File(_) | Form::Messages(_) => return self.write(&record),
+            Form::SchemaFile(..) | Form::SchemaMessages(_) => return Ok(false),
         }
         self.records += 1;
-        Ok(())
+        Ok(true)
     }
 
     /// Passes on the records so far, which ends a block.

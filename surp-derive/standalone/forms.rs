@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use surp::{Decode, Encode, View};
 
-use crate::round_trip;
+use crate::{round_trip, values};
 
 #[test]
 fn repr_packed_changes_no_byte() {
@@ -30,7 +30,7 @@ fn repr_packed_changes_no_byte() {
 
     let header = Header { kind: 1, len: Len(70_000), wide: 5, last: Some(9u16) };
     let messages = round_trip(header);
-    assert_eq!(messages, round_trip((1u8, Len(70_000), 5u64, Some(9u16))));
+    assert_eq!(values(&messages), values(&round_trip((1u8, Len(70_000), 5u64, Some(9u16)))));
     assert_eq!(surp::view::<Header<u16>>(&messages[0]).unwrap().wide().unwrap(), 5);
     assert_eq!(round_trip(Pair(1, 0, 0.5)), round_trip((1u8, 0.5)));
     assert_eq!(round_trip(Id(7)), round_trip(7u64));
@@ -72,7 +72,7 @@ fn a_static_cow_is_read_as_owned_inside_any_container() {
     };
     let owned: Owned = (vec!["a".into()], [("b".into(), Some(vec![1]))].into(), [(2, "c".into())]);
     let messages = round_trip(tags);
-    assert_eq!(messages, round_trip(owned));
+    assert_eq!(values(&messages), values(&round_trip(owned)));
     assert_eq!(surp::view::<Tags>(&messages[0]).unwrap().all().unwrap(), ["a"]);
     round_trip(Nested::Deeper(vec![
         (

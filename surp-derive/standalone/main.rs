@@ -21,3 +21,8 @@ fn round_trip<T: Encode + DecodeOwned + PartialEq + Debug>(value: T) -> [Vec<u8>
     assert_eq!(Vec::from_iter(&surp::decode::<Vec<T>>(&column).unwrap()), [&value; 40]);
     [one, column]
 }
+
+/// What `messages` store, apart from their name checks.
+fn values(messages: &[Vec<u8>; 2]) -> [surp::Value; 2] {
+    messages.each_ref().map(|message| surp::decode(message).unwrap())
+}

@@ -23,12 +23,13 @@ pub struct Settings {
     split_array: bool,
     may_round: bool,
     max_size: usize,
+    keeps_digits: bool,
 }
 
 impl Settings {
     /// Each document is a record, of any size, and no number is rounded.
     pub const fn new() -> Self {
-        Self { split_array: false, may_round: false, max_size: usize::MAX }
+        Self { split_array: false, may_round: false, max_size: usize::MAX, keeps_digits: false }
     }
 
     /// Makes the items of each document the records, without loading the whole array.
@@ -39,6 +40,11 @@ impl Settings {
     /// Takes the nearest 64-bit float for a number with too many digits.
     pub const fn round(self, may_round: bool) -> Self {
         Self { may_round, ..self }
+    }
+
+    /// Keeps the text of each float, for [`Record::digits`].
+    pub const fn keep_digits(self, keeps_digits: bool) -> Self {
+        Self { keeps_digits, ..self }
     }
 
     /// Stops as soon as a record cannot be encoded in this many bytes.
@@ -67,6 +73,9 @@ pub struct Record {
     tokens: Vec<Token>,
     /// All strings and keys, in order.
     text: String,
+    /// The text of all floats if that is kept, and where each ends.
+    digits: String,
+    digit_ends: Vec<usize>,
     /// The least that the record takes when encoded without dedup.
     min_bits: u64,
     /// The containers that are open, each with its token's index and its count of values.
@@ -94,9 +103,9 @@ enum Token {
 }
 
 impl<R: Read> Documents<R> {
-    /// Starts on documents that follow each other, in UTF-8, UTF-16 or UTF-32.
+    /// Starts on documents that follow each other, in UTF-8, or in UTF-16 with a byte order mark.
     pub fn new(reader: R, settings: Settings) -> Result<Self> {
-        let mut events = Events::new(reader, settings.max_size)?;
+        let mut events = Events::new(reader, settings.max_size);
         // A failed export leaves an empty file, which should not replace a good output.
         if !events.start_document()? {
             return Err(Error::new(ErrorKind::Syntax, "the input is empty"));
@@ -141,6 +150,8 @@ impl<R: Read> Documents<R> {
         let Self { events, settings, record, .. } = self;
         record.tokens.clear();
         record.text.clear();
+        record.digits.clear();
+        record.digit_ends.clear();
         record.min_bits = 0;
         loop {
             events.next(|event| record.push(event, settings))?;
@@ -164,6 +175,13 @@ impl Record {
         matches!(self.tokens.first(), Some(Token::Array { .. }))
     }
 
+    /// How the float with this number was written, counting from 0 in the order of the text. It
+    /// needs [`Settings::keep_digits`].
+    pub fn digits(&self, float: usize) -> Option<&str> {
+        let end = *self.digit_ends.get(float)?;
+        Some(&self.digits[float.checked_sub(1).map_or(0, |before| self.digit_ends[before])..end])
+    }
+
     #[inline]
     fn push(&mut self, event: JsonEvent<'_>, settings: &Settings) -> Result<()> {
         let (token, min_bits) = match event {
@@ -174,7 +192,13 @@ impl Record {
                 Number::Signed(value) => (Token::Signed(value), 8),
                 Number::BigUnsigned(value) => (Token::BigUnsigned(value.into()), 64),
                 Number::BigSigned(value) => (Token::BigSigned(value.into()), 64),
-                Number::Float(value) => (Token::Float(value), 64),
+                Number::Float(value) => {
+                    if settings.keeps_digits {
+                        self.digits.push_str(&text);
+                        self.digit_ends.push(self.digits.len());
+                    }
+                    (Token::Float(value), 64)
+                }
             },
             JsonEvent::String(text) => (self.add_text(&text), 8 + 8 * text.len() as u64),
             JsonEvent::StartArray => (Token::Array { len: 0 }, 8),

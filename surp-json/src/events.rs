@@ -4,7 +4,7 @@ use std::io::Read;
 
 use json_event_parser::{JsonEvent, JsonSyntaxError, LowLevelJsonParser};
 
-use crate::encoding::{NOT_UNICODE, Text};
+use crate::encoding::{More, NOT_UNICODE, Text};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::position::{BOM, Position};
 
@@ -13,7 +13,9 @@ const LONG_TOKEN: usize = 4096;
 
 pub struct Events<R> {
     text: Text<R>,
-    has_more: bool,
+    more: More,
+    /// The last piece of text, on its way to `buffer`.
+    piece: String,
     buffer: Vec<u8>,
     /// Where `buffer` starts in the input.
     position: Position,
@@ -26,17 +28,18 @@ pub struct Events<R> {
 }
 
 impl<R: Read> Events<R> {
-    pub fn new(reader: R, max_token_len: usize) -> Result<Self> {
-        Ok(Self {
-            text: Text::new(reader)?,
-            has_more: true,
+    pub fn new(reader: R, max_token_len: usize) -> Self {
+        Self {
+            text: Text::new(reader),
+            more: More::Follows,
+            piece: String::new(),
             buffer: Vec::new(),
             position: Position::START,
             parsed: 0,
             parser: LowLevelJsonParser::new(),
             document_len: 0,
             max_token_len,
-        })
+        }
     }
 
     /// Moves to the next document, and says whether there is one.
@@ -59,6 +62,7 @@ impl<R: Read> Events<R> {
     pub fn require_break(&mut self) -> Result<()> {
         match self.peek(1)? {
             [] | [b' ' | b'\t' | b'\n' | b'\r'] => Ok(()),
+            [0] => Err(self.invalid_at(self.parsed, NOT_UNICODE)),
             _ => Err(self.invalid_at(self.parsed, "expected white space after a value")),
         }
     }
@@ -68,7 +72,8 @@ impl<R: Read> Events<R> {
     #[inline]
     pub fn next<T>(&mut self, take: impl FnOnce(JsonEvent<'_>) -> Result<T>) -> Result<T> {
         loop {
-            let step = self.parser.parse_next(&self.buffer[self.parsed..], !self.has_more);
+            let is_last = self.more == More::Nothing;
+            let step = self.parser.parse_next(&self.buffer[self.parsed..], is_last);
             self.parsed += step.consumed_bytes;
             self.document_len += step.consumed_bytes as u64;
             match step.event {
@@ -100,9 +105,8 @@ impl<R: Read> Events<R> {
         let in_buffer = error.location().start.offset + self.parsed as u64;
         let at = (in_buffer.saturating_sub(self.document_len) as usize).min(self.buffer.len());
         let cause = match &self.buffer[at..] {
-            rest if rest.utf8_chunks().next().is_some_and(|it| it.valid().is_empty()) => {
-                NOT_UNICODE
-            }
+            // Wider encodings can pass for UTF-8, but for their zeros.
+            [0, ..] | [_, 0, ..] => NOT_UNICODE,
             [b'\n' | b'\r', ..] if error.message().contains("string") => {
                 "a string is still open at the end of the line"
             }
@@ -121,7 +125,7 @@ impl<R: Read> Events<R> {
 
     /// The next `len` bytes, or all that are left.
     fn peek(&mut self, len: usize) -> Result<&[u8]> {
-        while self.has_more && self.buffer.len() - self.parsed < len {
+        while self.more != More::Nothing && self.buffer.len() - self.parsed < len {
             self.refill()?;
         }
         Ok(&self.buffer[self.parsed..self.buffer.len().min(self.parsed + len)])
@@ -130,8 +134,10 @@ impl<R: Read> Events<R> {
     /// The parser starts a cut token anew, so doubling what it has keeps long ones linear.
     fn refill(&mut self) -> Result<()> {
         let pending = self.buffer.len() - self.parsed;
-        if !self.has_more {
-            return Err(self.invalid_at(self.parsed, "the text ends too soon"));
+        match self.more {
+            More::Follows => {}
+            More::Nothing => return Err(self.invalid_at(self.parsed, "the text ends too soon")),
+            More::Invalid => return Err(self.invalid_at(self.buffer.len(), NOT_UNICODE)),
         }
         if pending > self.max_token_len {
             let error = Error::new(ErrorKind::TooLarge, "this value is too long for a block");
@@ -140,11 +146,13 @@ impl<R: Read> Events<R> {
         self.position = self.position.after(&self.buffer[..self.parsed]);
         self.buffer.drain(..self.parsed);
         self.parsed = 0;
-        while self.has_more && self.buffer.len() <= (2 * pending).min(self.max_token_len) {
-            let old_len = self.buffer.len();
-            self.has_more = self.text.read_some(&mut self.buffer)?;
+        let enough = (2 * pending).min(self.max_token_len);
+        while self.more == More::Follows && self.buffer.len() <= enough {
+            self.piece.clear();
+            self.more = self.text.read_some(&mut self.piece)?;
+            self.buffer.extend_from_slice(self.piece.as_bytes());
             // The record may be whole now, and must not wait for more input.
-            if pending < LONG_TOKEN || self.buffer[old_len..].contains(&b'\n') {
+            if pending < LONG_TOKEN || self.piece.contains('\n') {
                 break;
             }
         }

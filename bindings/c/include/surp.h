@@ -9,6 +9,9 @@
  * - Results are set to null first, so it is safe to free them whether the call failed or not.
  * - It keeps no pointer that you pass, and never unwinds into your code.
  * - What it returns belongs to no thread, and may be freed on any.
+ * - It needs 48 KiB of stack, and more for nested values. On a thread's own stack it takes no more
+ *   than is left. On any other, such as a coroutine's, it takes up to 1 MiB unless you pass
+ *   SURP_MAX_STACK.
  */
 
 #ifndef SURP_H
@@ -16,6 +19,12 @@
 
 #include <stddef.h>
 #include <stdint.h>
+
+/**
+ * A flag: use at most this many KiB of stack, from 48 to 65535. A value that needs more gives
+ * SURP_DEPTH_LIMIT. A reader or a writer keeps the limit that it was opened with.
+ */
+#define SURP_MAX_STACK(kib) ((uint32_t)(kib) << 8)
 
 /**
  * Texts are JSON. This is the default.
@@ -142,7 +151,7 @@ typedef enum SurpStatus {
    */
   SURP_DUPLICATE_KEY,
   /**
-   * Values nest too deeply, for the limit or for this thread's stack.
+   * Values nest too deeply, for the limit or for the stack. See `SURP_MAX_STACK`.
    */
   SURP_DEPTH_LIMIT,
   /**
@@ -182,7 +191,7 @@ typedef enum SurpStatus {
    */
   SURP_LOCKED,
   /**
-   * The schema gives a name another id than the file's own does.
+   * The schema has a field or a variant in another place than the data does.
    */
   SURP_MOVED_ID,
   /**

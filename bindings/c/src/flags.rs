@@ -24,7 +24,11 @@ pub const SURP_ZSTD: u32 = 1 << 5;
 /// Lift the limits on memory and on a block's size, for data of your own.
 pub const SURP_TRUSTED: u32 = 1 << 6;
 
-const KNOWN: u32 = (SURP_TRUSTED << 1) - 1;
+/// The header's `SURP_MAX_STACK` puts a number of KiB in 16 bits from this one on.
+const STACK_SHIFT: u32 = 8;
+const KNOWN: u32 = ((SURP_TRUSTED << 1) - 1) | (0xFFFF << STACK_SHIFT);
+/// The least stack in which a call has room to refuse a value.
+const LEAST_STACK_KIB: usize = 48;
 /// As [`Config::max_block_size`] states it.
 const DEFAULT_MAX_BLOCK: usize = 256 << 20;
 
@@ -37,6 +41,10 @@ impl Flags {
             (0, flags) if flags.has(SURP_LZ4 | SURP_ZSTD) => {
                 Err(SurpError::new(SurpMisuse, "choose one of SURP_LZ4 and SURP_ZSTD"))
             }
+            (0, flags) if (1..LEAST_STACK_KIB).contains(&flags.stack_kib()) => {
+                let message = format_args!("SURP_MAX_STACK takes at least {LEAST_STACK_KIB}");
+                Err(SurpError::new(SurpMisuse, message))
+            }
             (0, flags) => Ok(flags),
             (unknown, _) => {
                 Err(SurpError::new(SurpMisuse, format_args!("unknown flags {unknown:#x}")))
@@ -48,8 +56,19 @@ impl Flags {
         self.0 & flags == flags
     }
 
+    /// 0 unless the caller has set a limit.
+    fn stack_kib(self) -> usize {
+        usize::from((self.0 >> STACK_SHIFT) as u16)
+    }
+
     pub(crate) fn options(self) -> Options {
-        let options = Options::new().dedup(self.has(SURP_DEDUP)).tag_unknown(self.has(SURP_TEXT));
+        let mut options =
+            Options::new().dedup(self.has(SURP_DEDUP)).tag_unknown(self.has(SURP_TEXT));
+        if self.stack_kib() > 0 {
+            // The other half is for the frames between two checks, and for printing and freeing a
+            // value, which check nothing.
+            options = options.max_stack((self.stack_kib() << 10) / 2);
+        }
         if self.has(SURP_TRUSTED) { options.max_alloc(usize::MAX) } else { options }
     }
 

@@ -30,7 +30,7 @@ pub(crate) fn parse_and<T>(
 fn parse_json(text: &[u8], flags: Flags) -> Result<Value> {
     let not_one = || SurpError::new(SurpInvalidText, "expected exactly one JSON document");
     let mut documents = Documents::new(text, Settings::new().round(flags.has(SURP_ROUND)))?;
-    let value = surp::to_value(documents.next_record()?.ok_or_else(not_one)?)?;
+    let value = flags.options().to_value(documents.next_record()?.ok_or_else(not_one)?)?;
     documents.next_record()?.map_or(Ok(value), |_| Err(not_one()))
 }
 
@@ -49,5 +49,5 @@ pub(crate) fn print_message(message: &[u8], path: &str, flags: Flags) -> Result<
 
 /// As a self-describing message, a value from either mode takes the library's paths.
 pub(crate) fn print(value: &impl Serialize, path: &str, flags: Flags) -> Result<SurpBuffer> {
-    print_message(&surp::to_vec(value)?, path, flags).map_err(SurpError::without_offset)
+    print_message(&flags.options().to_vec(value)?, path, flags).map_err(SurpError::without_offset)
 }

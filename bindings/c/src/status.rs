@@ -47,7 +47,7 @@ pub enum SurpStatus {
     SurpUnknownVariant,
     /// A key or a field occurs twice.
     SurpDuplicateKey,
-    /// Values nest too deeply, for the limit or for this thread's stack.
+    /// Values nest too deeply, for the limit or for the stack. See `SURP_MAX_STACK`.
     SurpDepthLimit,
     /// The data would take too much memory. See `SURP_TRUSTED`.
     SurpMemoryLimit,
@@ -67,7 +67,7 @@ pub enum SurpStatus {
     SurpCorrupt,
     /// Another writer is appending to the file.
     SurpLocked,
-    /// The schema gives a name another id than the file's own does.
+    /// The schema has a field or a variant in another place than the data does.
     SurpMovedId,
     /// A file could not be read or written.
     SurpIo,

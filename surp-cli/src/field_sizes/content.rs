@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use surp::{Mode, Options, ValueRef};
+use surp::{Encode, Mode, Options, ValueRef};
 
 /// What one message holds in one field.
 #[derive(Default)]
@@ -38,17 +38,30 @@ impl Content<'_> {
             return Ok((len_of(usize::MAX)? - len_of(0)?, self.lengths.len() + self.records));
         }
         let present = || values().filter(|value| !value.is_null());
-        let column = if let Some(ints) = present().map(ValueRef::as_i64).collect::<Option<Vec<_>>>()
-        {
-            options.encode(&ints)?
+        let values_len = if self.values.is_empty() {
+            0
+        } else if let Some(ints) = present().map(as_int).collect::<Option<Vec<_>>>() {
+            column_len(&ints, options)?
+        } else if let Some(bools) = present().map(ValueRef::as_bool).collect::<Option<Vec<_>>>() {
+            column_len(&bools, options)?
         } else if let Some(texts) = present().map(ValueRef::as_str).collect::<Option<Vec<_>>>() {
-            options.encode(&texts)?
+            options.encode(&texts)?.len()
+        } else if let Some(bytes) = present().map(ValueRef::as_bytes).collect::<Option<Vec<_>>>() {
+            options.encode(&bytes)?.len()
         } else {
-            options.to_vec(&Vec::from_iter(present()))?
+            options.to_vec(&Vec::from_iter(present()))?.len()
         };
-        let values_len = if self.values.is_empty() { 0 } else { column.len() };
         let lengths_len =
             if self.lengths.is_empty() { 0 } else { options.encode(&self.lengths)?.len() };
         Ok((values_len, lengths_len))
     }
+}
+
+fn as_int(value: &ValueRef<'_>) -> Option<i128> {
+    if let ValueRef::Int(int) = value { Some(*int) } else { None }
+}
+
+/// The size of `values` as a field's column, which has a form for each block of rows.
+fn column_len<T: Encode>(values: &[T], options: Options) -> surp::Result<usize> {
+    Ok(options.encode(&Vec::from_iter(values.iter().map(|value| (value,))))?.len())
 }

@@ -132,6 +132,9 @@ impl FieldSizes {
                     self.gather(value, child, contents);
                 }
             }
+            ValueRef::List(_) | ValueRef::Map(_) if contents.mode == Mode::Schema => {
+                contents.of(field).lengths.push(0);
+            }
             leaf => contents.of(field).values.push(leaf),
         }
     }

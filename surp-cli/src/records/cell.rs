@@ -11,23 +11,30 @@ use surp_json::{Json, Key};
 use super::readable;
 use crate::limits::deep_options;
 
+/// How much of its type a value shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Style {
+    /// As `Schema::decode` gives it, but for a 16-bit float, which is a number and not its bits.
+    #[default]
+    Plain,
+    /// With ids, addresses, times and decimals as people write them.
+    Readable,
+    /// With an integer wherever one is stored, even for a variant or a character.
+    Stored,
+}
+
 #[derive(Clone, Copy)]
 pub struct Cell<'a> {
     array: &'a Array,
     row: usize,
     ty: Option<Type<'a>>,
-    is_readable: bool,
+    style: Style,
     is_json: bool,
 }
 
-/// Whether a struct is neither a newtype nor a tuple.
-pub fn has_names(fields: Fields<'_>) -> bool {
-    fields.iter().next().is_some_and(|it| !it.name().starts_with(|c: char| c.is_ascii_digit()))
-}
-
 impl<'a> Cell<'a> {
-    pub fn new(array: &'a Array, row: usize, ty: Option<Type<'a>>, is_readable: bool) -> Self {
-        Self { array, row, ty, is_readable, is_json: false }
+    pub fn new(array: &'a Array, row: usize, ty: Option<Type<'a>>, style: Style) -> Self {
+        Self { array, row, ty, style, is_json: false }
     }
 
     /// Uses the command's spellings for what JSON lacks.
@@ -89,16 +96,19 @@ impl<'a> Cell<'a> {
         })
     }
 
-    /// The fields that this row of a record has, with their names or else their ids.
-    fn entries(self, types: Option<Fields<'a>>) -> impl Iterator<Item = (ValueRef<'a>, Self)> {
+    /// The fields that this row of a record has.
+    fn stored(self) -> impl Iterator<Item = &'a Field> {
         let fields: &[Field] = match self.array {
             Array::Record { fields, .. } | Array::Packed { fields, .. } => fields,
             _ => &[],
         };
-        let is_stored = move |it: &&Field| {
-            it.stored.as_ref().is_none_or(|bits| bits.get(self.row) == Some(true))
-        };
-        fields.iter().filter(is_stored).map(move |field| {
+        let row = self.row;
+        fields.iter().filter(move |it| it.stored.iter().all(|bits| bits.get(row) == Some(true)))
+    }
+
+    /// Those fields, with their names or else their ids.
+    fn entries(self, types: Option<Fields<'a>>) -> impl Iterator<Item = (ValueRef<'a>, Self)> {
+        self.stored().map(move |field| {
             let known = types.and_then(|types| types.get(field.id));
             let key =
                 known.map_or(ValueRef::Int(field.id.into()), |it| ValueRef::String(it.name()));
@@ -114,17 +124,19 @@ impl<'a> Cell<'a> {
 impl Serialize for Cell<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (cell, kind) = (*self, self.kind());
-        if let Some(ty) = self.ty.filter(|_| self.is_readable) {
-            if let Some(text) = readable::spell(cell, ty) {
-                return serializer.serialize_str(&text);
-            }
-            if let Some(number) = readable::half_float(cell, ty) {
+        if let Some(known) = self.ty.filter(|_| self.style != Style::Stored).and_then(Type::known) {
+            if let Some(number) = readable::half_float(cell, known) {
                 return self.tree(&ValueRef::F32(number), serializer);
+            }
+            if self.style == Style::Readable
+                && let Some(text) = readable::spell(cell, known)
+            {
+                return serializer.serialize_str(&text);
             }
         }
         if let Some(leaf) = self.leaf() {
             return match (kind, self.array) {
-                (Some(Kind::Char), Array::U32(all)) => {
+                (Some(Kind::Char), Array::U32(all)) if self.style != Style::Stored => {
                     char::from_u32(all[self.row]).serialize(serializer)
                 }
                 _ => self.tree(&leaf, serializer),
@@ -175,11 +187,12 @@ impl Serialize for Cell<'_> {
                     if let Some(Kind::Enum(variants)) = kind { variants.get(id) } else { None };
                 let name =
                     variant.map_or(ValueRef::Int(id.into()), |it| ValueRef::String(it.name()));
-                if variant
-                    .map_or_else(|| payload.entries(None).count(), |it| it.fields().iter().len())
-                    == 0
-                {
-                    return name.serialize(serializer);
+                let has_fields = variant.is_some_and(|it| it.fields().iter().len() > 0)
+                    || payload.entries(None).next().is_some();
+                match (has_fields, self.style) {
+                    (false, Style::Stored) => return serializer.serialize_u32(id),
+                    (false, _) => return name.serialize(serializer),
+                    _ => {}
                 }
                 serializer.collect_map([(
                     name,
@@ -199,7 +212,8 @@ impl Serialize for Record<'_> {
             return serializer.collect_map(self.0.entries(None));
         };
         let entries = || self.0.entries(Some(fields));
-        if has_names(fields) || entries().count() < fields.iter().len() {
+        let is_whole = || self.0.stored().map(|it| it.id).eq(fields.iter().map(|it| it.id()));
+        if fields.has_names() || !is_whole() {
             return serializer.collect_map(entries());
         }
         match (entries().next(), fields.iter().len(), self.1) {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use surp::arrays::Codec;
-use surp::schema::{Kind, Type};
+use surp::schema::{Field, Kind, Type};
 use surp::{Schema, ValueRef};
 
 use crate::failure::Usage;
@@ -59,7 +59,7 @@ impl Fields {
     /// for [`keep`](Self::keep) to do.
     pub fn codec<'s>(&mut self, schema: Option<&'s Schema>) -> (Codec<'s>, bool) {
         let Some(schema) = schema else { return (Codec::new(), !self.is_choice()) };
-        let codec = Codec::new().schema(schema);
+        let codec = Codec::new().schema(schema).as_stored(true);
         self.found.resize(self.paths.len(), Reach::NOWHERE);
         let (mut columns, mut is_exact) = (Vec::new(), true);
         for (path, found) in self.paths.iter().zip(&mut self.found) {
@@ -110,9 +110,14 @@ fn column_of<'p>(path: &'p str, mut ty: Type<'_>) -> Option<&'p str> {
             _ => None,
         });
         match inside.take(MAX_WRAPPERS).last() {
-            Some(Kind::Struct(fields)) if super::cell::has_names(fields) => {
-                ty = fields.iter().find(|field| field.name() == name)?.ty();
-                len += name.len() + 1;
+            Some(Kind::Struct(fields)) if fields.has_names() => {
+                let Some(field) = fields.iter().find(|field| field.name() == name) else {
+                    // The name may have dots of its own, or be the id of a field that has none.
+                    let starts_rest = |field: Field<'_>| path[len..].starts_with(field.name());
+                    let is_other = name.parse::<u32>().is_ok() || fields.iter().any(starts_rest);
+                    return is_other.then(|| &path[..len.saturating_sub(1)]);
+                };
+                (ty, len) = (field.ty(), len + name.len() + 1);
             }
             _ => break,
         }

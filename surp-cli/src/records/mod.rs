@@ -9,13 +9,14 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use surp::arrays::{Array, Codec};
-use surp::{Limit, Mode, Options, Schema, Value, ValueRef};
+use surp::{ErrorKind, Limit, Mode, Options, Schema, Value, ValueRef};
 use surp_json::{Json, Printer};
 
-pub use self::cell::{Cell, has_names};
+pub use self::cell::{Cell, Style};
 use self::fields::Fields;
 pub use self::fields::{FieldsOption, find};
 pub use self::schemas::{SchemaOption, Schemas};
+use crate::input::Input;
 use crate::limits::Limits;
 use crate::source::Batch;
 
@@ -55,6 +56,12 @@ impl<'a> Records<'a> {
     }
 }
 
+/// A schema-mode batch, in the form that could hold it.
+enum Read {
+    Columns(Array),
+    Trees(Vec<Value>),
+}
+
 /// Takes records, and the number of the first.
 type Visit<'v> = &'v mut dyn FnMut(u64, Records<'_>) -> Result<()>;
 
@@ -62,7 +69,7 @@ pub struct Decoder {
     options: Options,
     schemas: Schemas,
     fields: Fields,
-    is_readable: bool,
+    style: Style,
 }
 
 impl Decoder {
@@ -71,13 +78,22 @@ impl Decoder {
             options: limits.options(),
             schemas: Schemas::default(),
             fields: Fields::default(),
-            is_readable: false,
+            style: Style::Plain,
         }
     }
 
     /// Spells ids, addresses, times and decimals as people do.
     pub fn readable(self, is_readable: bool) -> Self {
-        Self { is_readable, ..self }
+        self.style(if is_readable { Style::Readable } else { Style::Plain })
+    }
+
+    pub fn style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Gives a renamed field or variant one name in all records of `input`.
+    pub fn follow_renames(&mut self, input: &mut Input<'_>, limits: Limits) -> Result<()> {
+        self.schemas.follow_renames(input, limits)
     }
 
     pub fn fields(self, option: &FieldsOption) -> Self {
@@ -98,9 +114,28 @@ impl Decoder {
             return self.deserialize(batch, &mut visit);
         }
         let schema = self.schemas.of(batch)?;
-        let has_type_to_use = schema.is_some() && (self.is_readable || self.fields.is_choice());
-        match (!has_type_to_use).then(|| trees(batch, schema, self.options)) {
-            Some(Ok(trees)) => {
+        let (codec, is_chosen) = self.fields.codec(schema);
+        let as_columns = || columns(batch, codec.clone().options(self.options));
+        let as_trees = || trees(batch, schema, self.options);
+        // Only columns show their type's spellings, and fit in memory where they are constant.
+        // Only trees hold a list whose items are of several kinds.
+        let read = match schema {
+            Some(_) => match as_columns() {
+                Err(error) if error.kind() == ErrorKind::TypeMismatch => {
+                    as_trees().map(Read::Trees)
+                }
+                columns => columns.map(Read::Columns),
+            },
+            None => match as_trees() {
+                Err(error) if error.limit() == Some(Limit::Alloc) => {
+                    as_columns().map(Read::Columns)
+                }
+                trees => trees.map(Read::Trees),
+            },
+        };
+        let array = match read? {
+            Read::Columns(array) => array,
+            Read::Trees(trees) => {
                 // As a self-describing message, so that every verb needs one kind of tree.
                 let message = self.options.to_vec(&trees)?;
                 drop(trees);
@@ -108,13 +143,8 @@ impl Decoder {
                 self.fields.keep(&mut records);
                 return visit(batch.records().start, Records::Trees(&records));
             }
-            Some(Err(error)) if error.limit() != Some(Limit::Alloc) => return Err(error.into()),
-            _ => {}
-        }
-
-        let (codec, is_chosen) = self.fields.codec(schema);
-        let array = columns(batch, codec.options(self.options))?;
-        let cell = |row| Cell::new(&array, row, schema.map(Schema::root), self.is_readable);
+        };
+        let cell = |row| Cell::new(&array, row, schema.map(Schema::root), self.style);
         // Trees of this many bytes stay within what the batch itself may decode to.
         let most_for_trees = batch.message().len().saturating_mul(16).saturating_add(1 << 20);
         let mut serializer = self.options.serializer();

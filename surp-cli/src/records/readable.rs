@@ -5,67 +5,63 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddrV4, SocketAddrV6};
 use chrono::{DateTime, FixedOffset, NaiveTime, SecondsFormat, Timelike, Utc};
 use half::{bf16, f16};
 use surp::ValueRef;
-use surp::schema::{Kind, Type};
+use surp::schema::Known;
 use uuid::Uuid;
 
 use super::cell::Cell;
 
 const SECONDS_PER_DAY: i64 = 86_400;
 
-/// `None` for other types, and for a value that is not what its type's name promises.
-pub fn spell(cell: Cell<'_>, ty: Type<'_>) -> Option<String> {
-    if let Some(text) = ty.checks().find_map(|name| spell_checked(cell, name)) {
-        return Some(text);
-    }
-    let (Some("IpAddr" | "SocketAddr"), Ok(Kind::Enum(versions))) = (ty.name(), ty.kind()) else {
-        return None;
-    };
-    let (id, payload) = cell.variant()?;
-    let fields = Some(versions.get(id)?.fields()).filter(|it| it.iter().len() == 1)?;
-    spell_checked(payload.field(0)?, fields.get(0)?.ty().checks().next()?)
-}
-
 /// The number that the stored bits of a 16-bit float stand for.
-pub fn half_float(cell: Cell<'_>, ty: Type<'_>) -> Option<f32> {
-    match ty.checks().last()? {
-        "f16" => Some(f16::from_bits(int(cell)?).into()),
-        "bf16" => Some(bf16::from_bits(int(cell)?).into()),
+pub fn half_float(cell: Cell<'_>, known: Known) -> Option<f32> {
+    match known {
+        Known::F16 => Some(f16::from_bits(int(cell)?).into()),
+        Known::Bf16 => Some(bf16::from_bits(int(cell)?).into()),
         _ => None,
     }
 }
 
-fn spell_checked(cell: Cell<'_>, name: &str) -> Option<String> {
-    Some(match name {
-        "Uuid" => Uuid::from_bytes(bytes(cell)?).to_string(),
-        "Ipv4Addr" => Ipv4Addr::from(bytes::<4>(cell)?).to_string(),
-        "Ipv6Addr" => Ipv6Addr::from(bytes::<16>(cell)?).to_string(),
-        "SocketAddrV4" => {
+/// `None` for a value that its text cannot hold.
+pub fn spell(cell: Cell<'_>, known: Known) -> Option<String> {
+    let either = |versions: [Known; 2]| {
+        let (id, payload) = cell.variant()?;
+        spell(payload.field(0)?, *versions.get(id as usize)?)
+    };
+    Some(match known {
+        Known::IpAddr => either([Known::Ipv4Addr, Known::Ipv6Addr])?,
+        Known::SocketAddr => either([Known::SocketAddrV4, Known::SocketAddrV6])?,
+        Known::Uuid => Uuid::from_bytes(bytes(cell)?).to_string(),
+        Known::Ipv4Addr => Ipv4Addr::from(bytes::<4>(cell)?).to_string(),
+        Known::Ipv6Addr => Ipv6Addr::from(bytes::<16>(cell)?).to_string(),
+        Known::SocketAddrV4 => {
             SocketAddrV4::new(bytes::<4>(cell.field(0)?)?.into(), part(cell, 1)?).to_string()
         }
-        "SocketAddrV6" => {
+        Known::SocketAddrV6 => {
             let ip = bytes::<16>(cell.field(0)?)?.into();
             // The text has no place for flow info.
             let flow = part(cell, 2).filter(|&flow| flow == 0)?;
             SocketAddrV6::new(ip, part(cell, 1)?, flow, part(cell, 3)?).to_string()
         }
-        "Timestamp" => instant(cell)?.to_rfc3339_opts(SecondsFormat::AutoSi, true),
-        "OffsetTimestamp" => {
+        Known::Timestamp => instant(cell)?.to_rfc3339_opts(SecondsFormat::AutoSi, true),
+        Known::OffsetTimestamp => {
             format!("{:?}", instant(cell)?.with_timezone(&FixedOffset::east_opt(part(cell, 2)?)?))
         }
-        "NaiveDateTime" => format!("{:?}", instant(cell)?.naive_utc()),
-        "NaiveDate" => DateTime::from_timestamp(i64::from(int::<i32>(cell)?) * SECONDS_PER_DAY, 0)?
-            .date_naive()
-            .to_string(),
-        "NaiveTime" => NaiveTime::from_num_seconds_from_midnight_opt(part(cell, 0)?, 0)?
+        Known::NaiveDateTime => format!("{:?}", instant(cell)?.naive_utc()),
+        Known::NaiveDate => {
+            DateTime::from_timestamp(i64::from(int::<i32>(cell)?) * SECONDS_PER_DAY, 0)?
+                .date_naive()
+                .to_string()
+        }
+        Known::NaiveTime => NaiveTime::from_num_seconds_from_midnight_opt(part(cell, 0)?, 0)?
             .with_nanosecond(part(cell, 1)?)?
             .to_string(),
-        "Duration" | "TimeDelta" => {
+        Known::Duration | Known::TimeDelta => {
             let nanos = part(cell, 1).filter(|&nanos: &u32| nanos < 1_000_000_000)?;
             let total =
                 part::<i128>(cell, 0)?.checked_mul(1_000_000_000)?.checked_add(nanos.into())?;
             format!("{}s", decimal(total, 9).trim_end_matches('0').trim_end_matches('.'))
         }
-        "Decimal" => decimal(part(cell, 0)?, part(cell, 1)?),
+        Known::Decimal => decimal(part(cell, 0)?, part(cell, 1)?),
         _ => return None,
     })
 }

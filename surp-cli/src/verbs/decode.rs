@@ -33,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let limits = limits.tag_unknown();
+        let limits = self.schema.limits(limits).tag_unknown();
         let (options, mut schemas) = (limits.options(), self.schema.schemas(limits)?);
         let output = Output::text(&self.output, &self.input)?;
         let print = |record: &Value| -> Result<()> {

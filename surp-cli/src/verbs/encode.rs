@@ -1,5 +1,6 @@
 //! `surp encode`
 
+use std::cell::OnceCell;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
@@ -7,12 +8,13 @@ use anyhow::{Result, ensure};
 use surp::{ErrorKind, Mode};
 
 use crate::limits::{DEFAULT_DEPTH, Limits};
+use crate::spelled::Notation;
 use crate::target::{Target, note_sizes};
 use crate::{input, source};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Documents in the text notation, one after another, in UTF-8, UTF-16 or UTF-32
+    /// Documents in the text notation, one after another, in UTF-8, or in UTF-16 with a byte order mark
     #[arg(value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
@@ -38,10 +40,12 @@ impl Args {
             ensure!(!is_surp, "this is Surp already; `surp decode` makes text of it");
             let text = surp_json::read_text(reader)?;
 
+            let long_floats = OnceCell::new();
+            let notation = Notation::Text { text: &text, long_floats: &long_floats };
             let mut documents = text_options.text_documents(&text);
             let mut sink = self.target.start(&output, schema.as_ref(), limits, options)?;
             while let Some(record) = documents.next().transpose()? {
-                sink.write_tree(record).map_err(|error| match error.kind() {
+                sink.write_tree(record, notation).map_err(|error| match error.kind() {
                     ErrorKind::Io => error,
                     _ => documents.locate(error),
                 })?;

@@ -13,7 +13,7 @@ use crate::target::{Sink, Target, note_sizes};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// JSON documents, one after another, in UTF-8, UTF-16 or UTF-32
+    /// JSON documents, one after another, in UTF-8, or in UTF-16 with a byte order mark
     #[arg(value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
@@ -29,9 +29,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let max_size = if self.target.bare { usize::MAX } else { limits.block_size() };
-        let settings =
-            Settings::new().split_array(self.split_array).round(self.round).max_size(max_size);
         let schema = self.target.schema(limits)?;
+        let settings = Settings::new().split_array(self.split_array).round(self.round);
+        let settings = settings.max_size(max_size).keep_digits(schema.is_some());
         let output = self.target.output(&self.input)?;
 
         let sink = RefCell::new(None::<Sink<'_>>);
@@ -46,7 +46,7 @@ impl Args {
             sink.replace(Some(started));
             while let Some(record) = documents.next_record()? {
                 if let Some(sink) = &mut *sink.borrow_mut()
-                    && let Err(error) = sink.write(record)
+                    && let Err(error) = sink.write_json(record)
                 {
                     let is_misfit =
                         error.kind() == ErrorKind::TypeMismatch && error.path().is_empty();

@@ -37,6 +37,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         self.check_path()?;
+        let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.readable(self.readable);
         let (output, mut printer) = (Output::stdout(), Printer::new(self.pretty));
         let mut serializer = limits.options().serializer();
@@ -46,6 +47,7 @@ impl Args {
             if output.is_terminal {
                 input.hide_progress();
             }
+            decoder.follow_renames(input, limits)?;
             let summary = source::for_each_batch_so_far(input, limits, |batch| {
                 if self.record.is_some_and(|wanted| !batch.records().contains(&wanted)) {
                     return Ok(());

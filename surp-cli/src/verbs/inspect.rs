@@ -10,7 +10,7 @@ use surp::Mode;
 use crate::field_sizes::FieldSizes;
 use crate::limits::Limits;
 use crate::output::print;
-use crate::records::{Records, SchemaOption};
+use crate::records::{Records, SchemaOption, Style};
 use crate::source::{Batch, Summary};
 use crate::terminal::counted;
 use crate::{input, source};
@@ -37,7 +37,8 @@ struct Report {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
-        let mut decoder = self.schema.decoder(limits)?;
+        let limits = self.schema.limits(limits);
+        let mut decoder = self.schema.decoder(limits)?.style(Style::Stored);
         print(input::with(&self.file, |input| {
             let (mut content_size, mut has_schema_mode) = (0, false);
             let (mut blocks_by_compression, mut fields) = (BTreeMap::new(), FieldSizes::new());

@@ -40,6 +40,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
+        let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(!self.raw);
         let output = Output::stdout();
         input::with_flush(&self.file, &|| output.flush(), |input| {

@@ -29,6 +29,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
+        let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(!self.raw);
         let output = Output::text(&self.output, &self.input)?;
         let mut table = Table::new(&self.fields.fields, &output)?;
@@ -36,6 +37,7 @@ impl Args {
             if output.is_terminal {
                 input.hide_progress();
             }
+            decoder.follow_renames(input, limits)?;
             source::for_each_batch_so_far(input, limits, |batch| {
                 decoder.decode(&batch, |number, records| {
                     records.iter().try_for_each(|record| match record {

@@ -32,6 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
+        let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(self.readable);
         let output = Output::text(&self.output, &self.input)?;
         let mut printer = Printer::new(self.pretty);

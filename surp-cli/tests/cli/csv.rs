@@ -27,3 +27,12 @@ fn a_formula_stays_text_and_a_number_stays_a_number() {
     assert_eq!(to_csv("", json), table);
     assert_eq!(to_csv(" --fields =h", json), table);
 }
+
+#[test]
+fn no_wide_sign_control_character_or_semicolon_starts_a_formula() {
+    let json =
+        r#"{"a;b":"＝1"} {"a;b":"\u3000＠x"} {"a;b":"\u0000=1"} {"a;b":"\u0001+1"} {"a;b":"x;=1"}"#;
+    let table = "\"a;b\"\n'＝1\n'\u{3000}＠x\n'\0=1\n'\u{1}+1\n\"x;=1\"\n";
+    assert_eq!(to_csv("", json), table);
+    assert_eq!(to_csv(" --fields a;b", json), table);
+}

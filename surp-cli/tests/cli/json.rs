@@ -31,13 +31,28 @@ fn json_as_people_save_it_gives_the_same_file() {
         LINES.trim_end().into(),
         surp("to-json - --pretty", &clean).bytes(),
     ];
-    for text in [LINES, &with_bom] {
-        variants.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        variants.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        variants.push(text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect());
-    }
+    variants.push(with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    variants.push(with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect());
     for variant in variants {
         assert_eq!(from_json(&variant).bytes(), clean, "{}", variant.escape_ascii());
+    }
+}
+
+#[test]
+fn any_other_encoding_is_named_as_the_cause() {
+    for text in [LINES, "7", "\"a\"", " true", "null", "-1"] {
+        let with_bom = format!("\u{feff}{text}");
+        let wide: [Vec<u8>; 5] = [
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+            with_bom.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+            with_bom.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+        ];
+        for bytes in wide {
+            from_json(&bytes).fails(1, "save it as UTF-8");
+            surp("encode - -o -", &bytes).fails(1, "save it as UTF-8");
+        }
     }
 }
 
@@ -45,7 +60,8 @@ fn json_as_people_save_it_gives_the_same_file() {
 fn a_token_may_span_many_reads() {
     let text = "a😀".repeat(60_000);
     let escaped = format!("\"{}\"", "a\\ud83d\\ude00".repeat(60_000));
-    let wide: Vec<u8> = format!("\"{text}\"").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> =
+        format!("\u{feff}\"{text}\"").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for json in [escaped.as_bytes(), &wide] {
         assert!(to_json(from_json(json).bytes()) == format!("\"{text}\"\n"));
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use surp::file::{Config, SchemaWriter};
+use surp::file::{Config, SchemaWriter, ValueWriter};
 use surp::{Encode, Schema};
 
 use crate::support::*;
@@ -111,7 +111,8 @@ fn a_given_schema_whose_ids_have_moved_is_refused() {
     let write = |name, content: &str| fs::write(directory.path().join(name), content).unwrap();
     write("old", "root Pay; struct Pay { from: u8, to: u8 }");
     write("swapped", "root Pay; struct Pay { to: u8, from: u8 }");
-    write("renamed", "root Pay; struct Pay { payer: u8, to: u8 }");
+    write("renamed", "root Pay; struct Pay { payer @0: u8, to @1: u8 }");
+    write("without-ids", "root Pay; struct Pay { payer: u8, to: u8 }");
     write("in", "{from: 1; to: 2}");
     let run = |arguments: &str| surp_in(&directory, arguments);
     run("encode in -o pay --schema old").bytes();
@@ -121,6 +122,73 @@ fn a_given_schema_whose_ids_have_moved_is_refused() {
     }
     assert_eq!(run("get pay to --schema swapped --no-check-ids").text(), "1\n");
     assert_eq!(run("get pay payer --schema renamed").text(), "1\n");
+    run("to-csv pay --schema without-ids").fails(1, "another field in the place of `payer`");
+
+    run("encode in -o bare --schema old --bare").bytes();
+    run("to-json bare --schema swapped").fails(1, "hint: a schema text gives an id");
+}
+
+#[test]
+fn what_the_schema_lacks_is_shown_by_its_id() {
+    let directory = tempfile::tempdir().unwrap();
+    let write = |name, content: &str| fs::write(directory.path().join(name), content).unwrap();
+    write(
+        "old",
+        "root T; struct T { a: u8, pet: Pet, in: In } enum Pet { Cat } struct In { b: u8 }",
+    );
+    write("in", r#"{a: 1; pet: 7; in: {b: 2; 1: true}; 5: "kept"}"#);
+    let run = |arguments: &str| surp_in(&directory, arguments).text();
+    surp_in(&directory, "encode in -o log --schema old").bytes();
+
+    let json = "{\"a\":1,\"pet\":7,\"in\":{\"b\":2,\"1\":true},\"5\":\"kept\"}\n";
+    assert_eq!([run("tail log"), run("to-json log"), run("to-json log --readable")], [json; 3]);
+    assert!(run("to-csv log").starts_with("a,pet,in,5\n1,7,"));
+    assert_eq!(run("to-csv log --fields 5,in.1"), "5,in.1\nkept,true\n");
+    assert_eq!(run("tail log --fields in"), "{\"in\":{\"b\":2,\"1\":true}}\n");
+}
+
+#[test]
+fn a_renamed_field_is_one_column() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("log");
+    for (name, tip) in [("tip", 1), ("gratuity", 2)] {
+        let schema = format!("root Ride; struct Ride {{ {name} @0: u8 }}").parse().unwrap();
+        let mut log = ValueWriter::append(&path, &schema, Config::new()).unwrap();
+        log.write(&surp::text::parse(&format!("{{{name}: {tip}}}")).unwrap()).unwrap();
+        log.finish().unwrap();
+    }
+    for arguments in ["to-csv log", "to-csv log --fields gratuity"] {
+        assert_eq!(surp_in(&directory, arguments).text(), "gratuity\n1\n2\n");
+    }
+    assert_eq!(surp_in(&directory, "get log gratuity").text(), "1\n2\n");
+    assert_eq!(surp("to-csv -", fs::read(&path).unwrap()).text(), "tip\n1\n2\n");
+}
+
+#[test]
+fn inspect_gives_constant_fields_next_to_nothing() {
+    #[derive(Encode)]
+    enum Method {
+        Get,
+    }
+    #[derive(Encode)]
+    struct Request {
+        method: Method,
+        is_ok: bool,
+        sign: char,
+        tags: Vec<u16>,
+        limit: u64,
+        path: String,
+    }
+    let request = |number| {
+        let (method, path) = (Method::Get, format!("/item/{number}"));
+        Request { method, is_ok: true, sign: 'é', tags: Vec::new(), limit: u64::MAX, path }
+    };
+    let mut writer = SchemaWriter::new(Vec::new(), Config::new()).unwrap();
+    writer.write_slice(&Vec::from_iter((0..2000).map(request))).unwrap();
+
+    let report = surp("inspect -", writer.finish().unwrap()).text();
+    let line = report.lines().find(|line| line.ends_with("  path")).unwrap();
+    assert!(line.split('%').next().unwrap().trim().parse::<f64>().unwrap() > 90.0, "{report}");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn each_spelling_is_stored_and_printed_again() {
         ("NaiveDateTime", r#""1970-01-01T00:01:00""#, "[60,0]"),
         ("NaiveTime", r#""01:01:01""#, "[3661,0]"),
         ("TimeDelta", r#""-0.25s""#, "[-1,750000000]"),
-        ("(f16, bf16, f16)", r#"[1.5,2.0,"-Infinity"]"#, "[15872,16384,64512]"),
+        ("(f16, bf16, f16)", r#"[1.5,2.0,"-Infinity"]"#, r#"[1.5,2.0,"-Infinity"]"#),
         (
             "Map<NaiveDateTime, Vec<Event>>",
             r#"{"1970-01-01T00:00:01":[{"Due":"1969-12-31"},{"Paid":{"sum":"1.5"}}]}"#,
@@ -48,7 +48,40 @@ fn each_spelling_is_stored_and_printed_again() {
         assert_eq!(surp("tail -", &file).text().trim(), json);
         assert_eq!(import(ty, stored).bytes(), file);
     }
-    assert_eq!(to_json(import("Decimal", "19.99 7").bytes()), "[1999,2]\n[7,0]\n");
+}
+
+#[test]
+fn a_decimal_has_the_digits_that_were_written_or_is_refused() {
+    let json = "19.90 7 99999999999999.99 0.10000000000000001 1.5e3 1E-7";
+    let stored = "[1990,2]\n[7,0]\n[9999999999999999,2]\n[10000000000000001,17]\n[1500,0]\n[1,7]\n";
+    assert_eq!(to_json(import("Decimal", json).bytes()), stored);
+    let among_floats =
+        import("(Map<u8, f64>, Serde, Decimal, f32)", r#"[{"1":0.5},[1.5],2.50,3.5]"#);
+    assert_eq!(to_json(among_floats.bytes()), "[{\"1\":0.5},[1.5],[250,2],3.5]\n");
+    for json in ["1e-29", "1e29", "79228162514264337593543950336", r#""0.5e""#] {
+        import("Decimal", json).fails(1, "expected a Decimal");
+    }
+
+    let encode = |text| write("encode", &format!("root Vec<Decimal>; {CHECKED}"), text);
+    assert_eq!(to_json(encode("[19.99, -0.1]").bytes()), "[[1999,2],[-1,1]]\n");
+    encode("[1.5, -99999999999999.99]").fails(1, "[1]: a float cannot hold");
+}
+
+#[test]
+fn an_integer_in_json_is_a_number_for_a_16_bit_float() {
+    assert_eq!(to_json(import("(f16, bf16)", "[2, -256]").bytes()), "[2.0,-256.0]\n");
+    import("f16", "15873").fails(1, "write 15873.0 to round it");
+
+    let file = import("f16", "1.5").bytes();
+    let text = surp("decode - --indent 0", &file).text();
+    assert_eq!(write("encode", &format!("root f16; {CHECKED}"), &text).bytes(), file);
+}
+
+#[test]
+fn a_refusal_names_its_field() {
+    let (ty, json) = ("Map<String, Vec<Event>>", r#"{"a": [{"Paid": {}}, {"Due": "31.12."}]}"#);
+    import(ty, json).fails(1, "a[1].Due: expected a NaiveDate");
+    write("encode", &format!("root {ty}; {CHECKED}"), json).fails(1, "(line 1, column 30)");
 }
 
 #[test]

@@ -127,6 +127,7 @@ fn a_change_of_schema_is_marked() {
     }
     #[derive(Encode)]
     struct After {
+        #[surp(id = 0)]
         gold: u32,
     }
     let directory = tempfile::tempdir().unwrap();

@@ -105,9 +105,10 @@ pub enum ErrorKind {
     Io,
     /// A `Serialize` or `Deserialize` implementation gave its own error or broke serde's rules.
     Custom,
-    /// A type has a field or a variant under another id than the file's own schema gives that name.
+    /// A field or a variant is not where the data has it: the data's name check differs, or the
+    /// file's own schema gives its name another id.
     MovedId,
-    /// A position is from another file, or a file was cut while it was followed.
+    /// A position is from another file, or a file was cut or replaced while it was in use.
     WrongFile,
     /// Text breaks the grammar of the [notation](crate::text).
     InvalidText,
@@ -314,11 +315,12 @@ impl Error {
         segments.iter().rfold(self, Self::within)
     }
 
-    /// Adds one step to the front of the path. Errors do this on their way out, so success
-    /// pays nothing for paths.
+    /// Adds one step to the front of the path, for code that walks a value itself. Errors do this
+    /// on their way out, so success pays nothing for paths.
     #[cold]
     #[inline(never)]
-    pub(crate) fn within(mut self, segment: &Segment<'_>) -> Self {
+    #[must_use]
+    pub fn within(mut self, segment: &Segment<'_>) -> Self {
         let (segment, inner) = (segment::keep(segment), &self.0.path);
         let dot = if inner.is_empty() || inner.starts_with('[') { "" } else { "." };
         self.0.path = alloc::format!("{segment}{dot}{inner}");

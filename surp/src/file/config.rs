@@ -93,11 +93,12 @@ impl Config {
         self
     }
 
-    /// Whether to refuse a type in which a named field or variant has another id than in the
-    /// file's own schema, when decoding or appending. It also keeps `append` from taking a type
-    /// after which neither that type nor the old one reads the whole file. On by default.
+    /// Whether to refuse a type that would misread the file: one in which a name has another
+    /// position or id, or a built-in type stands for another, as `RangeInclusive` for `Range`. It also
+    /// keeps `append` from taking a type after which neither that type nor the old one reads the
+    /// whole file. On by default.
     ///
-    /// Turn it off if you swapped names on purpose, and the ids are right.
+    /// Turn it off if you made such a change on purpose. Records are then read by ids alone.
     ///
     /// ```
     /// use surp::file::{Config, Reader, SchemaWriter};

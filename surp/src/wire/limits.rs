@@ -200,11 +200,16 @@ impl Budget {
     /// fails only if the process lacks it.
     #[inline]
     pub(crate) fn foresee(&mut self, bytes: usize) -> Result<()> {
-        if self.instalments > 0 {
-            match self.left.checked_sub(bytes) {
-                Some(left) => (self.left, self.held_back) = (left, self.held_back + bytes),
-                None => *self = self.next_instalment(0, bytes)?,
-            }
+        // Such memory is a small multiple of what was spent, so the first instalment bounds it.
+        if self.instalments > 0 { self.hold_back(bytes) } else { Ok(()) }
+    }
+
+    /// Brings the next test of the memory nearer by `bytes`, without spending them.
+    #[inline]
+    fn hold_back(&mut self, bytes: usize) -> Result<()> {
+        match self.left.checked_sub(bytes) {
+            Some(left) => (self.left, self.held_back) = (left, self.held_back + bytes),
+            None => *self = self.next_instalment(0, bytes)?,
         }
         Ok(())
     }
@@ -231,8 +236,8 @@ impl Budget {
     /// messages for the items alone. Building the collection also takes `copies` bytes for a time.
     #[inline]
     pub(crate) fn spend_overhead(&mut self, bytes: usize, copies: usize) -> Result<()> {
-        self.spend(if self.counts_overhead { bytes } else { 0 })?;
-        self.foresee(bytes.saturating_add(copies))
+        if self.counts_overhead { self.spend(bytes) } else { self.hold_back(bytes) }?;
+        self.foresee(copies)
     }
 
     #[inline]

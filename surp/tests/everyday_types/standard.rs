@@ -35,8 +35,11 @@ fn linked_lists_and_heaps_are_lists() {
 fn a_bound_is_an_enum() {
     #[derive(surp::Encode)]
     enum Twin {
+        #[surp(id = 0)]
         Unbounded,
+        #[surp(id = 1)]
         Included(u8),
+        #[surp(id = 2)]
         Excluded(u8),
     }
     stored_as(

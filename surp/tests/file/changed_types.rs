@@ -53,7 +53,7 @@ fn every_schema_counts_however_far_back_and_behind_damage() {
     file[first] ^= 1;
     fs::write(&path, file).unwrap();
 
-    let error = append(&path, "at @0: u16, user @2: Option<u8>", "", 0).unwrap_err();
+    let error = append(&path, "user @0: Option<u16>, at @1: u16", "", 0).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::MovedId);
     let error = append(&path, "user @1: Option<String>", "", 0).unwrap_err();
     assert!(error.message().starts_with("Login.user"), "{error}");

@@ -25,8 +25,11 @@ struct Swapped {
 
 #[derive(Debug, Default, Encode, Decode)]
 struct Renamed {
+    #[surp(id = 0)]
     from: u64,
+    #[surp(id = 1)]
     to: u64,
+    #[surp(id = 2)]
     note: Option<String>,
 }
 
@@ -128,6 +131,32 @@ fn variants_packed_fields_and_types_that_only_decode_are_checked() {
         }
     }
     assert_names(error_as::<Converted>(&file_with(Transfer::default()), Config::new()), "payee");
+}
+
+#[test]
+fn a_built_in_type_does_not_pass_for_another() {
+    use std::net::Ipv4Addr;
+    use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo};
+    use std::time::{Duration, SystemTime};
+
+    #[track_caller]
+    fn refused_as<T: DecodeOwned>(record: impl Encode) {
+        let file = file_with(record);
+        let error = error_as::<T>(&file, Config::new()).expect("the type is refused");
+        assert_eq!(error.kind(), ErrorKind::TypeMismatch, "{error}");
+        assert!(error_as::<T>(&file, Config::new().check_ids(false)).is_none());
+    }
+    refused_as::<RangeInclusive<u32>>(1u32..5);
+    refused_as::<Vec<Option<Range<u8>>>>([1u8..=5]);
+    refused_as::<(RangeTo<u8>,)>((1u8..,));
+    refused_as::<RangeFrom<u8>>(1u8..5);
+    refused_as::<SystemTime>(Duration::from_secs(5));
+    refused_as::<char>(65u32);
+    refused_as::<Vec<u32>>(['a']);
+
+    assert!(error_as::<Range<u64>>(&file_with(1u8..5), Config::new()).is_none());
+    assert!(error_as::<Range<u8>>(&file_with((1u8, 5u8)), Config::new()).is_none());
+    assert!(error_as::<[u8; 4]>(&file_with(Ipv4Addr::LOCALHOST), Config::new()).is_none());
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_long_message_is_refused_by_its_first_bytes() {
 #[test]
 fn a_message_decodes_to_256_mib_at_most_unless_the_options_say_otherwise() {
     let options = surp::Options::new().dedup(true);
-    let message = options.to_vec(&vec!["x".repeat(1 << 20); 257]).unwrap();
+    let message = options.to_vec(&vec![&*"x".repeat(2048); 129 << 10]).unwrap();
     let receive = |codec: SerdeCodec<Vec<String>>| {
         { codec }.decode(&mut BytesMut::from(&message[..])).map(drop).map_err(|it| it.kind())
     };

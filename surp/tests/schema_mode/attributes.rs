@@ -50,13 +50,13 @@ fn a_skipped_field_takes_no_number_and_reads_as_its_default() {
     }
     derived! {
         struct Cached(#[surp(skip)] PathBuf, u8, #[surp(skip, default = seven)] u8, bool);
-        enum AllSkipped { Only(#[surp(skip)] u8) }
+        enum AllSkipped { Off(#[surp(skip)] u8) }
     }
     let written = Cached("cache".into(), 1, 2, true);
     assert_eq!(bytes(&written), bytes(&(1u8, true)));
     assert_eq!(read_as::<Cached>(&written).unwrap(), Cached(PathBuf::new(), 1, 7, true));
-    assert_eq!(bytes(&AllSkipped::Only(5)), bytes(&Mode::Off));
-    everywhere(&[AllSkipped::Only(0)]);
+    assert_eq!(bytes(&AllSkipped::Off(5)), bytes(&Mode::Off));
+    everywhere(&[AllSkipped::Off(0)]);
 }
 
 #[test]
@@ -128,7 +128,7 @@ mod as_text {
 
 #[test]
 fn with_stores_a_field_through_a_module() {
-    derived! { enum Code { Text(#[surp(with = as_text, default)] u32) } }
+    derived! { enum Code { #[surp(id = 0)] Text(#[surp(with = as_text, default)] u32) } }
     assert_eq!(shown(&Code::Text(42)), r#"{0: {0: "42"}}"#);
     everywhere(&[Code::Text(1), Code::Text(4000)]);
     assert_eq!(read_as::<Code>(&Mode::Off).unwrap(), Code::Text(0));

@@ -55,7 +55,7 @@ derived! {
         kind: OldKind,
     }
 
-    enum OldKind { #[surp(other)] Other, Sized(u8) }
+    enum OldKind { #[surp(other)] Off, Level(u8) }
 
     #[surp(reserved(1))]
     struct New {
@@ -69,7 +69,7 @@ derived! {
 fn upgrade(old: &Old) -> New {
     New {
         added: vec![],
-        kind: if let OldKind::Sized(size) = old.kind { Mode::Level(size) } else { Mode::Off },
+        kind: if let OldKind::Level(size) = old.kind { Mode::Level(size) } else { Mode::Off },
         items: old.items.iter().map(|&item| Some(item.into())).collect(),
         number: old.number.into(),
     }
@@ -80,7 +80,7 @@ fn downgrade(new: &New) -> Option<Old> {
         number: new.number.try_into().ok()?,
         removed: None,
         items: new.items.iter().map(|&item| item?.try_into().ok()).collect::<Option<_>>()?,
-        kind: if let Mode::Level(size) = new.kind { OldKind::Sized(size) } else { OldKind::Other },
+        kind: if let Mode::Level(size) = new.kind { OldKind::Level(size) } else { OldKind::Off },
     })
 }
 
@@ -90,7 +90,7 @@ fn old() -> impl Strategy<Value = Old> {
             number,
             removed,
             items,
-            kind: size.map_or(OldKind::Other, OldKind::Sized),
+            kind: size.map_or(OldKind::Off, OldKind::Level),
         },
     )
 }

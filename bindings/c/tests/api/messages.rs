@@ -81,6 +81,17 @@ fn schema_mode_goes_by_name_both_ways() {
 }
 
 #[test]
+fn a_schema_whose_fields_have_moved_is_refused_unless_it_has_ids() {
+    let (pay, swapped) =
+        ("root P; struct P { from: u8, to: u8 }", "root P; struct P { to: u8, from: u8 }");
+    let message = encode(Some(&schema(pay).unwrap()), r#"{"from":1,"to":2}"#, 0).unwrap();
+    assert_eq!(decode(Some(&schema(swapped).unwrap()), &message, 0).unwrap_err().kind, SurpMovedId);
+
+    let renamed = schema("root P; struct P { payer @0: u8, payee @1: u8 }").unwrap();
+    assert_eq!(decode(Some(&renamed), &message, 0).unwrap(), r#"{"payer":1,"payee":2}"#);
+}
+
+#[test]
 fn an_error_has_a_kind_a_message_a_path_and_an_offset() {
     let schema = player_schema();
     let too_large = encode(Some(&schema), ADA.replace(":2", ":70000"), 0).unwrap_err();
@@ -116,6 +127,7 @@ fn bad_json_and_bad_flags_are_refused() {
         (&"[".repeat(100_000), 0, SurpDepthLimit),
         (&"[".repeat(100_000), SURP_TEXT, SurpDepthLimit),
         ("1", 1 << 31, SurpMisuse),
+        ("1", 47 << 8, SurpMisuse),
         ("1", SURP_LZ4 | SURP_ZSTD, SurpMisuse),
     ] {
         assert_eq!(encode(None, json, flags).unwrap_err().kind, kind, "{json:.20}");

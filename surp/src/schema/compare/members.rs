@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 
 use super::report::Verdict::{self, Breaking, Lossy, Safe};
-use super::walk::{BREAKING, Role, SAFE, STEP, Walk};
+use super::walk::{BREAKING, Misreading, Role, SAFE, STEP, Walk};
 use crate::schema::model::{Member, Members};
 use crate::schema::types::{Field, Fields, Missing, Variants};
 
@@ -159,7 +159,8 @@ impl<'a> Walk<'a> {
                         if has_ids { "" } else { "; a type without ids can only grow at its end" };
                     let moved = format!("moved from id {} to id {id}", old_ids[&**name]);
                     self.report(&path, format_args!("{moved}{hint}"), BREAKING);
-                    self.first_move.get_or_insert_with(|| format!("`{path}` has {moved}"));
+                    self.first_misreading
+                        .get_or_insert_with(|| Misreading::Moved(format!("`{path}` has {moved}")));
                 }
                 None if old.reserves(*id) => {
                     self.report(&path, format_args!("uses id {id}, which was reserved"), BREAKING);

@@ -9,7 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use self::report::{Change, Comparison, Verdict};
-use self::walk::Walk;
+use self::walk::{Misreading, Walk};
 use super::model::Schema;
 
 impl Schema {
@@ -33,8 +33,9 @@ impl Schema {
         }
     }
 
-    /// Describes a named field or variant that has another id in `used`, which would therefore take
-    /// one of this schema's members for another. Either schema may be the newer.
+    /// Describes a change that would make `used` misread this schema's data: a named field or
+    /// variant that has another id, or a built-in type in the place of another with the same stored
+    /// form, such as `RangeInclusive` for `Range`. Either schema may be the newer.
     ///
     /// A file checks this for a Rust type. Check it yourself before you read a file's blocks with
     /// a schema other than their own.
@@ -48,19 +49,33 @@ impl Schema {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn moved_id(&self, used: &Self) -> Option<String> {
-        let mut walk = Walk::new(self, used);
-        walk.is_either_order = true;
-        walk.run().first_move
+        self.misreading_by(used).map(|(Misreading::Moved(it) | Misreading::OtherMeaning(it))| it)
     }
 
     #[cfg(feature = "std")]
     pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
-        let Some(moved) = self.moved_id(used) else { return Ok(()) };
+        use crate::{Error, ErrorKind};
+
+        let (kind, change, remedy) = match self.misreading_by(used) {
+            None => return Ok(()),
+            Some(Misreading::Moved(change)) => {
+                (ErrorKind::MovedId, change, "give it its old id with `#[surp(id = ...)]`")
+            }
+            Some(Misreading::OtherMeaning(change)) => {
+                (ErrorKind::TypeMismatch, change, "read the old type and convert it")
+            }
+        };
         let message = format_args!(
-            "{moved} since the file was written; give it its old id with `#[surp(id = ...)]`, \
-             or go by ids alone with `Config::check_ids(false)`"
+            "{change} since the file was written; {remedy}, or go by ids alone with \
+             `Config::check_ids(false)`"
         );
-        Err(crate::Error::new(crate::ErrorKind::MovedId, message))
+        Err(Error::new(kind, message))
+    }
+
+    fn misreading_by(&self, used: &Self) -> Option<Misreading> {
+        let mut walk = Walk::new(self, used);
+        walk.is_either_order = true;
+        walk.run().first_misreading
     }
 }
 

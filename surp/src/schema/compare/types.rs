@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::report::Verdict::{self, Breaking, Lossy, Safe};
-use super::walk::{BREAKING, Pair, Role, SAFE, STEP, Verdicts, Walk};
+use super::walk::{BREAKING, Misreading, Pair, Role, SAFE, STEP, Verdicts, Walk};
 use crate::schema::model::{self, Leaf, ListKind};
 use crate::schema::types::{Kind, Layer, MAX_WRAPPERS, Type};
 
@@ -45,6 +45,11 @@ impl<'a> Walk<'a> {
         self.compare_options(&path, old.options, new.options);
         self.compare_checks(&path, &old.checks, &new.checks);
         self.compare_cores(&path, role, &old, &new);
+        if let Some((old, new)) = other_meanings(&old, &new) {
+            self.first_misreading.get_or_insert_with(|| {
+                Misreading::OtherMeaning(format!("`{path}` has changed from {old} to {new}"))
+            });
+        }
     }
 
     fn compare_options(&mut self, path: &str, old: usize, new: usize) {
@@ -178,6 +183,36 @@ impl<'a> Walk<'a> {
     ) {
         let (old, new) = (old.core.brief(), new.core.brief());
         self.report(path, format_args!("changed from {old} to {new}"), verdicts);
+    }
+}
+
+/// The names of two built-in types, if the stored numbers of one would pass for those of the other.
+/// A change to or from a user's own type or the bare stored form is taken to be meant.
+fn other_meanings<'a>(old: &Peeled<'a>, new: &Peeled<'a>) -> Option<(&'a str, &'a str)> {
+    /// The types in one group stand for the same thing, and differ only in what they can hold.
+    const GROUPS: &[&[&str]] = &[
+        &["Timestamp", "OffsetTimestamp"],
+        &["Duration", "TimeDelta"],
+        &["NaiveDateTime"],
+        &["NaiveDate"],
+        &["NaiveTime"],
+        &["Decimal"],
+        &["f16"],
+        &["bf16"],
+        &["Uuid"],
+        &["Ipv6Addr"],
+        &["Range"],
+        &["RangeInclusive"],
+        &["RangeFrom"],
+        &["RangeTo"],
+        &["RangeToInclusive"],
+    ];
+    let group = |name| GROUPS.iter().position(|group| group.contains(&name));
+    match (old.checks.last(), new.checks.last(), old.kind, new.kind) {
+        (_, _, Kind::Char, Kind::Int { .. }) => Some(("char", "an integer")),
+        (_, _, Kind::Int { .. }, Kind::Char) => Some(("an integer", "char")),
+        (Some(&old), Some(&new), ..) => (group(old)? != group(new)?).then_some((old, new)),
+        _ => None,
     }
 }
 

@@ -49,8 +49,15 @@ pub(super) struct Walk<'a> {
     work_left: usize,
     /// Whether `new` may be the older of the two, as when a program reads a file.
     pub(super) is_either_order: bool,
-    /// The first member that has another id.
-    pub(super) first_move: Option<String>,
+    pub(super) first_misreading: Option<Misreading>,
+}
+
+/// A change after which stored values would be read without an error, but as something else.
+pub(super) enum Misreading {
+    /// A named member has another id.
+    Moved(String),
+    /// A built-in type has given way to another with the same stored form.
+    OtherMeaning(String),
 }
 
 /// A definition is the same wherever it is mentioned. Any other type is known by its place.
@@ -70,7 +77,7 @@ impl<'a> Walk<'a> {
             visited: BTreeSet::new(),
             changes: Vec::new(),
             is_either_order: false,
-            first_move: None,
+            first_misreading: None,
             work_left: text_len.saturating_mul(WORK_PER_BYTE).saturating_add(BASE_WORK),
         }
     }

@@ -66,6 +66,7 @@ pub struct Codec<'s> {
     options: Options,
     schema: Option<&'s Schema>,
     fields: Option<Vec<String>>,
+    is_as_stored: bool,
 }
 
 impl<'s> Codec<'s> {
@@ -106,6 +107,23 @@ impl<'s> Codec<'s> {
     /// ```
     pub fn fields(self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { fields: Some(paths.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Reads what is stored, as [`Schema::decode`] does, and not what the schema's type would: fields
+    /// and variants that the schema lacks are kept, and a missing field is not filled in.
+    ///
+    /// ```
+    /// use surp::arrays::{Array, Codec};
+    ///
+    /// let (old, bytes) = (surp::Schema::of::<(u8,)>(), surp::encode(&(7, 8))?);
+    /// let codec = Codec::new().schema(&old);
+    ///
+    /// assert_eq!(codec.decode(&bytes)?.field(1), None);
+    /// assert_eq!(codec.as_stored(true).decode(&bytes)?.field(1), Some(&Array::I64(vec![8])));
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn as_stored(self, enabled: bool) -> Self {
+        Self { is_as_stored: enabled, ..self }
     }
 
     /// Reads a message as an array of one row.
@@ -168,7 +186,8 @@ impl<'s> Codec<'s> {
     ) -> Result<()> {
         let ty = self.root();
         let choice = self.fields.as_ref().map(|paths| Choice::of(paths, ty)).transpose()?;
-        let wanted = Wanted { ty, choice: choice.as_ref().unwrap_or(Choice::ALL) };
+        let choice = choice.as_ref().unwrap_or(Choice::ALL);
+        let wanted = Wanted { ty, choice, is_as_stored: self.is_as_stored };
         self.options.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
             append(array, source.column(1)?, wanted, source).map(|()| payloads::sort_all(array))
         })
@@ -188,7 +207,7 @@ impl<'s> Codec<'s> {
             let reader = Self {
                 options: self.options.max_alloc(usize::MAX),
                 schema: self.schema,
-                fields: None,
+                ..Self::new()
             };
             read(&reader, &writer.out).map_err(|error| error.map_offset(|_| None))?;
         }

@@ -23,6 +23,8 @@ use crate::{Error, ErrorKind, Result};
 pub(super) struct Wanted<'a> {
     pub(super) ty: Option<Type<'a>>,
     pub(super) choice: &'a Choice,
+    /// Whether to keep what the type lacks, and leave out what the data lacks.
+    pub(super) is_as_stored: bool,
 }
 
 pub(super) fn append_column(
@@ -51,22 +53,18 @@ pub(super) fn append_column(
                 None
             };
             known.map_or(Ok(()), |known| source.verify_fields(&known, checks))?;
-            append_records((len, fields), *entries, column, (known, wanted.choice), source)
+            append_records((len, fields), *entries, column, (known, wanted), source)
         }
         (Stored::Variants(tags), Array::Enum { ids, offsets, payloads }) => {
             let known = if let Some(Kind::Enum(known)) = kind { Some(known) } else { None };
-            append_variants((ids, offsets, payloads), tags, column, known, source)
+            append_variants((ids, offsets, payloads), tags, column, (known, wanted), source)
         }
         (Stored::Lists(lists), Array::List { offsets, items }) => {
-            append_lists((offsets, items), lists, column, (kind, wanted.choice), source)
+            append_lists((offsets, items), lists, column, (kind, wanted), source)
         }
-        (Stored::Bytes(bytes), Array::List { offsets, items }) => append_lists(
-            (offsets, items),
-            &mut (*bytes).into(),
-            column,
-            (kind, wanted.choice),
-            source,
-        ),
+        (Stored::Bytes(bytes), Array::List { offsets, items }) => {
+            append_lists((offsets, items), &mut (*bytes).into(), column, (kind, wanted), source)
+        }
         (Stored::Ints(_) | Stored::Floats(_), _) => {
             append_numbers(array, column, start, wanted.ty, source)
         }
@@ -194,16 +192,18 @@ fn append_records(
     (len, fields): (&mut usize, &mut Vec<Field>),
     entries: Entries,
     column: ColumnHead,
-    (known, choice): (Option<Fields<'_>>, &Choice),
+    (known, wanted): (Option<Fields<'_>>, Wanted<'_>),
     source: &mut Source<'_>,
 ) -> Result<()> {
+    let keeps_unknown = known.is_none() || wanted.is_as_stored;
     let describe = |id: u32| known.and_then(|known| known.get(id));
     let locate = |error: Error, id| match describe(id) {
         Some(field) => in_field(error, field.name()),
         None => error.in_item(id as usize),
     };
     entries.for_each(column, source, |id, column, source| {
-        let Some(choice) = choice.field(id).filter(|_| known.is_none() || describe(id).is_some())
+        let Some(choice) =
+            wanted.choice.field(id).filter(|_| keeps_unknown || describe(id).is_some())
         else {
             return skip_column(column, source);
         };
@@ -219,12 +219,12 @@ fn append_records(
         };
         let Field { values, stored, .. } = &mut fields[index];
         stored.iter_mut().for_each(|stored| stored.extend(core::iter::repeat_n(true, column.rows)));
-        let wanted = Wanted { ty: describe(id).map(|field| field.ty()), choice };
+        let wanted = Wanted { ty: describe(id).map(|field| field.ty()), choice, ..wanted };
         append_column(values, column, wanted, source).map_err(|error| locate(error, id))
     })?;
     for field in fields.iter_mut().filter(|field| field.values.len() == *len) {
-        let (id, choice) = (field.id, choice.field(field.id).unwrap_or(choice));
-        append_missing(field, column.rows, describe(id), choice, source)
+        let (id, choice) = (field.id, wanted.choice.field(field.id).unwrap_or(wanted.choice));
+        append_missing(field, column.rows, describe(id).filter(|_| !keeps_unknown), choice, source)
             .map_err(|error| locate(error, id))?;
     }
     *len += column.rows;
@@ -239,7 +239,7 @@ fn append_missing(
     source: &mut Source<'_>,
 ) -> Result<()> {
     if let Some(known) = known.filter(|known| known.when_missing() != Missing::Default) {
-        let wanted = Wanted { ty: Some(known.ty()), choice };
+        let wanted = Wanted { ty: Some(known.ty()), choice, is_as_stored: false };
         return append_column(
             &mut field.values,
             ColumnHead::new(heads::ABSENT, rows),
@@ -256,7 +256,7 @@ fn append_variants<'de>(
     (ids, offsets, payloads): (&mut Vec<u32>, &mut Vec<i64>, &mut Vec<Field>),
     tags: &Tags<'de>,
     column: ColumnHead,
-    known: Option<Variants<'_>>,
+    (known, wanted): (Option<Variants<'_>>, Wanted<'_>),
     source: &mut Source<'de>,
 ) -> Result<()> {
     // The id and the next row of each payload, in the order of reading.
@@ -269,7 +269,8 @@ fn append_variants<'de>(
         let find = |known: Variants<'_>| {
             known.get(id).or_else(|| known.iter().find(|it| it.is_other())).map(|it| it.id())
         };
-        let id = known.map_or(Some(id), find).ok_or_else(unknown)?;
+        let id =
+            known.filter(|_| !wanted.is_as_stored).map_or(Some(id), find).ok_or_else(unknown)?;
         let variant = known.and_then(|known| known.get(id));
         let (array, fields) = (payloads::find_or_add(payloads, id), variant.map(|it| it.fields()));
         next.push((id, array.len() as i64));
@@ -279,7 +280,8 @@ fn append_variants<'de>(
         let verified = fields.map_or(Ok(()), |fields| source.verify_fields(&fields, checks));
         verified
             .and_then(|()| {
-                append_records((len, arrays), entries, payload, (fields, Choice::ALL), source)
+                let wanted = Wanted { choice: Choice::ALL, ..wanted };
+                append_records((len, arrays), entries, payload, (fields, wanted), source)
             })
             .map_err(|error| match variant {
                 Some(variant) => error.in_field(variant.name()),
@@ -299,14 +301,14 @@ pub(super) fn append_lists<'de>(
     (offsets, items): (&mut Vec<i64>, &mut Array),
     lists: &mut ListHead<'de>,
     column: ColumnHead,
-    (kind, choice): (Option<Kind<'_>>, &Choice),
+    (kind, wanted): (Option<Kind<'_>>, Wanted<'_>),
     source: &mut Source<'de>,
 ) -> Result<()> {
     let lengths = append_items(
         items,
         lists,
         column,
-        Wanted { ty: kind.and_then(Kind::item), choice },
+        Wanted { ty: kind.and_then(Kind::item), ..wanted },
         source,
     )?;
     for (row, len) in lengths.iter().enumerate() {

@@ -133,8 +133,8 @@ pub trait Decode<'de>: Sized {
     #[doc(hidden)]
     type ColumnReader: ReadColumn<'de>;
 
-    /// The names and ids that this type reads by, for a file to check. It need not be exact in
-    /// anything else, so a type with no named members inside keeps the default.
+    /// The names and ids that this type reads by, and the built-in types that give its numbers a
+    /// meaning, for a file to check. It need not be exact in anything else.
     #[doc(hidden)]
     fn member_layout() -> Layout {
         Layout::Tuple(&[])

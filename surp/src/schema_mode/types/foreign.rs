@@ -40,7 +40,7 @@ mod decimals {
         mapped [] Decimal, (i128, u8), Layout::Checked("Decimal", <(i128, u8)>::column_layout),
         |decimal, _| split(decimal)
     }
-    decode_from!([] Decimal, (i128, u8), |(mantissa, scale), _| {
+    decode_from!([] Decimal as "Decimal", (i128, u8), |(mantissa, scale), _| {
         Self::try_from_i128_with_scale(mantissa, scale.into())
             .map_err(|_| refused("the stored value is not a valid Decimal"))
     });

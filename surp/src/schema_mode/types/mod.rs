@@ -23,16 +23,27 @@ macro_rules! for_each_tuple {
     };
 }
 
-/// Reads `$type` by converting a `$stored`.
+/// Reads `$type` by converting a `$stored`. With `as NAME`, a file refuses to read another built-in
+/// type of the same stored form as this one.
 macro_rules! decode_from {
     ([$($generics:tt)*] $type:ty, $stored:ty, $convert:expr) => {
+        decode_from!(@ [$($generics)*] $type, $stored, <$stored as $crate::Decode<'de>>::member_layout(), $convert);
+    };
+    ([$($generics:tt)*] $type:ty as $name:expr, $stored:ty, $convert:expr) => {
+        decode_from! {
+            @ [$($generics)*] $type, $stored,
+            $crate::schema_mode::typed::describe::Layout::Checked($name, <$stored as $crate::Decode<'de>>::member_layout),
+            $convert
+        }
+    };
+    (@ [$($generics:tt)*] $type:ty, $stored:ty, $layout:expr, $convert:expr) => {
         impl<'de, $($generics)*> $crate::Decode<'de> for $type {
             const IS_OPTIONAL: bool = <$stored as $crate::Decode<'de>>::IS_OPTIONAL;
 
             type ColumnReader = $crate::schema_mode::typed::convert::Converted<'de, $stored, Self>;
 
             fn member_layout() -> $crate::schema_mode::typed::describe::Layout {
-                <$stored as $crate::Decode<'de>>::member_layout()
+                $layout
             }
 
             fn column_reader() -> Self::ColumnReader {
@@ -98,7 +109,7 @@ macro_rules! stored_as {
             $crate::schema_mode::typed::describe::Layout::Checked($name, <$stored as $crate::Encode>::column_layout),
             |$value| $store
         }
-        decode_from!([] $type, $stored, |$from, _| {
+        decode_from!([] $type as $name, $stored, |$from, _| {
             $check.ok_or_else(|| $crate::schema_mode::typed::convert::refused(concat!("the stored value is not a valid ", $name)))
         });
         view_whole!([] $type);

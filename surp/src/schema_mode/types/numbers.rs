@@ -149,6 +149,10 @@ macro_rules! impl_decode {
 
             type ColumnReader = Primitives<'de, Self>;
 
+            fn member_layout() -> Layout {
+                Self::column_layout()
+            }
+
             #[inline]
             fn column_reader() -> Self::ColumnReader {
                 Primitives::default()

@@ -61,7 +61,7 @@ macro_rules! ranges {
             crate::schema_mode::typed::describe::Layout::Checked(stringify!($type), <($(ranges!(@each $end, T),)*)>::column_layout),
             |$range, _| Ok(($($get,)*))
         }
-        decode_from!([T: Decode<'de>] $type<T>, ($(ranges!(@each $end, T),)*), |($($end,)*), _| Ok($make));
+        decode_from!([T: Decode<'de>] $type<T> as stringify!($type), ($(ranges!(@each $end, T),)*), |($($end,)*), _| Ok($make));
         view_whole!([T] $type<T>);
     )*};
     (@each $end:ident, $type:ty) => { $type };

@@ -77,7 +77,7 @@ mod chrono_types {
         mapped [] TimeDelta, (i64, u32), Layout::Checked("TimeDelta", <(i64, u32)>::column_layout),
         |delta, _| split_delta(delta)
     }
-    decode_from!([] TimeDelta, (i64, u32), |(seconds, nanos), _| join_delta(seconds, nanos));
+    decode_from!([] TimeDelta as "TimeDelta", (i64, u32), |(seconds, nanos), _| join_delta(seconds, nanos));
     view_whole!([] TimeDelta);
 }
 
