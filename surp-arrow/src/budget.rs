@@ -40,6 +40,8 @@ pub(crate) fn null_size(data_type: &DataType) -> usize {
             null_size(item.data_type()).saturating_mul(*len as usize)
         }
         DataType::FixedSizeBinary(len) => *len as usize,
+        DataType::Dictionary(_, values) => null_size(values),
+        DataType::RunEndEncoded(_, values) => null_size(values.data_type()),
         other => other.primitive_width().unwrap_or(4),
     }
 }

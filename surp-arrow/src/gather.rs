@@ -12,6 +12,7 @@ use surp::file::Block;
 use surp::{ErrorKind, Mode};
 
 use crate::budget::{Budget, null_size};
+use crate::stored::Dictionaries;
 use crate::typed::Plan;
 use crate::unify::conform_columns;
 use crate::{Error, Result, Table, untyped};
@@ -31,6 +32,10 @@ pub(crate) struct Gatherer {
     starts: Vec<(u64, u64)>,
     rows: usize,
     bytes: usize,
+    /// The schema text of the last block, and its version in the plan.
+    last_schema: Option<(Option<String>, usize)>,
+    /// Whether each block is a batch of its own.
+    keeps_blocks_apart: bool,
     /// Blocks of one version of the plan are decoded straight into the same buffers.
     typed: Option<(usize, Array)>,
     untyped: Vec<RecordBatch>,
@@ -38,7 +43,10 @@ pub(crate) struct Gatherer {
 
 impl Gatherer {
     pub(crate) fn new(table: &Table, plan: Option<Arc<Plan>>, end: u64) -> Self {
+        let stored = plan.as_ref().and_then(|plan| plan.stored.as_ref());
         Self {
+            last_schema: None,
+            keeps_blocks_apart: stored.is_some_and(|stored| stored.has_narrow_indexes()),
             schema: table.schema(),
             is_one_value: table.is_one_value,
             plan,
@@ -54,9 +62,10 @@ impl Gatherer {
 
     /// Gives the batch that ends before this block, if one does.
     pub(crate) fn add(&mut self, block: Block<'_>) -> Result<Option<RecordBatch>> {
-        let version = self.plan.as_ref().map(|plan| plan.version_of(block));
+        let version = self.version_of(block);
         let is_same = self.typed.as_ref().map(|typed| typed.0) == version;
-        let ended = if is_same && self.size() < BATCH_BYTES { None } else { self.finish()? };
+        let has_room = self.size() < BATCH_BYTES && !self.keeps_blocks_apart;
+        let ended = if is_same && has_room { None } else { self.finish()? };
 
         let Range { start: first, end: next } = block.record_range();
         let (start, rows) = ((first, block.byte_range().start), (next - first) as usize);
@@ -77,12 +86,22 @@ impl Gatherer {
         if let (Some((version, array)), Some(plan)) = (self.typed.take(), &self.plan) {
             let (fields, budget) = (self.schema.fields(), &mut Budget::new());
             let batch = (plan.convert(array, version, fields, budget))
-                .and_then(|records| conform_columns(&records, fields, budget))
+                .and_then(|records| conform_columns(&records, fields, Dictionaries::none(), budget))
                 .and_then(|columns| self.batch(columns, rows));
             return batch.map(Some).map_err(|error| error.in_blocks(&starts));
         }
         let batches = mem::take(&mut self.untyped);
         Ok((!batches.is_empty()).then(|| concat_batches(&self.schema, &batches)).transpose()?)
+    }
+
+    fn version_of(&mut self, block: Block<'_>) -> Option<usize> {
+        let (versions, text) = (&self.plan.as_ref()?.versions, block.schema_text());
+        self.last_schema.take_if(|last| last.0.as_deref() != text);
+        Some(
+            self.last_schema
+                .get_or_insert_with(|| (text.map(Into::into), versions.place_of(text)))
+                .1,
+        )
     }
 
     fn size(&self) -> usize {
@@ -100,7 +119,7 @@ impl Gatherer {
         plan.append(block, version, self.schema.fields(), &mut array)?;
         self.bytes = 0;
         for_each_buffer(&mut array, &mut |buffer| self.bytes += buffer.bytes());
-        if self.starts.is_empty() {
+        if self.starts.is_empty() && !self.keeps_blocks_apart {
             // The first block tells how much room the others need, so the buffers need not double.
             let Range { start, end } = block.byte_range();
             let left = (self.end - start).div_ceil(end - start);

@@ -27,10 +27,16 @@
 
 mod batches;
 mod budget;
+mod decimal;
+mod describe;
 mod error;
 mod gather;
+mod interval;
+mod offset;
 mod open;
+mod options;
 mod scan;
+mod stored;
 mod table;
 mod typed;
 mod types;
@@ -40,6 +46,6 @@ mod write;
 
 pub use self::batches::Batches;
 pub use self::error::{Error, Result};
-pub use self::open::{Options, Part};
+pub use self::options::{Options, Part};
 pub use self::table::Table;
 pub use self::write::Writer;

@@ -2,212 +2,194 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::num::NonZero;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
 
-use arrow_schema::{Fields, Schema, SchemaRef, TimeUnit};
-use surp::file::{Config, Reader};
+use arrow_schema::{Fields, Schema};
+use surp::file::Reader;
+use surp::schema::Renamer;
 
 use crate::scan::{Blocks, Identity, Source};
-use crate::typed::Plan;
+use crate::stored::Stored;
+use crate::typed::{Choices, Plan, Survey, Versions};
 use crate::types::VALUE;
-use crate::unify::merge_fields;
+use crate::unify::{check_found, merge_fields};
 use crate::untyped::Shape;
-use crate::{Result, Table};
+use crate::{Options, Part, Result, Table};
 
-/// More threads than this outrun any consumer, and each holds some megabytes.
-const MAX_DEFAULT_THREADS: usize = 8;
+/// Called between steps. Its error ends the opening.
+type GoOn<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
-/// The blocks that start within some bytes of a file.
-///
-/// It is plain data, so that [`Table::parts`] can hand work to other machines.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
-    /// The file.
-    pub path: PathBuf,
-    /// The range, as [`Reader::range`] takes it.
-    pub bytes: Range<u64>,
-    /// The file's schemas, as [`Reader::schemas`] gives them. `None` has them looked up.
-    pub schemas: Option<Vec<String>>,
-}
-
-impl Part {
-    /// A range of the file at `path`. `0..u64::MAX` is all of it.
-    pub fn new(path: impl AsRef<Path>, bytes: Range<u64>) -> Self {
-        Self { path: path.as_ref().into(), bytes, schemas: None }
+pub(crate) fn open(
+    parts: impl IntoIterator<Item = Part>,
+    options: &Options,
+    go_on: GoOn<'_>,
+) -> Result<Table> {
+    let (mut sources, mut headings, mut is_whole) = (Vec::new(), Vec::new(), true);
+    for part in parts {
+        go_on()?;
+        let (source, heading) = look_at(&part, options).map_err(|it| it.in_file(&part.path))?;
+        sources.push(source);
+        headings.push(heading);
+        is_whole &= part.schemas.is_none();
     }
+    plan(&mut sources, &headings, options, &Survey::default())?;
+    if let Some(survey) = survey(&sources, options, go_on)? {
+        plan(&mut sources, &headings, options, &survey)?;
+    }
+
+    let (schema, is_one_value) = match &options.schema {
+        Some(schema) => {
+            // Another part of the table may have the columns that these lack.
+            if is_whole {
+                find_columns(schema.fields(), &sources, options, go_on)?;
+            }
+            (schema.clone(), if may_be_one_value(schema.fields()) { None } else { Some(false) })
+        }
+        None => {
+            let shape = infer(&sources, options, go_on, |_| false)?;
+            (common_schema(shape.as_ref(), &sources)?.into(), shape.map(|it| !it.is_record()))
+        }
+    };
+    Ok(Table { sources: sources.into(), schema, is_one_value, options: options.clone() })
 }
 
-/// Settings for opening a [`Table`].
-///
-/// ```
-/// # let directory = tempfile::tempdir()?;
-/// # let [monday, tuesday] = ["monday", "tuesday"].map(|name| directory.path().join(name));
-/// # for path in [&monday, &tuesday] { surp::file::encode_to_path(path, &7u8)?; }
-/// let week = surp_arrow::Options::new().threads(2).open([monday, tuesday])?;
-/// assert_eq!(week.batches().count(), 2);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Options {
-    pub(crate) config: Config,
-    pub(crate) threads: usize,
-    pub(crate) allows_unfinished: bool,
-    schema: Option<SchemaRef>,
-    time_unit: TimeUnit,
+/// What a file says of its records.
+#[derive(Default, PartialEq)]
+struct Heading {
+    schemas: Vec<String>,
+    metadata: Option<Vec<u8>>,
 }
 
-impl Options {
-    /// The defaults.
-    pub fn new() -> Self {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        Self {
-            config: Config::new(),
-            threads: cores.min(MAX_DEFAULT_THREADS),
-            allows_unfinished: false,
-            schema: None,
-            time_unit: TimeUnit::Nanosecond,
+fn look_at(part: &Part, options: &Options) -> Result<(Source, Heading)> {
+    // Opening a pipe could block, and no range of one can be read.
+    let metadata = fs::metadata(&part.path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a plain file").into());
+    }
+    let (file_len, identity) = (metadata.len(), Identity::of(&metadata));
+    let (path, bytes) =
+        (part.path.as_path().into(), part.bytes.start..part.bytes.end.min(file_len));
+    let source = Source { path, bytes, file_len, identity, plan: None };
+
+    let file = File::open(&part.path)?;
+    let heading = Reader::metadata(&file, options.config).and_then(|metadata| {
+        let schemas =
+            part.schemas.clone().map_or_else(|| Reader::schemas(&file, options.config), Ok)?;
+        Ok(Heading { schemas, metadata })
+    });
+    match heading {
+        Ok(heading) => Ok((source, heading)),
+        // Its writer may not have come as far as the header.
+        Err(error) => {
+            source.excuse(error, options.allows_unfinished)?;
+            Ok((Source { bytes: 0..0, file_len: 0, ..source }, Heading::default()))
         }
     }
+}
 
-    /// Reads within these limits.
-    pub fn config(self, config: Config) -> Self {
-        Self { config, ..self }
+/// Gives a plan to each source that has schemas. The last is taken for the newest.
+fn plan(
+    sources: &mut [Source],
+    headings: &[Heading],
+    options: &Options,
+    survey: &Survey,
+) -> Result<()> {
+    let given = options.schema.as_ref().map(|schema| schema.fields());
+    let choices = Choices { time_unit: options.time_unit, given, survey };
+    let (mut renamer, mut previous) = (Renamer::new(), None::<(&Heading, Arc<Plan>)>);
+    let mut plan_for = |heading: &Heading| -> Result<_> {
+        let versions = Versions::new(&heading.schemas, &mut renamer)?;
+        let stored = heading.metadata.as_deref().map(Stored::decode).transpose()?.flatten();
+        Plan::new(versions, stored, choices).map(Arc::new)
+    };
+    for (source, heading) in sources.iter_mut().zip(headings).rev() {
+        if heading.schemas.is_empty() {
+            continue;
+        }
+        let plan = match previous {
+            Some((known, plan)) if known == heading => plan,
+            _ => plan_for(heading).map_err(|error| error.in_file(&source.path))?,
+        };
+        source.plan = Some(plan.clone());
+        previous = Some((heading, plan));
     }
+    Ok(())
+}
 
-    /// How many threads read blocks. The default is one for each core, up to 8. With 1, the caller's
-    /// own thread reads, and nothing is read ahead.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
-    }
-
-    /// Gives the table these columns, found by name and cast to these types.
-    ///
-    /// Without it, a self-describing file is read twice: once to infer them from all its records.
-    pub fn schema(self, schema: SchemaRef) -> Self {
-        Self { schema: Some(schema), ..self }
-    }
-
-    /// The unit of times and durations, which are rounded down to it. The default is nanoseconds,
-    /// which lose nothing but reach only from 1678 to 2261.
-    pub fn time_unit(self, time_unit: TimeUnit) -> Self {
-        Self { time_unit, ..self }
-    }
-
-    /// Reads the whole blocks of a file that its writer never finished, which is an error by
-    /// default. A file that is still being appended to needs no such leave.
-    pub fn allow_unfinished(self, allows_unfinished: bool) -> Self {
-        Self { allows_unfinished, ..self }
-    }
-
-    /// Opens files as one table, in this order. Their columns match by name.
-    pub fn open(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Table> {
-        self.open_parts(paths.into_iter().map(|path| Part::new(path, 0..u64::MAX)), || Ok(()))
-    }
-
-    /// Opens parts of files as one table. A part has the columns of its whole file.
-    ///
-    /// `go_on` is called between steps, and its error ends a long inference.
-    ///
-    /// ```
-    /// use surp_arrow::{Options, Part};
-    ///
-    /// # let directory = tempfile::tempdir()?;
-    /// # let path = directory.path().join("log.surp");
-    /// # surp::file::encode_to_path(&path, &7u8)?;
-    /// let first_gigabyte = Options::new().open_parts([Part::new(&path, 0..1 << 30)], || Ok(()))?;
-    /// # assert_eq!(first_gigabyte.batches().count(), 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn open_parts(
-        &self,
-        parts: impl IntoIterator<Item = Part>,
-        mut go_on: impl FnMut() -> io::Result<()>,
-    ) -> Result<Table> {
-        let mut sources = Vec::new();
-        for part in parts {
+/// `None` if no plan depends on it.
+fn survey(sources: &[Source], options: &Options, go_on: GoOn<'_>) -> Result<Option<Survey>> {
+    let mut survey = None::<Survey>;
+    for source in sources {
+        let Some(plan) = source.plan.as_ref().filter(|plan| plan.needs_survey()) else { continue };
+        let survey = survey.get_or_insert_default();
+        let mut blocks = Blocks::open(source, 0..source.file_len, options)?;
+        // Damage is reported when the records are read, after those that come before it.
+        while let Ok(Some(())) = blocks.next(|block| plan.survey(block, survey)) {
             go_on()?;
-            let source = self.source(&part, sources.last());
-            sources.push(source.map_err(|error| error.in_file(&part.path))?);
         }
-        let (schema, is_one_value) = match &self.schema {
-            Some(schema) => {
-                let may_be_one = schema.fields().iter().map(|field| field.name()).eq([VALUE]);
-                (schema.clone(), if may_be_one { None } else { Some(false) })
-            }
-            None => {
-                let shape = self.infer(&sources, &mut go_on)?;
-                let schema = Schema::new(common_fields(shape.as_ref(), &sources)?);
-                (schema.into(), shape.map(|shape| !shape.is_record()))
-            }
-        };
-        Ok(Table { sources: sources.into(), schema, is_one_value, options: self.clone() })
     }
-
-    fn source(&self, part: &Part, previous: Option<&Source>) -> Result<Source> {
-        // Opening a pipe could block, and no range of one can be read.
-        let metadata = fs::metadata(&part.path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a plain file").into());
-        }
-        let (file_len, identity) = (metadata.len(), Identity::of(&metadata));
-        let (path, bytes) =
-            (part.path.as_path().into(), part.bytes.start..part.bytes.end.min(file_len));
-        let source = Source { path, bytes, file_len, identity, plan: None };
-        let texts = match &part.schemas {
-            Some(texts) => texts.clone(),
-            None => match Reader::schemas(File::open(&part.path)?, self.config) {
-                Ok(texts) => texts,
-                // Its writer may not have come as far as the header.
-                Err(error) => {
-                    source.excuse(error, self.allows_unfinished)?;
-                    return Ok(Source { bytes: 0..0, file_len: 0, ..source });
-                }
-            },
-        };
-        let plan = match previous.and_then(|source| source.plan.as_ref()) {
-            Some(plan) if plan.texts().eq(&texts) => Some(plan.clone()),
-            _ if texts.is_empty() => None,
-            _ => Some(Arc::new(Plan::new(texts, self.time_unit)?)),
-        };
-        Ok(Source { plan, ..source })
-    }
-
-    /// What all self-describing records look like, if there are any.
-    fn infer(
-        &self,
-        sources: &[Source],
-        go_on: &mut impl FnMut() -> io::Result<()>,
-    ) -> Result<Option<Shape>> {
-        let mut shape = None::<Shape>;
-        for source in sources.iter().filter(|source| source.plan.is_none() && source.file_len > 0) {
-            let mut blocks = Blocks::open(source, 0..source.file_len, self)?;
-            while let Some(()) =
-                blocks.next(|block| shape.get_or_insert_default().take_in(block))?
-            {
-                go_on()?;
-            }
-        }
-        Ok(shape)
-    }
+    Ok(survey)
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self::new()
+/// What the self-describing records look like, if there are any. It may stop once it has `enough`.
+fn infer(
+    sources: &[Source],
+    options: &Options,
+    go_on: GoOn<'_>,
+    enough: impl Fn(&Shape) -> bool,
+) -> Result<Option<Shape>> {
+    let mut shape = None::<Shape>;
+    for source in sources.iter().filter(|source| source.plan.is_none() && source.file_len > 0) {
+        let mut blocks = Blocks::open(source, 0..source.file_len, options)?;
+        while let Some(()) = blocks.next(|block| shape.get_or_insert_default().take_in(block))? {
+            if shape.as_ref().is_some_and(&enough) {
+                return Ok(shape);
+            }
+            go_on()?;
+        }
     }
+    Ok(shape)
 }
 
-fn common_fields(shape: Option<&Shape>, sources: &[Source]) -> Result<Fields> {
-    let mut common = shape.map(Shape::columns);
+fn may_be_one_value(given: &Fields) -> bool {
+    given.iter().map(|field| field.name()).eq([VALUE])
+}
+
+/// Refuses a given column that no file has.
+fn find_columns(
+    given: &Fields,
+    sources: &[Source],
+    options: &Options,
+    go_on: GoOn<'_>,
+) -> Result<()> {
+    let mut plans = Vec::from_iter(sources.iter().filter_map(|source| source.plan.as_ref()));
+    plans.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    let typed = Vec::from_iter(plans.iter().map(|plan| plan.own_columns()));
+    let check = |shape: Option<&Shape>| match shape {
+        // Such records are taken whole, or have too many keys to keep count of.
+        Some(shape) if may_be_one_value(given) || !shape.is_record() => Ok(()),
+        None if typed.is_empty() => Ok(()),
+        _ => check_found(
+            given,
+            &Vec::from_iter(typed.iter().cloned().chain(shape.map(Shape::columns))),
+        ),
+    };
+    check(infer(sources, options, go_on, |shape| check(Some(shape)).is_ok())?.as_ref())
+}
+
+/// Where files differ in a key of their metadata, the first one counts.
+fn common_schema(shape: Option<&Shape>, sources: &[Source]) -> Result<Schema> {
+    let (mut common, mut schema) = (shape.map(Shape::columns), Schema::empty());
     for source in sources {
         let Some(plan) = &source.plan else { continue };
-        let merged = merge_fields(common.as_ref().unwrap_or(plan.columns()), plan.columns());
+        let columns = plan.columns();
+        let merged = merge_fields(common.as_ref().unwrap_or(&columns), &columns);
         common = Some(merged.map_err(|error| error.in_file(&source.path))?);
+        for (key, value) in plan.stored.iter().flat_map(|stored| stored.schema.metadata()) {
+            if !schema.metadata.contains_key(key) {
+                schema.metadata.insert(key.clone(), value.clone());
+            }
+        }
     }
-    Ok(common.unwrap_or_default())
+    Ok(Schema { fields: common.unwrap_or_default(), ..schema })
 }

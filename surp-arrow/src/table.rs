@@ -65,8 +65,10 @@ impl Table {
     /// Open each with [`Options::open_parts`] and this table's [`schema`](Options::schema).
     pub fn parts(&self, max_bytes: u64) -> Vec<Part> {
         let parts = self.sources.iter().flat_map(|source| {
-            source.split(max_bytes).map(|bytes| Part {
-                schemas: Some(source.plan.iter().flat_map(|plan| plan.texts()).cloned().collect()),
+            let schemas = source.plan.iter().flat_map(|plan| plan.versions.schemas());
+            let texts = Vec::from_iter(schemas.map(ToString::to_string));
+            source.split(max_bytes).map(move |bytes| Part {
+                schemas: Some(texts.clone()),
                 ..Part::new(&source.path, bytes)
             })
         });

@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// Deeper values are JSON text. Arrow's C++ library imports at most 64 levels, and a map takes two.
 pub(crate) const MAX_DEPTH: usize = 24;
 
+/// How deep a table's own columns may nest. They keep their types at any depth.
+pub(crate) const MAX_WRITTEN_DEPTH: usize = 56;
+
 /// The one column of records that are not structs.
 pub(crate) const VALUE: &str = "value";
 
@@ -22,6 +25,32 @@ pub(crate) const TAG: &str = "tag";
 
 /// The least type that holds every `u64` and every `i64`.
 pub(crate) const ANY_64_BITS: DataType = DataType::Decimal128(20, 0);
+
+pub(crate) const UTC: &str = "UTC";
+
+pub(crate) fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
+    nulls.is_none_or(|nulls| nulls.is_valid(row))
+}
+
+/// The items of any kind of list, or the entries of a map.
+pub(crate) fn list_item(data_type: &DataType) -> Option<&FieldRef> {
+    use DataType::*;
+    match data_type {
+        List(item) | LargeList(item) | ListView(item) | LargeListView(item) => Some(item),
+        FixedSizeList(item, _) | Map(item, _) => Some(item),
+        _ => None,
+    }
+}
+
+/// A field for each child array that an array of this type has.
+pub(crate) fn child_fields(data_type: &DataType) -> Vec<FieldRef> {
+    match data_type {
+        DataType::Struct(fields) => fields.to_vec(),
+        DataType::Dictionary(_, values) => vec![nullable("values", DataType::clone(values))],
+        DataType::RunEndEncoded(ends, values) => vec![ends.clone(), values.clone()],
+        _ => list_item(data_type).into_iter().cloned().collect(),
+    }
+}
 
 pub(crate) fn nullable(name: &str, data_type: DataType) -> FieldRef {
     Field::new(name, data_type, true).into()
@@ -95,6 +124,55 @@ pub(crate) fn ticks_per_second(unit: TimeUnit) -> i64 {
         TimeUnit::Millisecond => 1_000,
         TimeUnit::Microsecond => 1_000_000,
         TimeUnit::Nanosecond => NANOS_PER_SECOND,
+    }
+}
+
+/// A time in `unit`, rounded down.
+#[inline]
+pub(crate) fn ticks(seconds: i128, nanos: u32, unit: TimeUnit) -> Result<i64> {
+    let rate = ticks_per_second(unit);
+    let ticks = (seconds.checked_mul(rate.into()))
+        .and_then(|whole| whole.checked_add((i64::from(nanos) / (NANOS_PER_SECOND / rate)).into()));
+    ticks.and_then(|ticks| ticks.try_into().ok()).ok_or_else(|| {
+        let message = format_args!("{seconds} seconds are out of range for the unit {unit}");
+        Error::new(ErrorKind::OutOfRange, message).advise("choose a longer `time_unit`")
+    })
+}
+
+/// Arrow has no time of day with 64 bits in a longer unit than microseconds.
+pub(crate) fn time_of_day(unit: TimeUnit) -> DataType {
+    DataType::Time64(unit.max(TimeUnit::Microsecond))
+}
+
+/// `data_type`, with all the times and durations within it in `unit`.
+pub(crate) fn with_unit(data_type: &DataType, unit: TimeUnit) -> DataType {
+    use DataType::*;
+    let field =
+        |it: &FieldRef| Arc::new(Field::clone(it).with_data_type(with_unit(it.data_type(), unit)));
+    match data_type {
+        Timestamp(_, zone) => Timestamp(unit, zone.clone()),
+        Duration(_) => Duration(unit),
+        Time32(_) | Time64(_) => time_of_day(unit),
+        Struct(fields) => Struct(fields.iter().map(field).collect()),
+        List(item) => List(field(item)),
+        LargeList(item) => LargeList(field(item)),
+        ListView(item) => ListView(field(item)),
+        LargeListView(item) => LargeListView(field(item)),
+        FixedSizeList(item, len) => FixedSizeList(field(item), *len),
+        Map(entry, is_sorted) => Map(field(entry), *is_sorted),
+        Dictionary(keys, values) => Dictionary(keys.clone(), with_unit(values, unit).into()),
+        RunEndEncoded(ends, values) => RunEndEncoded(ends.clone(), field(values)),
+        other => other.clone(),
+    }
+}
+
+/// A time with a zone is an instant, and one without is what some clock showed. Neither is the other.
+pub(crate) fn check_zones(expects_zone: bool, has_zone: bool) -> Result<()> {
+    let time = |has_zone| if has_zone { "a time with a zone" } else { "a time without a zone" };
+    if expects_zone == has_zone {
+        Ok(())
+    } else {
+        Err(Error::mismatch(time(expects_zone), time(has_zone)))
     }
 }
 

@@ -15,9 +15,10 @@ use surp::arrays::{Array, Bits, Field};
 use surp::schema::{Fields, Kind, Type};
 
 use super::json::write_json;
+use super::known::{convert_chars, convert_known};
 use super::node::{Layout, Member, Node, fields_of, without_options};
 use crate::budget::Budget;
-use crate::types::{lists, narrow, structs};
+use crate::types::{is_valid, lists, narrow, structs};
 use crate::unify::cast;
 use crate::{Error, Result};
 
@@ -41,7 +42,10 @@ pub(super) fn convert(node: &Node, column: Column<'_>, budget: &mut Budget) -> R
             array if array.data_type() == data_type => Ok(array),
             array => cast(&array, data_type),
         },
-        (Layout::Meaning(meaning), array) => meaning.convert(&array, data_type, nulls),
+        (&Layout::Known { family, may_round, .. }, array) => {
+            convert_known(family, &array, data_type, may_round, nulls)
+        }
+        (Layout::Char, array) => convert_chars(&array, nulls),
         (Layout::Json, array) => texts(len, nulls, |row, out| write_json(&array, row, ty, out)),
         (Layout::Bytes, Array::List { offsets, items }) => {
             bytes(data_type, &offsets, *items, nulls, budget)
@@ -266,12 +270,8 @@ fn fill_gaps(items: ArrayRef, offsets: &[i64], size: i32, budget: &mut Budget) -
     Ok(take(&items, &UInt64Array::from_iter(places), None)?)
 }
 
-pub(super) fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
-    nulls.is_none_or(|nulls| nulls.is_valid(row))
-}
-
 /// `nulls`, and also the rows that are not `present`.
-fn unless(nulls: Option<&NullBuffer>, present: Bits) -> Option<NullBuffer> {
+pub(super) fn unless(nulls: Option<&NullBuffer>, present: Bits) -> Option<NullBuffer> {
     let absent = Some(NullBuffer::new(booleans(present))).filter(|it| it.null_count() > 0);
     NullBuffer::union(nulls, absent.as_ref())
 }

@@ -6,7 +6,7 @@ use surp::arrays::{Array, Field};
 use surp::schema::{Fields, Kind, Type};
 use surp::{ErrorKind, ValueRef};
 
-use super::meaning::integer;
+use super::known::integer;
 use super::node::{fields_of, is_newtype, without_options};
 use crate::types::print_json;
 use crate::{Error, Result};
@@ -111,7 +111,7 @@ fn write_record(
 ) -> Result<()> {
     let mut stored = (fields.iter().zip(known.iter()))
         .filter(|(field, _)| field.stored.as_ref().is_none_or(|it| it.get(row) == Some(true)));
-    let has_names = known.iter().any(|field| field.name().parse::<u32>().is_err());
+    let has_names = known.has_names();
     if is_newtype || fields.is_empty() {
         return match stored.next() {
             Some((field, known)) => write_json(&field.values, row, known.ty(), out),

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::{
     ArrayRef, BinaryArray, BooleanArray, Decimal128Array, Float64Array, Int64Array, StringArray,
     UInt64Array,
@@ -13,8 +14,11 @@ use surp::{ErrorKind, ValueRef};
 
 use super::{JSON_MARK, present};
 use crate::budget::Budget;
-use crate::types::{NANOS_PER_SECOND, lists, narrow, print_json, structs, ticks_per_second};
-use crate::unify::cast;
+use crate::stored::Dictionaries;
+use crate::types::{
+    NANOS_PER_SECOND, check_zones, lists, narrow, print_json, structs, ticks_per_second,
+};
+use crate::unify::{cast, conform};
 use crate::{Error, Result};
 
 type Rows<'a> = [&'a ValueRef<'a>];
@@ -31,7 +35,11 @@ pub(super) fn build(rows: &Rows<'_>, field: &Field, budget: &mut Budget) -> Resu
         DataType::Struct(fields) => {
             structs(fields, build_fields(rows, fields, budget)?, nulls(), rows.len())?
         }
-        DataType::List(item) | DataType::LargeList(item) | DataType::FixedSizeList(item, _) => {
+        DataType::List(item)
+        | DataType::LargeList(item)
+        | DataType::ListView(item)
+        | DataType::LargeListView(item)
+        | DataType::FixedSizeList(item, _) => {
             budget.spend_on(target, rows.len())?;
             let (offsets, items) = flatten(each(rows, "a list", |row| row.as_list())?);
             let items = Vec::from_iter(items.into_iter().map(present));
@@ -49,9 +57,10 @@ pub(super) fn build(rows: &Rows<'_>, field: &Field, budget: &mut Budget) -> Resu
         DataType::Dictionary(_, values) => {
             build(rows, &field.clone().with_data_type(DataType::clone(values)), budget)?
         }
+        DataType::RunEndEncoded(_, values) => build(rows, values, budget)?,
         _ => leaves(rows, first, target)?,
     };
-    cast(&built, target)
+    conform(built, target, Dictionaries::none(), budget)
 }
 
 /// Picks `fields` from maps. Where a key is repeated, its last value counts.
@@ -114,11 +123,13 @@ fn leaves(rows: &Rows<'_>, first: &ValueRef<'_>, target: &DataType) -> Result<Ar
             Arc::new(BinaryArray::from(each(rows, "bytes", |row| row.as_bytes())?))
         }
         (DataType::Timestamp(unit, _) | DataType::Duration(unit), ValueRef::Map(_)) => {
+            if let DataType::Timestamp(_, zone) = target {
+                check_zones(zone.is_some(), true)?;
+            }
             Arc::new(Int64Array::from(each(rows, "a time in range", |row| ticks(row, *unit))?))
         }
-        // Arrow knows no zone by name, and serde's text has an offset of its own.
-        (DataType::Timestamp(unit, Some(_)), ValueRef::String(_)) => {
-            cast(&strings()?, &DataType::Timestamp(*unit, Some("+00:00".into())))?
+        (DataType::Timestamp(unit, zone), ValueRef::String(_)) => {
+            Arc::new(parse_times(&strings()?, *unit, zone.is_some())?)
         }
         (_, ValueRef::String(_)) if target.is_temporal() || target.is_decimal() => {
             Arc::new(strings()?)
@@ -134,6 +145,20 @@ fn leaves(rows: &Rows<'_>, first: &ValueRef<'_>, target: &DataType) -> Result<Ar
         }
         _ => Arc::new(integers()?),
     })
+}
+
+/// The ticks of times in text. Only one with an offset of its own is the same in any two zones.
+fn parse_times(texts: &StringArray, unit: TimeUnit, expects_zone: bool) -> Result<Int64Array> {
+    let ticks_in = |zone: &str| -> Result<Int64Array> {
+        let times = cast(texts, &DataType::Timestamp(unit, Some(zone.into())))?;
+        Ok(cast(&times, &DataType::Int64)?.as_primitive().clone())
+    };
+    let (in_utc, elsewhere) = (ticks_in("+00:00")?, ticks_in("+01:00")?);
+    for (row, (a, b)) in in_utc.iter().zip(&elsewhere).enumerate().filter(|(_, (a, _))| a.is_some())
+    {
+        check_zones(expects_zone, a == b).map_err(|error| error.in_row(row))?;
+    }
+    Ok(in_utc)
 }
 
 fn is_float(value: &ValueRef<'_>) -> bool {

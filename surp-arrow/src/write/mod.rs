@@ -1,6 +1,6 @@
 //! Writes record batches as a schema-mode file.
 
-mod describe;
+mod known;
 mod lower;
 mod scalars;
 
@@ -14,8 +14,10 @@ use surp::file::{Compression, Config, Encoder};
 use surp::schema::Kind;
 use surp::{ErrorKind, Options, Schema};
 
-use self::describe::describe;
-use self::lower::lower;
+use self::lower::{Place, lower};
+use crate::describe::describe;
+use crate::stored::{Dictionaries, Stored};
+use crate::types::VALUE;
 use crate::{Error, Result};
 
 /// About how many bytes a block holds, as in the files that Rust types write.
@@ -50,7 +52,13 @@ pub struct Writer<W> {
     /// `None` after it has failed.
     out: Option<W>,
     encoder: Encoder,
+    config: Config,
+    /// The schema that the caller gave, and the one that is stored. They differ only in dictionaries
+    /// that need entries.
+    given: Schema,
     schema: Schema,
+    /// What the file keeps of the first batch, if the schema is the one that describes it.
+    stored: Option<Stored>,
     options: Options,
     records: u64,
     /// How many rows the next block is expected to hold.
@@ -60,9 +68,10 @@ pub struct Writer<W> {
 impl Writer<()> {
     /// The schema of a struct `Row` with a field for each column, in order.
     ///
-    /// A character that no name can hold becomes `_`.
+    /// A file of this schema also keeps the Arrow schema, so its [`Table`](crate::Table) has the very
+    /// types, dictionaries and metadata of the batches. Unions and repeated names are errors.
     pub fn describe(columns: &arrow_schema::Schema) -> Result<Schema> {
-        Ok(describe(columns.fields())?.parse()?)
+        describe(columns.fields(), Dictionaries::none())
     }
 }
 
@@ -70,10 +79,14 @@ impl<W: Write> Writer<W> {
     /// Starts a file on `out`, whose records have this `schema`: that of a Rust type, or else one
     /// from [`describe`](Writer::describe). Columns are found by name, and cast to their fields.
     pub fn new(out: W, schema: &Schema, compression: Compression) -> Result<Self> {
+        let config = Config::new().compression(compression);
         Ok(Self {
             out: Some(out),
-            encoder: Encoder::new(Some(schema), Config::new().compression(compression))?,
+            encoder: Encoder::new(Some(schema), config)?,
+            config,
+            given: schema.clone(),
             schema: schema.clone(),
+            stored: None,
             options: Options::new(),
             records: 0,
             block_rows: 256,
@@ -87,20 +100,25 @@ impl<W: Write> Writer<W> {
     }
 
     /// Adds the rows of `batch`, in blocks of their own. After an error, some may have been written.
+    ///
+    /// The Arrow schema is taken from a batch, so write an empty one for a table with no rows.
     pub fn write(&mut self, batch: &RecordBatch) -> Result<()> {
-        let is_record = matches!(
-            self.schema.root().kind()?,
-            Kind::Struct(_) | Kind::Tuple(_) | Kind::Packed(_) | Kind::Enum(_)
-        );
-        let records: ArrayRef = match batch.columns() {
-            [only] if !is_record => only.clone(),
-            _ => Arc::new(StructArray::from(batch.clone())),
+        match &self.stored {
+            _ if self.records == 0 => self.start(batch)?,
+            Some(stored) => stored.check_next(batch)?,
+            None => {}
+        }
+        let (records, place): (ArrayRef, _) = match batch.columns() {
+            [only] if self.takes_one_column(batch)? => {
+                (only.clone(), Place::ROOT.of(batch.schema_ref().field(0)))
+            }
+            _ => (Arc::new(StructArray::from(batch.clone())), Place::ROOT),
         };
         let most_rows = (MAX_BLOCK_CELLS / batch.num_columns().max(1)).max(1);
         let mut done = 0;
         while done < records.len() {
             let rows = self.block_rows.min(most_rows).min(records.len() - done);
-            let message = self.encode(records.slice(done, rows))?;
+            let message = self.encode(records.slice(done, rows), place)?;
             self.block_rows =
                 (rows.saturating_mul(BLOCK_BYTES) / message.len()).clamp(1, 8 * rows.max(32));
             if rows == 1 || message.len() <= 4 * BLOCK_BYTES {
@@ -122,8 +140,37 @@ impl<W: Write> Writer<W> {
         Ok(out)
     }
 
-    fn encode(&self, records: ArrayRef) -> Result<Vec<u8>> {
-        let array = lower(&records, self.schema.root(), None, 0);
+    /// The encoder gives no bytes before its first block, so until then it can start afresh.
+    fn start(&mut self, batch: &RecordBatch) -> Result<()> {
+        if Writer::describe(batch.schema_ref()).is_ok_and(|own| own == self.given) {
+            let stored = Stored::of(batch)?;
+            let schema = describe(stored.schema.fields(), &stored.dictionaries)?;
+            self.encoder =
+                Encoder::with_metadata(Some(&schema), &Stored::encode(batch)?, self.config)?;
+            (self.schema, self.stored) = (schema, Some(stored));
+        } else if self.stored.take().is_some() {
+            self.encoder = Encoder::new(Some(&self.given), self.config)?;
+            self.schema = self.given.clone();
+        }
+        Ok(())
+    }
+
+    /// Whether the only column of `batch` holds whole records, and not a field of theirs.
+    fn takes_one_column(&self, batch: &RecordBatch) -> Result<bool> {
+        let (root, name) = (self.schema.root(), batch.schema_ref().field(0).name());
+        Ok(match root.kind()? {
+            _ if root.known().is_some() => true,
+            Kind::Struct(fields) | Kind::Packed(fields) if name == VALUE => {
+                fields.only_unnamed().is_some()
+            }
+            Kind::Enum(_) => name == VALUE,
+            Kind::Struct(_) | Kind::Tuple(_) | Kind::Packed(_) => false,
+            _ => true,
+        })
+    }
+
+    fn encode(&self, records: ArrayRef, place: Place) -> Result<Vec<u8>> {
+        let array = lower(&records, self.schema.root(), None, place);
         let array = array.map_err(|error| error.in_records(self.records))?;
         Ok(Codec::new().options(self.options).schema(&self.schema).encode_list(&array)?)
     }

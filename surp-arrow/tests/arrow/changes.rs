@@ -1,7 +1,7 @@
 //! Types that change between appends, and between files.
 
 use arrow_schema::DataType;
-use surp::file::Config;
+use surp::file::{Config, ValueWriter};
 use surp::{Encode, ErrorKind};
 use surp_arrow::{Options, Table};
 
@@ -51,13 +51,15 @@ enum WithData {
     },
 }
 
+const ANY_TYPE: Config = Config::new().check_ids(false);
+
 const FIRST: [First; 1] = [First { user: "ada", visits: 255, state: Plain::Off }];
 const SECOND: [Second; 1] = [Second { user: "bob", visits: -1, passing: true }];
 const THIRD: [Third; 1] = [Third { name: None, visits: 300, state: WithData::On { level: 2 } }];
 
 #[test]
 fn one_file_matches_fields_by_id() {
-    let log = Log::of(&FIRST).append(&SECOND, Config::new()).append(&THIRD, Config::new());
+    let log = Log::of(&FIRST).append(&SECOND, ANY_TYPE).append(&THIRD, ANY_TYPE);
     let batch = log.read();
 
     assert_eq!(names(&batch), ["name", "visits", "state", "passing"]);
@@ -72,7 +74,40 @@ fn one_file_matches_fields_by_id() {
 }
 
 #[test]
-fn files_match_fields_by_name() {
+fn files_match_explicit_ids_where_the_struct_has_one_name() {
+    let log = |name: &str| {
+        let (log, schema) = (Log::new(), format!("root Ride; struct Ride {{ {name} @0: u8 }}"));
+        let mut writer =
+            ValueWriter::append(&log, &schema.parse().unwrap(), Config::new()).unwrap();
+        writer.write(&surp::text::parse(&format!("{{{name}: 5}}")).unwrap()).unwrap();
+        writer.finish().map(|_| log).unwrap()
+    };
+    let logs = [log("tip"), log("gratuity")];
+    let table = Options::new().open(&logs).unwrap();
+    assert_eq!(
+        (names(&whole(&table)), &*shown(&whole(&table), "gratuity")),
+        (vec!["gratuity"], "5|5")
+    );
+
+    for part in table.parts(u64::MAX) {
+        let part = Options::new().schema(table.schema()).open_parts([part], || Ok(())).unwrap();
+        assert_eq!(shown(&whole(&part), "gratuity"), "5");
+    }
+}
+
+#[test]
+fn a_part_finds_the_version_of_each_block_after_a_rename() {
+    let log = Log::of(&FIRST).append(&SECOND, ANY_TYPE).append(&THIRD, ANY_TYPE);
+    let table = Table::open(&log).unwrap();
+    let options = Options::new().schema(table.schema());
+    assert_eq!(
+        whole(&options.open_parts(table.parts(u64::MAX), || Ok(())).unwrap()),
+        whole(&table)
+    );
+}
+
+#[test]
+fn files_match_other_fields_by_name() {
     let logs = [Log::of(&FIRST), Log::of(&SECOND), Log::of(&THIRD)];
     let batch = whole(&Options::new().open(&logs).unwrap());
 
@@ -84,7 +119,7 @@ fn files_match_fields_by_name() {
 
 #[test]
 fn kinds_that_no_type_holds_are_json_in_one_file_and_an_error_between_files() {
-    let log = Log::of(&[(true, u64::MAX)]).append(&[("a", -1i8)], Config::new());
+    let log = Log::of(&[(true, u64::MAX)]).append(&[("a", -1i8)], ANY_TYPE);
     assert_eq!(shown(&log.read(), "0"), r#"true|"a""#);
     assert_eq!(shown(&log.read(), "1"), "18446744073709551615|-1");
 

@@ -2,7 +2,9 @@
 
 mod changes;
 mod faults;
+mod random;
 mod ranges;
+mod round_trip;
 mod self_describing;
 mod support;
 mod types;

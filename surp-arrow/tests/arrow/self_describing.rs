@@ -64,7 +64,12 @@ fn a_given_schema_parses_what_serde_writes() {
     );
     assert_eq!(read("wait", DataType::Duration(TimeUnit::Millisecond)), "PT1.5S");
     assert_eq!(read("price", DataType::Decimal128(5, 2)), "1.50");
-    assert_eq!(read("absent", DataType::Int8), "-");
+
+    let naive = given(&log, "at", DataType::Timestamp(TimeUnit::Second, None));
+    assert_eq!(failure(&naive).kind(), ErrorKind::TypeMismatch);
+    let absent = Schema::new(vec![Field::new("absent", DataType::Int8, true)]);
+    let error = Options::new().schema(absent.into()).open([&log]).unwrap_err();
+    assert_eq!((error.kind(), error.path()), (ErrorKind::MissingField, "absent"));
 }
 
 #[test]

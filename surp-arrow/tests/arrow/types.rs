@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, SystemTime};
 
 use arrow_schema::{DataType, TimeUnit};
-use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveTime, TimeDelta};
 use rust_decimal::Decimal;
 use surp::file::{Compression, Config, Reader};
 use surp::{Decode, DecodeOwned, Encode, ErrorKind, Schema};
@@ -146,12 +146,35 @@ fn a_far_time_needs_a_longer_unit() {
 }
 
 #[test]
-fn ids_addresses_and_decimals_are_text() {
+fn ids_and_addresses_are_text() {
     check(&[Uuid::from_u128(255)], "00000000-0000-0000-0000-0000000000ff");
     check::<IpAddr>(&["10.0.0.1", "::1"].map(|it| it.parse().unwrap()), "10.0.0.1|::1");
     let sockets = ["[::1]:80", "10.0.0.1:443"].map(|it| it.parse::<SocketAddr>().unwrap());
     check(&sockets, "[::1]:80|10.0.0.1:443");
-    check(&[Decimal::new(-5, 3), Decimal::new(150, 2), Decimal::new(7, 0)], "-0.005|1.50|7");
+}
+
+#[test]
+fn decimals_are_numbers_of_a_scale_that_holds_them_all() {
+    let decimals = [Decimal::new(-5, 3), Decimal::new(150, 2), Decimal::new(7, 0)];
+    assert_eq!(check(&decimals, "-0.005|1.500|7.000"), DataType::Decimal128(38, 3));
+
+    let log = Log::of(&[Decimal::MAX, Decimal::new(1, 28)]);
+    assert_eq!(failure(&Table::open(&log).unwrap()).kind(), ErrorKind::OutOfRange);
+}
+
+#[test]
+fn an_offset_is_written_back_or_the_writing_is_refused() {
+    let copy = |texts: &[&str]| {
+        let times = texts.iter().map(|text| Row { v: DateTime::parse_from_rfc3339(text).unwrap() });
+        let schema = Schema::of::<Row<DateTime<FixedOffset>>>();
+        let mut writer = Writer::new(Vec::new(), &schema, Compression::None)?;
+        writer.write(&Log::of(&Vec::from_iter(times)).read()).and_then(|()| writer.finish())
+    };
+    let (india, utc) = ("2031-01-01T00:00:00+05:30", "2031-01-01T00:00:00Z");
+    let file = copy(&[india]).unwrap();
+    let mut rows = Reader::new(&file[..], Config::new()).decode::<Row<DateTime<FixedOffset>>>();
+    assert_eq!(rows.next().unwrap().unwrap().v.to_rfc3339(), india);
+    assert_eq!(copy(&[india, utc]).unwrap_err().path(), "v");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use surp::file::{Compression, Config, Reader};
 use surp::{Decode, DecodeOwned, Encode, ErrorKind, Schema};
 use surp_arrow::{Error, Writer};
 
-use crate::support::{Log, names};
+use crate::support::Log;
 
 fn batch<const N: usize>(columns: [(&str, ArrayRef); N]) -> RecordBatch {
     RecordBatch::try_from_iter(columns).unwrap()
@@ -91,10 +91,13 @@ fn a_large_batch_is_cut_into_blocks() {
 }
 
 #[test]
-fn names_become_words() {
-    let column = || Arc::new(Int8Array::from(vec![1])) as ArrayRef;
-    let log = write(&batch(["a b", "a_b", "", "größe", "a_b"].map(|name| (name, column()))));
-    assert_eq!(names(&log.read()), ["a_b_", "a_b", "_", "größe", "a_b__"]);
+fn a_rust_field_takes_the_column_whose_name_it_cannot_spell() {
+    let schema = "root A; struct A { unit_price: i8 }".parse().unwrap();
+    let write = |batch| Writer::new(Vec::new(), &schema, Compression::None)?.write(&batch);
+    let column = |name| (name, Arc::new(Int8Array::from(vec![1])) as ArrayRef);
+    write(batch(["unit price"].map(column))).unwrap();
+    let error = write(batch(["unit price", "unit.price"].map(column))).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::DuplicateKey);
 }
 
 #[test]
@@ -193,4 +196,35 @@ fn a_list_of_keys_and_values_is_a_map() {
     let item = Arc::new(Field::new_list_field(entries.data_type().clone(), false));
     let maps = written_as::<BTreeMap<String, i8>>(FixedSizeListArray::new(item, 2, entries, None));
     assert_eq!(maps.unwrap(), [[("a".into(), 1), ("b".into(), 2)].into()]);
+}
+
+#[test]
+fn a_decimal_is_stored_so_that_rust_reads_it_or_is_refused() {
+    let wide =
+        |digits| Decimal128Array::from(vec![digits]).with_precision_and_scale(38, 18).unwrap();
+    assert_eq!(
+        written_as::<Decimal>(wide(10i128.pow(29))).unwrap(),
+        [Decimal::from(10u64.pow(11))]
+    );
+    assert_eq!(
+        written_as::<Decimal>(wide(10i128.pow(29) + 1)).unwrap_err().kind(),
+        ErrorKind::OutOfRange
+    );
+
+    let log = write(&batch([("0", Arc::new(wide(10i128.pow(29))))]));
+    let mut prices = Reader::new(File::open(&log).unwrap(), Config::new()).decode::<(Decimal,)>();
+    assert_eq!(prices.next().unwrap().unwrap().0, Decimal::from(10u64.pow(11)));
+}
+
+#[test]
+fn a_time_keeps_its_zone_and_its_offset_or_is_refused() {
+    use chrono::{DateTime, FixedOffset, NaiveDateTime};
+    let time = |zone: Option<&str>| TimestampSecondArray::from(vec![0]).with_timezone_opt(zone);
+    let [tokyo] = written_as::<DateTime<FixedOffset>>(time(Some("+09:00"))).unwrap()[..] else {
+        panic!()
+    };
+    assert_eq!(tokyo.to_rfc3339(), "1970-01-01T09:00:00+09:00");
+    assert!(written_as::<DateTime<FixedOffset>>(time(Some("Asia/Tokyo"))).is_err());
+    assert!(written_as::<NaiveDateTime>(time(Some("UTC"))).is_err());
+    assert!(written_as::<SystemTime>(time(None)).is_err());
 }
