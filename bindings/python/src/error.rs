@@ -15,10 +15,11 @@ pyo3::import_exception!(surp._error, Error);
 pyo3::import_exception!(surp._error, UnsupportedTypeError);
 
 /// Rust's names in Surp's advice, and Python's.
-const NAMES: [(&str, &str); 7] = [
+const NAMES: [(&str, &str); 8] = [
     ("`surp::from_slice", "`surp.loads"),
     ("`surp::decode", "`Schema.decode"),
     ("`surp::file", "`surp.read"),
+    (", or append all the same with `check_ids(false)`", ""),
     ("`Options::", "`"),
     ("`Config::", "`"),
     ("to it with a `Writer`", "to it without a schema"),

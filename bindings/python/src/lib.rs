@@ -13,6 +13,8 @@ mod package;
 mod raw;
 mod schema;
 
+use std::sync::OnceLock;
+
 use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
 
@@ -20,6 +22,7 @@ use pyo3::prelude::*;
 #[pymodule(gil_used = true)]
 fn _surp(module: &Bound<'_, PyModule>) -> PyResult<()> {
     require_gil(module.py())?;
+    require_one_interpreter(module.py())?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(dumps::dumps, module)?)?;
     module.add_function(wrap_pyfunction!(loads::loads, module)?)?;
@@ -41,4 +44,17 @@ fn require_gil(py: Python<'_>) -> PyResult<()> {
         )),
         _ => Ok(()),
     }
+}
+
+/// The classes and strings that this module keeps belong to the interpreter that loaded it first.
+fn require_one_interpreter(py: Python<'_>) -> PyResult<()> {
+    static FIRST: OnceLock<i64> = OnceLock::new();
+    let this = raw::interpreter(py);
+    if *FIRST.get_or_init(|| this) == this {
+        return Ok(());
+    }
+    Err(PyImportError::new_err(
+        "surp loads in only one interpreter of a process; under mod_wsgi, set \
+         `WSGIApplicationGroup %{GLOBAL}`",
+    ))
 }

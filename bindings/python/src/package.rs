@@ -20,5 +20,6 @@ imports! {
     gc_threshold = "gc"."get_threshold";
     plan_of = "surp._plans"."plan_of";
     restore = "surp._stored"."restore";
+    some = "surp._some"."Some";
     store = "surp._stored"."store";
 }

@@ -164,6 +164,32 @@ pub(crate) fn new_str<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, P
     }
 }
 
+/// PyO3's own constructors panic where these raise `MemoryError`.
+macro_rules! constructors {
+    ($($name:ident($($argument:ident: $type:ty)?) -> $object:ty = $call:expr;)*) => {$(
+        #[inline(always)]
+        pub(crate) fn $name<'py>(py: Python<'py> $(, $argument: $type)?) -> PyResult<Bound<'py, $object>> {
+            // SAFETY: the call gives a new object of that type, or null.
+            unsafe { Ok(Bound::from_owned_ptr_or_err(py, $call)?.cast_into_unchecked()) }
+        }
+    )*};
+}
+
+constructors! {
+    new_dict() -> PyDict = ffi::PyDict_New();
+    new_int(value: i64) -> PyAny = ffi::PyLong_FromLongLong(value);
+    new_unsigned(value: u64) -> PyAny = ffi::PyLong_FromUnsignedLongLong(value);
+    new_float(value: f64) -> PyAny = ffi::PyFloat_FromDouble(value);
+    new_bytes(bytes: &[u8]) -> PyAny =
+        ffi::PyBytes_FromStringAndSize(bytes.as_ptr().cast(), bytes.len() as ffi::Py_ssize_t);
+}
+
+/// The id of the interpreter that runs this thread.
+pub(crate) fn interpreter(_attached: Python<'_>) -> i64 {
+    // SAFETY: an attached thread has an interpreter.
+    unsafe { ffi::PyInterpreterState_GetID(ffi::PyInterpreterState_Get()) }
+}
+
 /// An empty list with room for `capacity` items.
 #[inline(always)]
 pub(crate) fn new_list(py: Python<'_>, capacity: u16) -> PyResult<Bound<'_, PyList>> {
@@ -217,33 +243,15 @@ pub(crate) fn set_item(
     }
 }
 
+/// Turns the cycle collector off, and says whether it was on.
 #[inline]
-pub(crate) fn gc_is_enabled(_attached: Python<'_>) -> bool {
+pub(crate) fn disable_gc(_attached: Python<'_>) -> bool {
     // SAFETY: the thread is attached.
-    unsafe { ffi::PyGC_IsEnabled() != 0 }
+    unsafe { ffi::PyGC_Disable() != 0 }
 }
 
-/// Holds the cycle collector back until it is dropped. A tree that is being built is no garbage,
-/// yet every few hundred containers would start another search through it.
-pub(crate) struct GcPause<'py> {
-    was_enabled: bool,
-    _attached: Python<'py>,
-}
-
-impl<'py> GcPause<'py> {
-    #[inline]
-    pub(crate) fn new(py: Python<'py>) -> Self {
-        // SAFETY: the thread is attached.
-        Self { was_enabled: unsafe { ffi::PyGC_Disable() } != 0, _attached: py }
-    }
-}
-
-impl Drop for GcPause<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        if self.was_enabled {
-            // SAFETY: the thread is attached.
-            unsafe { ffi::PyGC_Enable() };
-        }
-    }
+#[inline]
+pub(crate) fn enable_gc(_attached: Python<'_>) {
+    // SAFETY: the thread is attached.
+    unsafe { ffi::PyGC_Enable() };
 }

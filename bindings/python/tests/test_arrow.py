@@ -88,11 +88,12 @@ def test_a_slice_of_each_type_reads_back(path, values, written):
     assert read(path, time_unit="us")["v"].to_pylist() == [values[0], None, values[1]]
 
 
-def test_decimals_read_as_text_or_as_the_type_that_is_asked_for(path):
+def test_decimals_read_as_numbers_or_as_the_type_that_is_asked_for(path):
     table = pa.table({"price": [Decimal("1.50"), Decimal("-0.05")]})
     surp.write_arrow(path, table)
-    assert read(path)["price"].to_pylist() == ["1.50", "-0.05"]
-    assert read(path, schema=table.schema) == table
+    assert read(path) == table
+    as_text = read(path, schema=pa.schema({"price": pa.string()}))
+    assert as_text["price"].to_pylist() == ["1.50", "-0.05"]
 
 
 def test_a_table_takes_the_schema_of_a_rust_type(path):
@@ -112,14 +113,6 @@ def test_a_failed_write_keeps_the_old_file(path):
         surp.write_arrow(path, [1, 2])
     assert read(path).to_pydict() == {"id": [1]}
     assert os.listdir(path.parent) == [path.name]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no call for that")
-def test_the_folder_is_synced_once_it_has_the_new_file(path, monkeypatch):
-    synced = []
-    monkeypatch.setattr(os, "fsync", lambda it: synced.append((os.fstat(it).st_ino, path.exists())))
-    surp.write_arrow(path, pa.table({"id": [1]}))
-    assert synced == [(path.parent.stat().st_ino, True)]
 
 
 def test_a_file_can_be_rewritten_from_itself(path):

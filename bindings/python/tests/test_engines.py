@@ -2,6 +2,7 @@
 
 import datetime as dt
 import shutil
+from decimal import Decimal
 
 import duckdb
 import pandas as pd
@@ -47,7 +48,7 @@ def test_a_lazy_query_reads_only_its_columns_and_rows(tmp_path):
     # The last time is out of range for nanoseconds, so whatever reads it fails.
     times = [dt.datetime(2031, 4, 5)] * 199_999 + [dt.datetime(9999, 1, 1)]
     surp.write_arrow(tmp_path / "log.surp", pa.table({"n": range(200_000), "at": times}))
-    log = surp.scan_polars(tmp_path / "log.surp")
+    log = surp.scan_polars(tmp_path / "log.surp", time_unit="ns")
 
     assert log.select(pl.col("n").max()).collect().item() == 199_999
     assert log.head(5).collect().height == 5
@@ -118,3 +119,30 @@ def test_no_engine_takes_damage_for_the_end(tmp_path, engine):
     path.write_bytes(data)
     with pytest.raises(Exception, match="checksum"):
         ENGINES[engine](surp.read_arrow(path))
+
+
+def test_a_pandas_frame_keeps_its_index_and_its_types(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "year": [1880, 1881],
+            "id (big)": pd.array([2**60 + 1, None], "Int64"),
+            "at": pd.to_datetime(["2019-03-23 20:21", None]).tz_localize("America/New_York"),
+            "month": pd.period_range("2031-01", periods=2, freq="M"),
+            "size": pd.Categorical(["L", "S"], ["S", "M", "L"], ordered=True),
+            "half": pd.array([0.5, 1], "float16"),
+        }
+    ).set_index("year")
+    surp.write_arrow(tmp_path / "a.surp", frame)
+    again = pd.DataFrame.from_arrow(surp.read_arrow(tmp_path / "a.surp"))
+    pd.testing.assert_frame_equal(again, frame)
+
+
+def test_a_polars_frame_keeps_its_types_even_with_no_rows(tmp_path):
+    level = pl.Series(["high"], dtype=pl.Enum(["low", "high"]))
+    frame = pl.DataFrame(
+        {"level": level, "until": [dt.datetime(9999, 12, 31)], "": [Decimal("9.50")]}
+    )
+    for written in frame, frame.clear():
+        surp.write_arrow(tmp_path / "a.surp", written)
+        again = surp.scan_polars(tmp_path / "a.surp").collect()
+        assert (again.schema, again.rows()) == (written.schema, written.rows())

@@ -60,10 +60,11 @@ def test_a_file_is_replaced_unless_it_is_appended_to(path, schema):
     assert list(surp.read(path)) == EVENTS[:2]
 
 
-def test_each_record_has_the_names_of_its_own_schema(path):
+def test_a_field_that_was_renamed_without_ids_is_not_appended(path):
     save(path, [{"a": 1}], surp.Schema.parse("root R; struct R { a: u8 }"))
-    save(path, [{"b": 2}], surp.Schema.parse("root R; struct R { b: u16 }"), append=True)
-    assert list(surp.read(path)) == [{"a": 1}, {"b": 2}]
+    with pytest.raises(surp.Error, match="renamed from `a`"):
+        save(path, [{"b": 2}], surp.Schema.parse("root R; struct R { b: u16 }"), append=True)
+    assert list(surp.read(path)) == [{"a": 1}]
 
 
 @both_modes
@@ -118,9 +119,9 @@ def test_a_refused_record_is_left_out(path, schema):
     assert list(surp.read(path)) == EVENTS[:2]
 
 
-def test_an_exception_closes_the_file_with_what_was_written(path):
+def test_an_exception_closes_a_log_with_what_was_written(path):
     with pytest.raises(ZeroDivisionError):
-        save(path, (1 // number for number in (1, 0)))
+        save(path, (1 // number for number in (1, 0)), append=True)
     assert list(surp.read(path)) == [1]
 
 

@@ -152,7 +152,7 @@ def reordered():
         (frozenset([Size.Small, "x", 1]), ["Small", 1, "x"]),
         ([bytearray(b"a"), memoryview(b"abc")[::2]], [b"a", b"ac"]),
         ([reordered(), Counter("aa"), MappingProxyType({})], [{"b": 2, "a": 1}, {"a": 2}, {}]),
-        ([Size.Big, Level.Low, Mode.Fast, {Size.Small: 1}], ["Large", "Low", "Fast", {"Small": 1}]),
+        ([Size.Big, Level.Low, Mode.Fast, {Size.Small: 1}], ["Large", 1, "f", {"Small": 1}]),
         ([Access(3), Access(0), Bits(9)], ["READ | WRITE", "", "A | 0x8"]),
         ({Text("k"): Text("v")}, {"k": "v"}),
         (Point(1, 2), {"x": 1, "y": 2}),

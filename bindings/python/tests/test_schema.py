@@ -28,7 +28,7 @@ def test_a_value_comes_back_with_names():
 
 def test_old_and_new_schemas_read_each_other():
     old = surp.Schema.parse("root User; struct User { age: u8 }")
-    new = surp.Schema.parse("root User; struct User { years: u64, phone: Option<String> }")
+    new = surp.Schema.parse("root User; struct User { years @0: u64, phone @1: Option<String> }")
     assert old.decode(new.encode({"years": 3, "phone": "1"})) == {"age": 3, 1: "1"}
 
     @dataclass

@@ -74,3 +74,16 @@ def test_self_describing_files_with_an_inferred_or_a_given_schema(read, tmp_path
 def test_a_log_whose_writer_crashed_at_once_has_no_rows(read, tmp_path):
     (tmp_path / "log.surp").touch()
     assert read(allowUnfinished=True).schema("n long").load(str(tmp_path)).collect() == []
+
+
+def test_types_that_tables_bring_under_a_path_as_spark_spells_it(read, tmp_path):
+    columns = {
+        "unit price": pa.array([Decimal("1.5")], pa.decimal256(5, 1)),
+        "size": pa.array([7]).dictionary_encode(),
+        "names": pa.array([["a"]], pa.large_list(pa.string_view())),
+        "day": pa.array([dt.date(2031, 1, 1)], pa.date64()),
+        "half": pa.array([0.5], pa.float32()).cast(pa.float16()),
+    }
+    surp.write_arrow(tmp_path / "a.surp", pa.table(columns))
+    rows = read().load(f"file:{tmp_path}").collect()
+    assert rows == [(Decimal("1.5"), 7, ["a"], dt.date(2031, 1, 1), 0.5)]

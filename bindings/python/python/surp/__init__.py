@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 # The native module calls these. It may do so deep in a value, where no stack is left for an import.
 from surp import _forms, _frozen, _plans, _stored  # noqa: F401
 from surp._error import Error
+from surp._some import Some
 from surp._streams import dump, load
 from surp._surp import Reader, Schema, Writer, __version__, dumps, loads, read
 from surp.arrow import ArrowStream, ArrowTable, read_arrow, scan_polars, write_arrow
@@ -17,6 +18,7 @@ __all__ = [
     "Error",
     "Reader",
     "Schema",
+    "Some",
     "Writer",
     "__version__",
     "dump",

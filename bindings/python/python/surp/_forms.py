@@ -11,12 +11,16 @@ from decimal import Decimal
 from enum import Enum, Flag
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address
+from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from surp import _times
 from surp._error import Error
+from surp._models import model_of
+from surp._restore import has_values
+from surp._some import Some
 from surp._surp import Form
 
 # Far past what rust_decimal holds. Spelling out any exponent could take any amount of memory.
@@ -118,10 +122,20 @@ def form_of(cls: type) -> Form | None:
     """How to write an instance of ``cls``, or ``None`` if it has no twin."""
     if cls is Numbers:
         return Form.numbers()
+    if cls is Some:
+        return Form.some()
+    if has_values(cls):
+        return Form.valued()
     if issubclass(cls, Enum) and not issubclass(cls, Flag):
         return Form.variants([member.name for member in cls])
     if dataclasses.is_dataclass(cls):
-        return Form.record([field.name for field in dataclasses.fields(cls)])
+        return Form.record([(field.name, field.name) for field in dataclasses.fields(cls)])
+    if getattr(cls, "__pydantic_root_model__", False):
+        return Form.converted(attrgetter("root"))
+    if model := model_of(cls):
+        if model.tag or model.keeps_unknown:
+            return Form.converted(model.entries)
+        return Form.record([(member.name, member.attribute) for member in model.members])
     # A program that has not imported numpy has no arrays.
     if (numpy := sys.modules.get("numpy")) and issubclass(cls, numpy.ndarray | numpy.generic):
         is_complex = issubclass(cls, numpy.complexfloating)

@@ -9,7 +9,7 @@ class FrozenDict(dict[Any, Any]):
     def __init__(self, entries: dict[Any, Any]) -> None:
         super().__init__(entries)
         # Worked out once, so that hashing nested keys never recurses.
-        self._hash = hash(frozenset(entries.items()))
+        self._hash = hash(sum(map(hash, entries.items())))
 
     def __hash__(self) -> int:  # type: ignore[override]
         return self._hash

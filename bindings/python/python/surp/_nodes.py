@@ -41,7 +41,7 @@ class Entries:
 
 @dataclass
 class Field:
-    """``tags`` are the strings of a ``Literal``, which tell the records of a union apart."""
+    """``tags`` are the values of a ``Literal`` as text. They tell the records of a union apart."""
 
     name: str
     position: int
@@ -57,6 +57,15 @@ class Record:
     name: str
     fields: dict[str, Field]
     build: Callable[..., Any]
+    keeps_unknown: bool = False
+
+
+@dataclass
+class Wrapper:
+    """A class that is stored as what it holds. It reads what no other member of a union takes."""
+
+    content: int
+    then: Step
 
 
 @dataclass
@@ -65,6 +74,8 @@ class Node:
 
     name: str
     is_any: bool = False
+    # Otherwise `Some(None)` reads as `None` does.
+    keeps_some: bool = False
     null: Step | None = None
     boolean: Step | None = None
     integer: Step | None = None
@@ -76,3 +87,4 @@ class Node:
     numbers: Callable[[bytearray, str, list[int]], Any] | None = None
     entries: Entries | None = None
     records: list[Record] = field(default_factory=list)
+    wrapper: Wrapper | None = None

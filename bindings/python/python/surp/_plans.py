@@ -11,11 +11,13 @@ from functools import lru_cache, partial
 from ipaddress import IPv4Address, IPv6Address
 from pathlib import PurePath
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 from uuid import UUID
 
-from surp import _restore, _times
-from surp._nodes import Convert, Entries, Field, Items, Node, Record, Scalar, Step
+from surp import _hints, _restore, _times
+from surp._models import Model, model_of
+from surp._nodes import Convert, Entries, Field, Items, Node, Record, Scalar, Step, Wrapper
+from surp._some import Some
 from surp._surp import Plan
 
 _PLAIN: dict[type, Scalar] = {
@@ -32,12 +34,15 @@ _FACTORIES = (int, float, str, list, set, dict, deque, Counter)
 
 
 def plan_of(annotation: Any) -> Plan:
+    compile_plan: abc.Callable[..., Any] = _plan_of
     try:
         hash(annotation)
     except TypeError:
         # The metadata of `Annotated` can be anything.
-        return _plan_of.__wrapped__(*_identity(annotation))
-    return _plan_of(*_identity(annotation))
+        compile_plan = _plan_of.__wrapped__
+    identity = _identity(annotation)
+    plan: Plan = compile_plan(*identity) or compile_plan(*identity, _hints.home_of(annotation))
+    return plan
 
 
 def _identity(annotation: Any) -> tuple[Any, str]:
@@ -46,25 +51,41 @@ def _identity(annotation: Any) -> tuple[Any, str]:
 
 
 @lru_cache(maxsize=256)
-def _plan_of(annotation: Any, _spelling: str) -> Plan:
+def _plan_of(annotation: Any, _spelling: str, module: str | None = None) -> Plan | None:
+    """``None`` if it takes a ``module`` to tell what the annotation's strings stand for."""
+    if module is None and _hints.has_text(annotation):
+        return None
     compiler = _Compiler()
-    compiler.index(annotation)
+    compiler.index(annotation, _Scope((module,) if module else ()))
     return Plan(compiler.nodes)
+
+
+class _Scope(typing.NamedTuple):
+    """Where an annotation stands."""
+
+    # Those whose globals its strings may name.
+    modules: tuple[str, ...]
+    # In a pydantic model, which reads the classes that Surp does not know.
+    takes_any_class: bool = False
+
+    @classmethod
+    def within(cls, owner: type, takes_any_class: bool = False) -> "_Scope":
+        return cls(tuple(base.__module__ for base in owner.__mro__), takes_any_class)
 
 
 class _Compiler:
     def __init__(self) -> None:
-        self.annotations: list[tuple[Any, str]] = []
+        self.annotations: list[tuple[Any, str, _Scope]] = []
         self.nodes: list[Node] = []
 
-    def index(self, annotation: Any) -> int:
+    def index(self, annotation: Any, scope: _Scope) -> int:
         """The node for ``annotation``. It is listed before it is filled in, so it can recur."""
-        if (identity := _identity(annotation)) in self.annotations:
+        if (identity := (*_identity(annotation), scope)) in self.annotations:
             return self.annotations.index(identity)
         index, node = len(self.nodes), Node(_name(annotation))
         self.annotations.append(identity)
         self.nodes.append(node)
-        union = _Union(self, node)
+        union = _Union(self, node, scope)
         union.add(annotation)
         union.finish()
         return index
@@ -73,26 +94,35 @@ class _Compiler:
 class _Union:
     """Fills in one node. Any annotation is a union, if only of one member."""
 
-    def __init__(self, compiler: _Compiler, node: Node) -> None:
-        self.index, self.node = compiler.index, node
+    def __init__(self, compiler: _Compiler, node: Node, scope: _Scope) -> None:
+        self.compiler, self.node, self.scope = compiler, node, scope
+        # An alias can be a member of itself.
+        self.members: list[Any] = []
         self.scalars: dict[Scalar, list[Convert | None]] = defaultdict(list)
         # What a member also accepts, unless that is another member's own form.
         self.spare_scalars: dict[Scalar, Convert] = {}
         self.spare_items: Items | None = None
 
+    def index(self, annotation: Any) -> int:
+        return self.compiler.index(annotation, self.scope)
+
     def finish(self) -> None:
         for kind, convert in self.spare_scalars.items():
             self.scalars.setdefault(kind, [convert])
         for kind, members in self.scalars.items():
-            converts = [convert for convert in members if convert is not None]
-            is_alone = len(members) == 1
-            step = Step(members[0] if is_alone else _restore.first_of(converts, None in members))
-            setattr(self.node, kind, step)
+            setattr(self.node, kind, Step(_restore.first_of(members)))
         self.node.items = self.node.items or self.spare_items
 
     def add(self, annotation: Any) -> None:
+        if annotation in self.members:
+            return
+        self.members.append(annotation)
         origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
-        if annotation is Any or annotation is object or isinstance(annotation, TypeVar):
+        if (text := _hints.text_of(annotation)) is not None:
+            self.add(_hints.evaluate(text, self.scope.modules))
+        elif annotation is Some:
+            self.node.keeps_some = True
+        elif annotation is Any or annotation is object or isinstance(annotation, TypeVar):
             self.node.is_any, self.node.null = True, Step()
         elif origin in _QUALIFIERS:
             self.add(arguments[0] if arguments else Any)
@@ -106,20 +136,22 @@ class _Union:
         elif isinstance(annotation, dataclasses.InitVar):
             self.add(annotation.type)
         elif type(origin).__name__ == "TypeAliasType":
-            self.add(_substitute(origin.__value__, origin.__type_params__, arguments))
+            self.add(_hints.substitute(origin.__value__, origin.__type_params__, arguments))
         elif origin is tuple and getattr(annotation, "__args__", None) == ():
             self.claim_lists()
             self.node.items = Items([], None, 0, Step(tuple))
         elif annotation is None:
             self.add(NoneType)
         elif not isinstance(origin, type) or not self.add_class(origin, arguments):
-            raise TypeError(f"cannot read a value as {annotation!r}")
+            if not self.scope.takes_any_class:
+                raise TypeError(f"cannot read a value as {annotation!r}")
+            self.add(Any)
 
     def add_literal(self, values: tuple[Any, ...]) -> None:
         by_kind: dict[Scalar, dict[Any, object]] = defaultdict(dict)
         for value in values:
-            stored = value.name if isinstance(value, Enum) else value
-            by_kind[_PLAIN[type(stored)]][stored] = value
+            for stored in _restore.stored_forms(value):
+                by_kind[_PLAIN[type(stored)]].setdefault(stored, value)
         for kind, allowed in by_kind.items():
             self.scalars[kind].append(_restore.one_of(allowed, "InvalidValue"))
 
@@ -135,6 +167,9 @@ class _Union:
     def add_scalar(self, cls: Any) -> bool:
         if issubclass(cls, Enum):
             self.scalars["text"].append(_restore.member(cls))
+            if _restore.has_values(cls) and not issubclass(cls, str):
+                kind: Scalar = "integer" if issubclass(cls, int) else "real"
+                self.scalars[kind].append(_restore.member(cls))
             return True
         if issubclass(cls, Decimal):
             self.scalars["text"].append(_restore.decimal)
@@ -163,7 +198,7 @@ class _Union:
             fields = {"secs_since_epoch": int, "nanos_since_epoch": int}
             self.add_fields("datetime", fields, set(), _times.from_system_time)
         elif cls is date or cls is time:
-            self.scalars["text"].append(cls.fromisoformat)
+            self.scalars["text"].append(date.fromisoformat if cls is date else _times.parse_time)
         elif cls is timedelta:
             self.add_fields("timedelta", {"secs": int, "nanos": int}, set(), _times.join)
             # chrono's `TimeDelta` is a pair.
@@ -232,15 +267,23 @@ class _Union:
             raise TypeError(f"the lists of {self.node.name} cannot be told apart")
 
     def add_record(self, cls: Any, arguments: tuple[Any, ...]) -> bool:
-        if dataclasses.is_dataclass(cls):
-            self.add_dataclass(cls, _hints(cls, arguments))
-        elif issubclass(cls, dict) and hasattr(cls, "__required_keys__"):
-            self.add_fields(cls.__name__, _hints(cls, arguments), _optional_keys(cls), dict)
-        elif issubclass(cls, tuple) and hasattr(cls, "_fields"):
-            self.add_named_tuple(cls, _hints(cls, arguments))
-        else:
-            return False
-        return True
+        outer, self.scope = self.scope, _Scope.within(cls)
+        try:
+            if dataclasses.is_dataclass(cls):
+                self.add_dataclass(cls, _hints.hints_of(cls, arguments))
+            elif issubclass(cls, dict) and hasattr(cls, "__required_keys__"):
+                hints = _hints.hints_of(cls, arguments)
+                self.add_fields(cls.__name__, hints, _hints.optional_keys(cls), dict)
+            elif issubclass(cls, tuple) and hasattr(cls, "_fields"):
+                self.add_named_tuple(cls, _hints.hints_of(cls, arguments))
+            elif model := model_of(cls):
+                self.scope = _Scope.within(cls, model.converts)
+                self.add_model(cls, model, arguments)
+            else:
+                return False
+            return True
+        finally:
+            self.scope = outer
 
     def add_dataclass(self, cls: Any, hints: dict[str, Any]) -> None:
         declared = cls.__dataclass_fields__
@@ -251,7 +294,8 @@ class _Union:
             if name in stored or isinstance(hints[name], dataclasses.InitVar)
         }
         optional = {name for name in fields if _has_default(declared[name])}
-        self.add_fields(cls.__name__, fields, optional, _restore.instance(cls))
+        later = [field.name for field in dataclasses.fields(cls) if not field.init]
+        self.add_fields(cls.__name__, fields, optional, _restore.with_later_fields(cls, later))
 
     def add_named_tuple(self, cls: Any, hints: dict[str, Any]) -> None:
         fields = {name: hints.get(name, Any) for name in cls._fields}
@@ -259,14 +303,33 @@ class _Union:
         self.add_items([*fields.values()], Any, least, lambda items: cls(*items))
         self.add_fields(cls.__name__, fields, set(cls._field_defaults), cls)
 
+    def add_model(self, cls: Any, model: Model, arguments: tuple[Any, ...]) -> None:
+        if getattr(cls, "__pydantic_root_model__", False):
+            if self.node.wrapper:
+                raise TypeError(f"the root models of {self.node.name} cannot be told apart")
+            content = self.index(model.members[0].annotation)
+            self.node.wrapper = Wrapper(content, Step(lambda root: model.build(root=root)))
+            return
+        are_annotated = all(member.annotation for member in model.members)
+        hints = {} if are_annotated else _hints.hints_of(cls, arguments)
+        fields: dict[str, Any] = {name: Literal[tag] for name, tag in model.tag.items()}
+        fields |= {it.name: it.annotation or hints.get(it.attribute, Any) for it in model.members}
+        optional = {*model.tag, *(member.name for member in model.members if member.has_default)}
+        self.add_fields(cls.__name__, fields, optional, model.build, model.keeps_unknown)
+
     def add_fields(
-        self, name: str, hints: dict[str, Any], optional: set[str], build: abc.Callable[..., Any]
+        self,
+        name: str,
+        hints: dict[str, Any],
+        optional: set[str],
+        build: abc.Callable[..., Any],
+        keeps_unknown: bool = False,
     ) -> None:
         fields = {
             key: Field(sys.intern(key), position, self.index(hint), key in optional, _tags(hint))
             for position, (key, hint) in enumerate(hints.items())
         }
-        self.node.records.append(Record(name, fields, build))
+        self.node.records.append(Record(name, fields, build, keeps_unknown))
 
 
 def _has_default(field: dataclasses.Field[Any]) -> bool:
@@ -274,57 +337,10 @@ def _has_default(field: dataclasses.Field[Any]) -> bool:
     return not field.init or any(default is not dataclasses.MISSING for default in defaults)
 
 
-def _optional_keys(cls: Any) -> set[str]:
-    """``__optional_keys__`` alone cannot see into annotations that are strings."""
-    marks = {key: get_origin(it) for key, it in _resolved(cls, include_extras=True).items()}
-    return {
-        key
-        for key, mark in marks.items()
-        if mark is typing.NotRequired
-        or (key in cls.__optional_keys__ and mark is not typing.Required)
-    }
-
-
-def _resolved(cls: Any, include_extras: bool = False) -> dict[str, Any]:
-    """Strings may name what no module has: a class in a function, and the classes within one."""
-    names: dict[str, Any] = {}
-    for base in reversed(cls.__mro__):
-        names |= {name: it for name, it in vars(base).items() if _is_defined_in(it, base)}
-    names |= {it.__name__: it for it in (cls, *getattr(cls, "__type_params__", ()))}
-    try:
-        return get_type_hints(cls, localns=names, include_extras=include_extras)
-    except NameError as error:
-        raise TypeError(f"cannot read a value as {cls.__name__}: {error}") from error
-
-
-def _is_defined_in(member: object, cls: type) -> bool:
-    return isinstance(member, type) and member.__qualname__.startswith(f"{cls.__qualname__}.")
-
-
-def _hints(cls: Any, arguments: tuple[Any, ...]) -> dict[str, Any]:
-    """The annotations of a class, with the arguments of it and of its generic bases filled in."""
-    hints = _resolved(cls)
-    for base in vars(cls).get("__orig_bases__", ()):
-        if dataclasses.is_dataclass(origin := get_origin(base)):
-            inherited = _hints(origin, get_args(base))
-            hints |= {key: it for key, it in inherited.items() if key not in cls.__annotations__}
-    parameters = getattr(cls, "__parameters__", ())
-    return {name: _substitute(hint, parameters, arguments) for name, hint in hints.items()}
-
-
-def _substitute(hint: Any, parameters: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
-    given = dict(zip(parameters, arguments, strict=False))
-    if isinstance(hint, TypeVar):
-        return given.get(hint, hint)
-    if given and get_origin(hint) and (free := getattr(hint, "__parameters__", ())):
-        return hint[tuple(given.get(parameter, parameter) for parameter in free)]
-    return hint
-
-
 def _tags(hint: Any) -> list[str]:
     values = get_args(hint) if get_origin(hint) is Literal else ()
-    names = [value.name if isinstance(value, Enum) else value for value in values]
-    return names if all(isinstance(name, str) for name in names) else []
+    forms = [form for value in values for form in _restore.stored_forms(value)]
+    return [*map(str, forms)] if all(type(form) in (str, int) for form in forms) else []
 
 
 def _name(annotation: Any) -> str:
@@ -334,6 +350,8 @@ def _name(annotation: Any) -> str:
         return " | ".join(map(_name, arguments))
     if origin is not None and arguments:
         return f"{_name(origin)}[{', '.join(map(_name, arguments))}]"
+    if text := _hints.text_of(annotation):
+        return text
     if annotation is NoneType or annotation is ...:
         return "None" if annotation is NoneType else "..."
     return str(getattr(annotation, "__name__", repr(annotation)))

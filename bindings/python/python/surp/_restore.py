@@ -1,6 +1,5 @@
 """Makes instances of classes from plain values, and raises ``ValueError`` where none fits."""
 
-import dataclasses
 import math
 import sys
 from collections.abc import Callable
@@ -12,16 +11,22 @@ from surp._error import Error
 from surp._nodes import Convert
 
 
-def first_of(converts: list[Convert], or_plain: bool) -> Convert:
-    """For the members of a union that are stored alike, such as ``UUID | date | str``."""
+def first_of(converts: list[Convert | None]) -> Convert | None:
+    """For the members of a union that are stored alike, such as ``UUID | date | str``.
+
+    ``None`` leaves a value as it is, and so fits any.
+    """
+    first, *others = converts
+    if first is None or not others:
+        return first
+    otherwise = first_of(others)
 
     def convert(plain: object) -> object:
-        for attempt in converts if or_plain else converts[:-1]:
-            try:
-                return attempt(plain)
-            except (ValueError, ArithmeticError):
-                pass
-        return plain if or_plain else converts[-1](plain)
+        try:
+            return first(plain)
+        except (ValueError, ArithmeticError):
+            pass
+        return otherwise(plain) if otherwise else plain
 
     return convert
 
@@ -36,10 +41,33 @@ def one_of(values: dict[Any, object], kind: str) -> Convert:
     return convert
 
 
+def has_values(cls: type) -> bool:
+    """Whether it is an enum whose members are numbers or text, and are written as those."""
+    return (
+        issubclass(cls, Enum) and issubclass(cls, int | float | str) and not issubclass(cls, Flag)
+    )
+
+
+def stored_forms(value: object) -> list[Any]:
+    """What a value of a ``Literal`` may have been written as."""
+    if not isinstance(value, Enum):
+        return [value]
+    return [value.value, value.name] if has_values(type(value)) else [value.name]
+
+
 def member(cls: type[Enum]) -> Convert:
+    """Reads a value where members have one, a name, or what ``_missing_`` takes."""
     by_name = one_of(dict(cls.__members__), "UnknownVariant")
+    known: dict[object, Enum] = dict(cls.__members__.items())
+    known |= {it.value: it for it in cls} if has_values(cls) else {}
+    by_form = one_of(dict(known), "UnknownVariant")
+
+    def variant(plain: object) -> object:
+        fallback = None if plain in known else cls._missing_(plain)
+        return fallback if isinstance(fallback, cls) else by_form(plain)
+
     if not issubclass(cls, Flag):
-        return by_name
+        return variant
 
     def flags(text: str) -> Flag:
         bits = 0
@@ -57,18 +85,17 @@ def decimal(plain: str | float) -> Decimal:
         raise ValueError(f"expected a decimal number, found {plain!r:.80}") from None
 
 
-def instance(cls: Any) -> Callable[..., Any]:
-    """Calls a dataclass, and then sets the fields that its ``__init__`` does not take."""
-    later = [field.name for field in dataclasses.fields(cls) if not field.init]
+def with_later_fields(call: Callable[..., Any], later: list[str]) -> Callable[..., Any]:
+    """Calls a class, and then sets the fields that its ``__init__`` does not take."""
 
     def build(**fields: object) -> object:
         rest = {name: fields.pop(name) for name in later if name in fields}
-        made = cls(**fields)
+        made = call(**fields)
         for name, value in rest.items():
             object.__setattr__(made, name, value)
         return made
 
-    return build if later else cls
+    return build if later else call
 
 
 def number(cls: Any) -> Convert:

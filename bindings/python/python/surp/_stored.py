@@ -1,7 +1,6 @@
 """The forms in which schema mode stores times, ids, decimals and the like, by their names."""
 
 import math
-import re
 import struct
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -11,10 +10,10 @@ from typing import Any
 from uuid import UUID
 
 from surp import _restore
-from surp._times import EPOCH, join, parse_datetime, split
+from surp._nanos import with_nanos
+from surp._times import EPOCH, after, join, last_digits, parse_datetime, split
 
 _NAIVE_EPOCH = EPOCH.replace(tzinfo=None)
-_PAST_MICROSECONDS = re.compile(r"\.\d{6}(\d{1,3})")
 # What rust_decimal holds.
 _MAX_SCALE = 28
 _MANTISSA_BITS = 96
@@ -50,8 +49,7 @@ def _since(epoch: datetime, moment: datetime, text: str) -> tuple[int, int]:
         expected = "without" if moment.tzinfo else "with"
         raise ValueError(f"expected a time {expected} a time zone, found {text!r}")
     secs, nanos = split(moment - epoch)
-    digits = _PAST_MICROSECONDS.search(text)
-    return secs, nanos + (int(digits[1].ljust(3, "0")) if digits else 0)
+    return secs, nanos + last_digits(text)
 
 
 def _store_with_offset(text: str) -> tuple[int, int, int]:
@@ -89,14 +87,14 @@ def _store_address(text: str) -> dict[str, bytes]:
 def _restore_with_offset(stored: list[int]) -> datetime:
     secs, nanos, offset = stored
     zone = timezone(timedelta(seconds=offset)) if offset else UTC
-    return (EPOCH + join(secs, nanos)).astimezone(zone)
+    return with_nanos(after(EPOCH, secs, nanos).astimezone(zone), nanos)
 
 
 def _restore_time(stored: list[int]) -> time:
     since_midnight = join(*stored)
     if since_midnight.days:
         raise ValueError("no time of day")
-    return (_NAIVE_EPOCH + since_midnight).time()
+    return with_nanos((_NAIVE_EPOCH + since_midnight).time(), stored[1])
 
 
 def _restore_decimal(stored: list[int]) -> Decimal:
@@ -105,9 +103,9 @@ def _restore_decimal(stored: list[int]) -> Decimal:
 
 
 _RESTORE: dict[str, Callable[[Any], object]] = {
-    "Timestamp": lambda stored: EPOCH + join(*stored),
+    "Timestamp": lambda stored: after(EPOCH, *stored),
     "OffsetTimestamp": _restore_with_offset,
-    "NaiveDateTime": lambda stored: _NAIVE_EPOCH + join(*stored),
+    "NaiveDateTime": lambda stored: after(_NAIVE_EPOCH, *stored),
     "NaiveDate": lambda days: EPOCH.date() + timedelta(days),
     "NaiveTime": _restore_time,
     "Duration": lambda stored: join(*stored),

@@ -1,5 +1,6 @@
 """Messages on binary file objects."""
 
+from collections.abc import Callable
 from errno import EAGAIN
 from io import RawIOBase
 from typing import Any, Protocol, TypeVar, overload
@@ -22,10 +23,16 @@ class Writable(Protocol):
 
 
 def dump(
-    obj: object, fp: Writable, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = 256
+    obj: object,
+    fp: Writable,
+    dedup: bool = False,
+    sort_keys: bool = False,
+    *,
+    default: Callable[[Any], object] | None = None,
+    max_depth: int = 256,
 ) -> None:
     """Writes ``obj`` to a binary file object, as ``dumps`` does. Nothing is written if it fails."""
-    message = dumps(obj, dedup, sort_keys, max_depth=max_depth)
+    message = dumps(obj, dedup, sort_keys, default=default, max_depth=max_depth)
     written = fp.write(message)
     # Only a raw file means "would block" by `None`. Other writers give it since they do not count.
     if written is None and not isinstance(fp, RawIOBase):

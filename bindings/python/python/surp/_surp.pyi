@@ -10,11 +10,17 @@ from surp._nodes import Node
 
 _T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
+_Default: TypeAlias = Callable[[Any], object] | None
 
 __version__: str
 
 def dumps(
-    obj: object, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = ...
+    obj: object,
+    dedup: bool = False,
+    sort_keys: bool = False,
+    *,
+    default: _Default = None,
+    max_depth: int = ...,
 ) -> bytes: ...
 @overload
 def loads(
@@ -54,7 +60,13 @@ class Schema:
     @property
     def fingerprint(self) -> int: ...
     def encode(
-        self, obj: object, dedup: bool = False, sort_keys: bool = False, *, max_depth: int = ...
+        self,
+        obj: object,
+        dedup: bool = False,
+        sort_keys: bool = False,
+        *,
+        default: _Default = None,
+        max_depth: int = ...,
     ) -> bytes: ...
     @overload
     def decode(
@@ -100,6 +112,7 @@ class Writer:
         compression: Literal["none", "lz4", "zstd"] | None = None,
         dedup: bool = False,
         sort_keys: bool = False,
+        default: _Default = None,
         block_size: int | None = None,
         repair: bool = False,
         max_depth: int = ...,
@@ -112,7 +125,7 @@ class Writer:
     def sync(self) -> None: ...
     def close(self) -> None: ...
     def __enter__(self) -> Self: ...
-    def __exit__(self, *_exception: object) -> None: ...
+    def __exit__(self, *exception: object) -> None: ...
 
 @final
 class ArrowStream:
@@ -141,12 +154,11 @@ def open_parts(
     parts: Sequence[_Part],
     schema: object,
     threads: int | None,
-    time_unit: str,
+    time_unit: str | None,
     allow_unfinished: bool,
 ) -> ArrowStream: ...
 def write_table(
-    draft: _Path,
-    target: _Path,
+    path: _Path,
     table: object,
     schema: str | None,
     compression: str | None,
@@ -157,7 +169,11 @@ def message_len(prefix: bytes) -> int | None: ...
 @final
 class Form:
     @staticmethod
-    def record(fields: list[str]) -> Form: ...
+    def record(fields: list[tuple[str, str]]) -> Form: ...
+    @staticmethod
+    def valued() -> Form: ...
+    @staticmethod
+    def some() -> Form: ...
     @staticmethod
     def variants(names: list[str]) -> Form: ...
     @staticmethod

@@ -35,7 +35,7 @@ def read_arrow(
     *,
     schema: HasArrowSchema | None = None,
     threads: int | None = None,
-    time_unit: TimeUnit = "ns",
+    time_unit: TimeUnit | None = None,
     allow_unfinished: bool = False,
 ) -> ArrowStream:
     """Opens files as one Arrow stream. Their records are read when it is consumed.
@@ -44,9 +44,11 @@ def read_arrow(
         path: A file, a glob, a folder of ``*.surp`` files, or a list of those.
         columns: The columns to read. The others are not decoded.
         schema: The columns to give, found by name and cast, such as a ``pyarrow.Schema``.
-            It saves the pass that infers those of a self-describing file.
+            It saves the pass that infers those of a self-describing file. One that no file has
+            is an error.
         threads: How many threads read. The default is one for each core, up to 8.
-        time_unit: The unit of times and durations. Nanoseconds reach only from 1678 to 2261.
+        time_unit: The unit of times and durations. By default a table keeps those that it was
+            written with, and Rust's times get nanoseconds, which reach only from 1678 to 2261.
         allow_unfinished: Whether to read the whole blocks of a file whose writer crashed.
             A file that is still being appended to is read without it.
     """
@@ -63,7 +65,7 @@ def scan_polars(
     *,
     schema: HasArrowSchema | None = None,
     threads: int | None = None,
-    time_unit: TimeUnit = "ns",
+    time_unit: TimeUnit | None = None,
     allow_unfinished: bool = False,
 ) -> pl.LazyFrame:
     """Opens files as a lazy frame, which reads only the columns and rows that a query needs.
@@ -103,16 +105,12 @@ def write_arrow(
         path: The file to write.
         table: A table or a stream of pyarrow, Polars, DuckDB, pandas or Surp.
         schema: That of the Rust type which is to read the records. Columns are then found by
-            name and cast. Without it, they become the fields of a struct, in order.
+            name and cast. Without it, they become the fields of a struct, in order, and
+            `read_arrow` gives the table back as it was.
         compression: How to compress each block.
         dedup: Whether to store repeated text once.
     """
-    # Imported here, since it would double the time that `import surp` takes.
-    from surp._draft import draft_of
-
-    text = None if schema is None else str(schema)
-    with draft_of(os.fspath(path)) as draft:
-        write_table(draft, path, table, text, compression, dedup)
+    write_table(path, table, None if schema is None else str(schema), compression, dedup)
 
 
 def _files(pattern: StrPath) -> list[str]:

@@ -3,7 +3,9 @@
 Every executor needs this package, and must see the files under the same paths.
 """
 
+import inspect
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -23,7 +25,18 @@ _PARTITION_BYTES = 64 << 20
 # The only unit that Spark has.
 _TIME_UNIT: TimeUnit = "us"
 
-_SIGNED = {
+# Spark itself spells a local path `file:/x`.
+_FILE_SCHEME = re.compile(r"^file:(//(localhost)?)?(?=/)")
+
+_MAX_DECIMAL_DIGITS = 38
+
+_STAND_INS = {
+    pa.float16(): pa.float32(),
+    pa.date64(): pa.date32(),
+    pa.large_string(): pa.string(),
+    pa.string_view(): pa.string(),
+    pa.large_binary(): pa.binary(),
+    pa.binary_view(): pa.binary(),
     pa.uint8(): pa.int16(),
     pa.uint16(): pa.int32(),
     pa.uint32(): pa.int64(),
@@ -55,7 +68,9 @@ class SurpSource(DataSource):
         return from_arrow_schema(fields, prefer_timestamp_ntz=True)
 
     def reader(self, schema: StructType) -> "SurpReader":
-        wanted = to_arrow_schema(schema, timezone="UTC")
+        # Spark 4.1 takes no zone here, and 4.2 requires one.
+        takes_zone = "timezone" in inspect.signature(to_arrow_schema).parameters
+        wanted = to_arrow_schema(schema, timezone="UTC") if takes_zone else to_arrow_schema(schema)
         # With a schema of the user's, nothing was inferred and nothing needs to be.
         stored = self._own_schema if "_own_schema" in vars(self) else wanted
         max_bytes = int(self.options.get("partitionBytes", _PARTITION_BYTES))
@@ -77,7 +92,7 @@ class SurpSource(DataSource):
         if "path" in self.options:
             paths.append(self.options["path"])
         return read_arrow(
-            [path.removeprefix("file://") for path in paths],
+            [_FILE_SCHEME.sub("", path) for path in paths],
             schema=schema,
             time_unit=_TIME_UNIT,
             allow_unfinished=self._allows_unfinished,
@@ -113,7 +128,7 @@ class SurpReader(DataSourceReader):
 
 
 def _for_spark(field: pa.Field) -> pa.Field:
-    return field.with_type(_type_for_spark(field.type)).with_nullable(True)
+    return pa.field(field.name, _type_for_spark(field.type), metadata=field.metadata)
 
 
 def _type_for_spark(own: pa.DataType) -> pa.DataType:
@@ -121,10 +136,19 @@ def _type_for_spark(own: pa.DataType) -> pa.DataType:
         return pa.struct(map(_for_spark, own))
     if pa.types.is_map(own):
         return pa.map_(_for_spark(own.key_field).with_nullable(False), _for_spark(own.item_field))
-    if pa.types.is_list(own) or pa.types.is_fixed_size_list(own):
+    if isinstance(own, pa.BaseExtensionType):
+        return _type_for_spark(own.storage_type)
+    if pa.types.is_dictionary(own) or pa.types.is_run_end_encoded(own):
+        return _type_for_spark(own.value_type)
+    if pa.types.is_nested(own):
         return pa.list_(_for_spark(own.value_field))
-    if pa.types.is_dictionary(own) or pa.types.is_time(own):
+    if pa.types.is_interval(own):
+        return pa.struct({"months": pa.int32(), "days": pa.int32(), "nanos": pa.int64()})
+    if pa.types.is_decimal(own):
+        fits = 0 <= own.scale <= own.precision <= _MAX_DECIMAL_DIGITS
+        return pa.decimal128(own.precision, own.scale) if fits else pa.string()
+    if pa.types.is_time(own):
         return pa.string()
     if pa.types.is_fixed_size_binary(own):
         return pa.binary()
-    return _SIGNED.get(own, own)
+    return _STAND_INS.get(own, own)

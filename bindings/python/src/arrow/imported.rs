@@ -12,6 +12,7 @@ use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchOptions, StructArray};
 use arrow_data::ArrayData;
 use arrow_schema::DataType::{self, FixedSizeList, LargeList, List, Map, Null, Struct};
+use arrow_schema::extension::EXTENSION_TYPE_NAME_KEY;
 use arrow_schema::{ArrowError, Field, FieldRef, Fields, Schema, SchemaRef};
 
 type Result<T> = std::result::Result<T, ArrowError>;
@@ -29,7 +30,15 @@ impl Imported {
         let code = unsafe { get_schema(&mut stream, &mut schema) };
         check(&mut stream, code)?;
         match DataType::try_from(&schema)? {
-            Struct(columns) => Ok(Self { stream, schema: Schema::new(columns).into() }),
+            Struct(columns) => {
+                schema
+                    .children()
+                    .try_for_each(|column| check_dictionaries(column, column.name()))?;
+                Ok(Self {
+                    stream,
+                    schema: Schema::new_with_metadata(columns, schema.metadata()?).into(),
+                })
+            }
             other => {
                 let message = format!("expected a table, found one column of {other}");
                 Err(ArrowError::SchemaError(message))
@@ -55,6 +64,18 @@ impl Imported {
         let columns = StructArray::from(as_declared(data, &declared)?).into_parts().1;
         RecordBatch::try_new_with_options(self.schema.clone(), columns, &options).map(Some)
     }
+}
+
+/// Arrow's Rust library has no place for the metadata of a dictionary's values.
+fn check_dictionaries(schema: &FFI_ArrowSchema, column: Option<&str>) -> Result<()> {
+    if let Some(values) = schema.dictionary()
+        && values.metadata()?.contains_key(EXTENSION_TYPE_NAME_KEY)
+    {
+        let column = column.unwrap_or_default();
+        let message = format!("{column:?} is a dictionary of an extension type; decode it first");
+        return Err(ArrowError::SchemaError(message));
+    }
+    schema.children().chain(schema.dictionary()).try_for_each(|it| check_dictionaries(it, column))
 }
 
 fn unusable() -> ArrowError {

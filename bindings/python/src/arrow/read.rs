@@ -26,10 +26,13 @@ pub(super) fn open_parts(
     parts: Vec<PlainPart>,
     schema: Option<&Bound<'_, PyAny>>,
     threads: Option<usize>,
-    time_unit: &str,
+    time_unit: Option<&str>,
     allow_unfinished: bool,
 ) -> PyResult<ArrowStream> {
-    let mut options = Options::new().time_unit(unit(time_unit)?).allow_unfinished(allow_unfinished);
+    let mut options = Options::new().allow_unfinished(allow_unfinished);
+    if let Some(name) = time_unit {
+        options = options.time_unit(unit(name)?);
+    }
     if let Some(schema) = schema {
         options = options.schema(import_schema(schema)?.into());
     }

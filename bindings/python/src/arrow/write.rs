@@ -1,54 +1,47 @@
 //! Arrow streams as files.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use arrow_array::RecordBatch;
 use pyo3::prelude::*;
+use surp::file::Replacement;
 use surp_arrow::Writer;
 
 use super::capsule::import_stream;
 use super::to_python;
 use crate::error::{self, about_file};
-use crate::file::{codec, locked};
+use crate::file::codec;
 
 /// How many rows are written between looks for Ctrl-C.
 const ROWS_AT_ONCE: usize = 1 << 16;
 
-/// Writes `table` to `draft`, which is to replace `target`.
 #[pyfunction]
 pub(super) fn write_table(
-    draft: PathBuf,
-    target: PathBuf,
+    path: PathBuf,
     table: &Bound<'_, PyAny>,
     schema: Option<&str>,
     compression: Option<&str>,
     dedup: bool,
 ) -> PyResult<()> {
     let (py, compression) = (table.py(), codec(compression)?);
-    refuse_appender(&target)?;
+    let file = Replacement::new(&path).map_err(|error| about_file(error, &path))?;
     let mut batches = import_stream(table)?;
     let schema = match schema {
         Some(text) => text.parse().map_err(error::to_python)?,
         None => Writer::describe(&batches.schema).map_err(to_python)?,
     };
-    let file = File::create(&draft).map_err(|error| about_file(error, &target))?;
     let mut writer = Writer::new(file, &schema, compression).map_err(to_python)?.dedup(dedup);
+    // A table with no batches has its Arrow schema too.
+    writer.write(&RecordBatch::new_empty(batches.schema.clone())).map_err(to_python)?;
     while let Some(batch) = py.detach(|| batches.next_batch().transpose()) {
         py.check_signals()?;
         let batch = batch.map_err(|error| to_python(error.into()))?;
-        for start in (0..batch.num_rows()).step_by(ROWS_AT_ONCE) {
+        for start in (0..batch.num_rows().max(1)).step_by(ROWS_AT_ONCE) {
             let rows = batch.slice(start, ROWS_AT_ONCE.min(batch.num_rows() - start));
             py.detach(|| writer.write(&rows)).map_err(to_python)?;
             py.check_signals()?;
         }
     }
-    py.detach(|| Ok(writer.finish()?.sync_all()?)).map_err(to_python)?;
-    // One may have started meanwhile.
-    refuse_appender(&target)
-}
-
-/// An appender would go on writing to the file that was replaced.
-fn refuse_appender(path: &Path) -> PyResult<()> {
-    let is_locked = File::open(path).is_ok_and(|file| surp::file::is_locked(&file));
-    if is_locked { Err(locked()) } else { Ok(()) }
+    let file = py.detach(|| writer.finish()).map_err(to_python)?;
+    py.detach(|| file.commit()).map_err(|error| about_file(error, &path))
 }

@@ -14,6 +14,10 @@ use super::{Context, numbers};
 use crate::error::Fault;
 use crate::package;
 
+/// In a tree, a map from this key to a name and a value stands for a member of an `IntEnum` or a
+/// `StrEnum`. A Rust enum takes the name, and any other type the value.
+pub(crate) const MEMBER: &str = "\0member";
+
 /// How the instances of one class are written.
 #[pyclass(frozen, module = "surp._surp")]
 pub(crate) struct Form(Twin);
@@ -23,6 +27,9 @@ enum Twin {
     Struct(Vec<(&'static str, Py<PyString>)>),
     /// The index of each variant.
     Enum(HashMap<&'static str, u32>),
+    /// An enum whose members are numbers or text.
+    Valued,
+    Some,
     /// Gives another object to write instead.
     Converted(Py<PyAny>),
     Numbers,
@@ -31,14 +38,26 @@ enum Twin {
 #[pymethods]
 impl Form {
     #[staticmethod]
-    fn record(py: Python<'_>, fields: Vec<String>) -> Self {
-        let field = |name: &String| (for_good(name), PyString::intern(py, name).unbind());
+    fn record(py: Python<'_>, fields: Vec<(String, String)>) -> Self {
+        let field = |(name, attribute): &(String, String)| {
+            (for_good(name), PyString::intern(py, attribute).unbind())
+        };
         Self(Twin::Struct(fields.iter().map(field).collect()))
     }
 
     #[staticmethod]
     fn variants(names: Vec<String>) -> Self {
         Self(Twin::Enum(names.iter().map(|name| for_good(name)).zip(0..).collect()))
+    }
+
+    #[staticmethod]
+    fn valued() -> Self {
+        Self(Twin::Valued)
+    }
+
+    #[staticmethod]
+    fn some() -> Self {
+        Self(Twin::Some)
     }
 
     #[staticmethod]
@@ -63,25 +82,53 @@ fn for_good(name: &str) -> &'static str {
     })
 }
 
-impl Context {
+impl Context<'_> {
     #[inline(never)]
     pub(super) fn instance<S: Serializer>(
         &self,
         object: &Bound<'_, PyAny>,
         to: S,
     ) -> Result<S::Ok, S::Error> {
-        let form = form_of(object).map_err(|fault| self.fail(fault))?;
+        let Some(form) = form_of(object).map_err(|error| self.fail(error))? else {
+            return match &self.style.default {
+                Some(default) => self.converted(object, default, to),
+                None => Err(self.fail(Fault::unsupported(object))),
+            };
+        };
         match &form.get().0 {
             Twin::Struct(fields) => self.record(object, fields, to),
             Twin::Enum(variants) => self.variant(object, variants, to),
-            Twin::Converted(convert) => {
-                let py = object.py();
-                let plain = convert.bind(py).call1((object,)).map_err(|it| Fault::raised(py, it));
-                // As a newtype it counts towards the limits, even if it is its own conversion.
-                to.serialize_newtype_struct("", &self.object(&plain.map_err(|it| self.fail(it))?))
+            Twin::Valued => self.valued(object, to),
+            Twin::Some => {
+                let inner = object.getattr(intern!(object.py(), "value"));
+                to.serialize_some(&self.object(&inner.map_err(|error| self.fail(error))?))
             }
+            Twin::Converted(convert) => self.converted(object, convert, to),
             Twin::Numbers => numbers::serialize(object, to).map_err(|error| self.fail(error))?,
         }
+    }
+
+    fn converted<S: Serializer>(
+        &self,
+        object: &Bound<'_, PyAny>,
+        convert: &Py<PyAny>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let py = object.py();
+        let plain = convert.bind(py).call1((object,)).map_err(|it| Fault::raised(py, it));
+        // As a newtype it counts towards the limits, even if it is its own conversion.
+        to.serialize_newtype_struct("", &self.object(&plain.map_err(|it| self.fail(it))?))
+    }
+
+    fn valued<S: Serializer>(&self, member: &Bound<'_, PyAny>, to: S) -> Result<S::Ok, S::Error> {
+        let part = |name| member.getattr(name).map_err(|error| self.fail(error));
+        let value = part(intern!(member.py(), "_value_"))?;
+        let Some(has_members) = self.has_members else {
+            return to.serialize_newtype_struct("", &self.object(&value));
+        };
+        has_members.set(true);
+        let name = part(intern!(member.py(), "_name_"))?;
+        to.serialize_newtype_variant("", 0, MEMBER, &(self.object(&name), self.object(&value)))
     }
 
     fn record<S: Serializer>(
@@ -114,7 +161,6 @@ impl Context {
     }
 }
 
-fn form_of<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, Form>, Fault> {
-    let form = package::form_of(object.py())?.call1((object.get_type(),))?;
-    form.cast_into().map_err(|_| Fault::unsupported(object))
+fn form_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, Form>>> {
+    Ok(package::form_of(object.py())?.call1((object.get_type(),))?.cast_into().ok())
 }

@@ -17,7 +17,7 @@ use crate::raw::{self, Exact, exactly};
 /// thread. So `serialize` takes a reference of its own before it does anything that can run any.
 pub(crate) struct Object<'a, 'py> {
     pub(super) object: &'a Bound<'py, PyAny>,
-    pub(super) context: &'a Context,
+    pub(super) context: &'a Context<'a>,
 }
 
 impl Serialize for Object<'_, '_> {
@@ -40,7 +40,7 @@ impl Serialize for Object<'_, '_> {
     }
 }
 
-impl Context {
+impl Context<'_> {
     #[inline]
     fn text<S: Serializer>(&self, text: Bound<'_, PyString>, to: S) -> Result<S::Ok, S::Error> {
         let py = text.py();
@@ -50,7 +50,7 @@ impl Context {
     #[inline(never)]
     fn dict<S: Serializer>(&self, dict: Bound<'_, PyDict>, to: S) -> Result<S::Ok, S::Error> {
         let len = dict.len();
-        if self.sort_keys && len > 1 {
+        if self.style.sort_keys && len > 1 {
             return self.sorted_dict(&dict, to);
         }
         let (mut map, mut position) = (to.serialize_map(Some(len))?, 0);

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use surp::file::{Compression, Config, Damage, Reader};
 use surp::{ErrorKind, Mode, Options, Schema, Value};
 
+use super::schemas::Schemas;
+
 /// The length of a block's header.
 const HEADER_LEN: u64 = 64;
 /// How much may be read in search of one block before signals get their turn.
@@ -18,8 +20,7 @@ pub(super) struct Blocks {
     reader: Reader<Source>,
     /// A second handle to a regular file, and its length when it was opened.
     opened: Option<(File, u64)>,
-    /// The last schema, and its text.
-    schema: Option<(String, Arc<Schema>)>,
+    schemas: Schemas,
 }
 
 pub(super) struct Block {
@@ -55,7 +56,8 @@ impl Blocks {
             ),
             false => (None, Reader::new(source, config)),
         };
-        Ok(Self { reader: if salvage { reader.salvage() } else { reader }, opened, schema: None })
+        let reader = if salvage { reader.salvage() } else { reader };
+        Ok(Self { reader, opened, schemas: Schemas::new(config) })
     }
 
     /// A file that ends early has simply ended if that is allowed, or if it is still being written.
@@ -74,11 +76,8 @@ impl Blocks {
             (Mode::SelfDescribing, _) => Content::Message(block.message().to_vec()),
             (_, None) => Content::Trees(block.decode()?, None),
             (_, Some(text)) => {
-                let (_, schema) = match self.schema.take().filter(|(known, _)| known == text) {
-                    Some(known) => self.schema.insert(known),
-                    None => self.schema.insert((text.to_owned(), Arc::new(text.parse()?))),
-                };
-                Content::Trees(block.decode_with_schema(schema)?, Some(Arc::clone(schema)))
+                let schema = self.schemas.of(text, self.opened.as_ref().map(|opened| &opened.0))?;
+                Content::Trees(block.decode_with_schema(&schema)?, Some(schema))
             }
         };
         let Range { start, end } = block.byte_range();
@@ -96,7 +95,7 @@ impl Blocks {
     }
 
     pub(super) fn schema_text(&self) -> Option<&str> {
-        self.reader.schema_text()
+        self.reader.schema_text().map(|text| self.schemas.renamed(text))
     }
 
     pub(super) fn damage(&self) -> &[Damage] {

@@ -11,7 +11,7 @@ use super::MAX_BLOCK_SIZE;
 use super::blocks::{Block, Blocks, Content, Next, is_early_end};
 use super::exclusive::Exclusive;
 use crate::error::{Fault, about_file};
-use crate::limits::{self, MAX_DEPTH};
+use crate::limits::{self, Allowance, MAX_DEPTH};
 use crate::loads::{Plan, load_records};
 use crate::schema::{self, Schema};
 
@@ -42,7 +42,8 @@ pub(crate) fn read(
     let blocks = py.detach(|| Blocks::open(&path, config.max_block_size(max_block_size), salvage));
     let blocks = Some(blocks.map_err(|error| about_file(error, &path))?);
     let state = State { blocks, ..State::default() };
-    Ok(Reader { path, plan, allows_unfinished: allow_unfinished, state: Exclusive::new(state) })
+    let (allowance, state) = (Allowance::new(max_alloc), Exclusive::new(state));
+    Ok(Reader { path, plan, allows_unfinished: allow_unfinished, allowance, state })
 }
 
 /// The records of a file. The file is closed after the last one, or after an error.
@@ -51,6 +52,8 @@ pub(crate) struct Reader {
     path: PathBuf,
     plan: Option<Py<Plan>>,
     allows_unfinished: bool,
+    /// For the objects of each block.
+    allowance: Allowance,
     state: Exclusive<State>,
 }
 
@@ -174,7 +177,7 @@ impl Reader {
         let message = match &block.content {
             Content::Message(message) => message,
             Content::Trees(trees, schema) => {
-                let objects = schema::objects(py, trees, schema.as_deref())?;
+                let objects = schema::objects(py, trees, schema.as_deref(), self.allowance)?;
                 if plan.is_none() {
                     records.extend(objects.iter().map(Bound::unbind));
                     return Ok(());
@@ -183,6 +186,6 @@ impl Reader {
                 &converted
             }
         };
-        load_records(py, message, plan, &block.options, numbers, records)
+        load_records(py, message, plan, &block.options, self.allowance, numbers, records)
     }
 }

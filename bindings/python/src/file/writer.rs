@@ -1,29 +1,32 @@
 //! Writes the records of a file.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use surp::file::{self, Compression, Config, Encoder, ValueWriter};
+use pyo3::types::PyTuple;
+use surp::file::{self, Compression, Config, ValueWriter};
 use surp::{ErrorKind, Options};
 
 use super::MAX_BLOCK_SIZE;
 use super::exclusive::Exclusive;
-use crate::dumps;
-use crate::error::{Fault, about_file};
+use crate::dumps::{self, Style};
+use crate::error::about_file;
 use crate::limits::{self, MAX_DEPTH};
 use crate::schema::Schema;
 
 /// Writes records to a file of checksummed blocks: in schema mode if it is given the `schema` of
 /// one record, and otherwise self-describing.
 ///
-/// The file is replaced, unless `append` is set. It is locked until `close`.
+/// Unless `append` is set, an old file is replaced at the first `flush`, `sync` or `close`, and stays
+/// if none comes. The file is locked until `close`.
 #[pyclass(frozen, module = "surp")]
 pub(crate) struct Writer {
     path: PathBuf,
     options: Options,
-    sort_keys: bool,
+    style: Style,
+    appends: bool,
     sink: Exclusive<Option<Sink>>,
     /// Where the torn or damaged end that `append` found has been put, if there was one.
     #[pyo3(get)]
@@ -50,7 +53,7 @@ impl Writer {
     #[new]
     #[pyo3(signature = (
         path, schema = None, *, append = false, compression = None, dedup = false,
-        sort_keys = false, block_size = None, repair = false,
+        sort_keys = false, default = None, block_size = None, repair = false,
         max_depth = MAX_DEPTH, max_block_size = MAX_BLOCK_SIZE,
     ))]
     #[expect(clippy::too_many_arguments, reason = "Python passes them by keyword")]
@@ -62,6 +65,7 @@ impl Writer {
         compression: Option<&str>,
         dedup: bool,
         sort_keys: bool,
+        default: Option<Py<PyAny>>,
         block_size: Option<usize>,
         repair: bool,
         max_depth: usize,
@@ -71,24 +75,20 @@ impl Writer {
         let config = Config::new().options(options).compression(codec(compression)?);
         let config = config.repair(repair).max_block_size(max_block_size);
         let config = block_size.map_or(config, |bytes| config.block_size(bytes));
-        let sink = py.detach(|| {
-            if !append {
-                // Settings that cannot work must be refused while the old records are still there.
-                let schema = schema.as_ref().map(|it| &it.get().inner);
-                Encoder::new(schema, config).map_err(|error| about_file(error, &path))?;
-                empty(&path)?;
+        let open = || match schema {
+            None => {
+                let open = if append { file::Writer::append } else { file::Writer::replace };
+                open(&path, config).map(|it| Sink::SelfDescribing(it.into()))
             }
-            let sink = match schema {
-                None => {
-                    file::Writer::append(&path, config).map(|it| Sink::SelfDescribing(it.into()))
-                }
-                Some(schema) => ValueWriter::append(&path, &schema.get().inner, config)
-                    .map(|it| Sink::Schema(it.into(), schema)),
-            };
-            sink.map_err(|error| about_file(error, &path))
-        })?;
+            Some(schema) => {
+                let open = if append { ValueWriter::append } else { ValueWriter::replace };
+                open(&path, &schema.get().inner, config).map(|it| Sink::Schema(it.into(), schema))
+            }
+        };
+        let sink = py.detach(open).map_err(|error| about_file(error, &path))?;
         let side_file = either!(&sink, writer => writer.side_file()).map(Path::to_owned);
-        Ok(Self { path, options, sort_keys, sink: Exclusive::new(Some(sink)), side_file })
+        let (style, sink) = (Style { sort_keys, default }, Exclusive::new(Some(sink)));
+        Ok(Self { path, options, style, appends: append, sink, side_file })
     }
 
     /// Adds a record. One that is refused is left out, and the writer can go on.
@@ -97,13 +97,13 @@ impl Writer {
             let written = match sink.as_mut().ok_or_else(closed)? {
                 // Only a fault of the record is for `dumps` to explain.
                 Sink::SelfDescribing(writer) => {
-                    dumps::write(record, self.sort_keys, |object| match writer.write(object) {
+                    dumps::write(record, &self.style, |object| match writer.write(object) {
                         Err(error) if error.kind() != ErrorKind::Io => Err(error),
                         written => Ok(written),
                     })?
                 }
                 Sink::Schema(writer, schema) => {
-                    writer.write(&schema.get().tree(record, self.sort_keys, &self.options)?)
+                    writer.write(&schema.get().tree(record, &self.style, &self.options)?)
                 }
             };
             written.map_err(|error| about_file(error, &self.path))
@@ -133,9 +133,16 @@ impl Writer {
         this
     }
 
-    #[pyo3(signature = (*_exception))]
-    fn __exit__(&self, py: Python<'_>, _exception: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.close(py)
+    /// A log is whole after any record. A file that an exception cut short is not, so it gets no
+    /// end mark and replaces nothing.
+    #[pyo3(signature = (*exception))]
+    fn __exit__(&self, py: Python<'_>, exception: &Bound<'_, PyTuple>) -> PyResult<()> {
+        if self.appends || exception.iter().all(|part| part.is_none()) {
+            return self.close(py);
+        }
+        let sink = self.sink.with(py, |sink| Ok(sink.take()))?;
+        py.detach(|| drop(sink));
+        Ok(())
     }
 }
 
@@ -152,10 +159,6 @@ fn closed() -> PyErr {
     PyValueError::new_err("the writer is closed")
 }
 
-pub(crate) fn locked() -> PyErr {
-    Fault::new(ErrorKind::Locked, "another writer is appending to this file").into()
-}
-
 pub(crate) fn codec(name: Option<&str>) -> PyResult<Compression> {
     match name {
         None | Some("none") => Ok(Compression::None),
@@ -165,18 +168,4 @@ pub(crate) fn codec(name: Option<&str>) -> PyResult<Compression> {
             "compression must be \"lz4\", \"zstd\" or None, not {name:?}"
         ))),
     }
-}
-
-/// Empties the file, unless another writer is at work on it.
-fn empty(path: &Path) -> PyResult<()> {
-    let file = File::options().write(true).create(true).truncate(false).open(path);
-    let file = file.map_err(|error| about_file(error, path))?;
-    // A reader that looks for a writer shares the lock for a moment.
-    if let Err(TryLockError::WouldBlock) = file.try_lock().or_else(|_| file.try_lock_shared()) {
-        return Err(locked());
-    }
-    let emptied = file.set_len(0);
-    // Closing is not enough: a child that another thread is starting would keep the lock.
-    _ = file.unlock();
-    emptied.map_err(|error| about_file(error, path))
 }

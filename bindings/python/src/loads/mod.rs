@@ -18,8 +18,7 @@ pub(crate) use self::keys::Keys;
 use self::plain::Loader;
 pub(crate) use self::plan::Plan;
 use crate::error::{Fault, to_python};
-use crate::limits::{self, MAX_DEPTH};
-use crate::raw::GcPause;
+use crate::limits::{self, Allowance, MAX_DEPTH};
 
 pub(crate) type Loaded<'py> = Result<Bound<'py, PyAny>, Fault>;
 
@@ -35,7 +34,8 @@ pub(crate) fn loads<'py>(
     max_alloc: Option<usize>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (plan, options) = (Plan::of(r#type)?, limits::options(max_depth, max_alloc));
-    Ok(load(data.py(), bytes_of(data)?.as_bytes(), plan.as_ref().map(Py::get), &options)?)
+    let (plan, allowance) = (plan.as_ref().map(Py::get), Allowance::new(max_alloc));
+    Ok(load(data.py(), bytes_of(data)?.as_bytes(), plan, &options, allowance)?)
 }
 
 /// The length of the message that starts with `prefix`, or `None` if more bytes are needed to tell.
@@ -60,8 +60,9 @@ pub(crate) fn load<'py>(
     message: &[u8],
     plan: Option<&Plan>,
     options: &Options,
+    allowance: Allowance,
 ) -> Loaded<'py> {
-    let mut loader = Loader::new(py, message, options)?;
+    let mut loader = Loader::new(py, message, options, allowance)?;
     let (start, token) = (loader.scanner.offset(), loader.scanner.value()?);
     let object = loader.root(token, plan).map_err(|fault| fault.at(start))?;
     loader.scanner.end()?;
@@ -74,14 +75,17 @@ pub(crate) fn load_records(
     message: &[u8],
     plan: Option<&Plan>,
     options: &Options,
+    allowance: Allowance,
     numbers: std::ops::Range<u64>,
     records: &mut impl Extend<Py<PyAny>>,
 ) -> Result<(), Fault> {
     let wrong_count = || {
         Fault::new(ErrorKind::Malformed, "a block holds more or fewer records than its header says")
     };
-    let mut loader = Loader::new(py, message, options)?;
-    let _pause = plan.is_none().then(|| GcPause::new(py));
+    let mut loader = Loader::new(py, message, options, allowance)?;
+    if plan.is_none() {
+        loader.pacer.hold();
+    }
     let mut list = loader.scanner.value()?;
     for number in numbers {
         let start = loader.scanner.offset();

@@ -8,15 +8,15 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::PyDict;
 use surp::scan::{List, Map, Scanner, Token};
 use surp::{ErrorKind, Options};
 
 use super::collector::Pacer;
 use super::{Keys, Loaded};
 use crate::error::Fault;
-use crate::package;
-use crate::raw::{self, GcPause};
+use crate::limits::{Allowance, Collisions, MAX_DEPTH};
+use crate::{package, raw};
 
 /// A message that is being read, and the objects that its values share.
 pub(super) struct Loader<'de, 'py> {
@@ -26,7 +26,8 @@ pub(super) struct Loader<'de, 'py> {
     shapes: Vec<Shape<'py>>,
     /// The strings that the message stores once, by address.
     shared: HashMap<*const u8, Bound<'py, PyAny>>,
-    pacer: Pacer,
+    pub(super) pacer: Pacer<'py>,
+    pub(super) allowance: Allowance,
     is_in_key: bool,
 }
 
@@ -54,6 +55,7 @@ impl<'de, 'py> Loader<'de, 'py> {
         py: Python<'py>,
         message: &'de [u8],
         options: &Options,
+        allowance: Allowance,
     ) -> Result<Self, Fault> {
         Ok(Self {
             py,
@@ -62,6 +64,7 @@ impl<'de, 'py> Loader<'de, 'py> {
             shapes: Vec::new(),
             shared: HashMap::default(),
             pacer: Pacer::new(py),
+            allowance,
             is_in_key: false,
         })
     }
@@ -69,8 +72,12 @@ impl<'de, 'py> Loader<'de, 'py> {
     /// The value that starts with `token`.
     #[inline(never)]
     pub(super) fn untyped(&mut self, token: Token<'de>) -> Loaded<'py> {
-        let _pause = GcPause::new(self.py);
-        self.object(token)
+        let began_hold = self.pacer.hold();
+        let object = self.object(token);
+        if began_hold {
+            self.pacer.release();
+        }
+        object
     }
 
     /// Rust's maps and sets take keys of any type. Within `read`, lists become tuples and dicts
@@ -96,21 +103,34 @@ impl<'de, 'py> Loader<'de, 'py> {
     pub(super) fn scalar(&mut self, token: Token<'de>) -> Loaded<'py> {
         let py = self.py;
         Ok(match token {
+            Token::Null if self.scanner.somes() > 0 => self.some_none()?,
             Token::Null => py.None().into_bound(py),
             Token::Bool(value) => value.into_bound_py_any(py)?,
             // CPython has a shorter way for signed ones.
-            Token::U64(value) if value >> 63 == 0 => value.cast_signed().into_bound_py_any(py)?,
-            Token::U64(value) => value.into_bound_py_any(py)?,
-            Token::I64(value) => value.into_bound_py_any(py)?,
+            Token::U64(value) if value >> 63 == 0 => raw::new_int(py, value.cast_signed())?,
+            Token::U64(value) => raw::new_unsigned(py, value)?,
+            Token::I64(value) => raw::new_int(py, value)?,
             Token::U128(value) => value.into_bound_py_any(py)?,
             Token::I128(value) => value.into_bound_py_any(py)?,
-            Token::F32(value) => value.into_bound_py_any(py)?,
-            Token::F64(value) => value.into_bound_py_any(py)?,
+            Token::F32(value) => raw::new_float(py, value.into())?,
+            Token::F64(value) => raw::new_float(py, value)?,
             Token::Str(text) => raw::new_str(py, text)?,
             Token::Shared(text) => self.shared(text)?,
-            Token::Bytes(bytes) => PyBytes::new(py, bytes).into_any(),
+            Token::Bytes(bytes) => raw::new_bytes(py, bytes)?,
             _ => return Err(Fault::new(ErrorKind::UnsupportedVersion, "a value of a new kind")),
         })
+    }
+
+    #[cold]
+    fn some_none(&mut self) -> Loaded<'py> {
+        let somes = self.scanner.somes();
+        if somes > MAX_DEPTH {
+            return Err(Fault::new(ErrorKind::DepthLimit, "too many options are nested"));
+        }
+        self.pacer.give_up();
+        self.allowance.spend_on_list(somes)?;
+        let (some, none) = (package::some(self.py)?, self.py.None().into_bound(self.py));
+        Ok((0..somes).try_fold(none, |inner, _| some.call1((inner,)))?)
     }
 
     #[inline(never)]
@@ -125,7 +145,8 @@ impl<'de, 'py> Loader<'de, 'py> {
 
     #[inline(never)]
     fn list(&mut self, mut list: List) -> Loaded<'py> {
-        self.pacer.count(self.py)?;
+        self.pacer.count()?;
+        self.allowance.spend_on_list(list.remaining())?;
         let items = raw::new_list(self.py, list.remaining().min(MAX_CAPACITY.into()) as u16)?;
         loop {
             let item = match self.scanner.item(&mut list) {
@@ -143,9 +164,10 @@ impl<'de, 'py> Loader<'de, 'py> {
 
     #[inline(never)]
     fn dict(&mut self, mut map: Map) -> Loaded<'py> {
-        self.pacer.count(self.py)?;
+        self.pacer.count()?;
         let dict = match self.template(&map)? {
             Some(template) => {
+                self.allowance.spend_on_dict(template.keys.len())?;
                 let dict = template.dict.copy()?;
                 for key in &template.keys {
                     let value = self.value_for(&dict);
@@ -155,10 +177,12 @@ impl<'de, 'py> Loader<'de, 'py> {
             }
             None => self.rare_dict(&map)?,
         };
-        while let Some(token) = self.scanner.pair(&mut map)? {
-            self.pair(&dict, token)?;
+        if let Some(first) = self.scanner.pair(&mut map)? {
+            self.pairs(&dict, first, map)?;
         }
         if self.is_in_key {
+            // Its hash is Python code.
+            self.pacer.give_up();
             return Ok(package::frozen_dict(self.py)?.call1((dict,))?);
         }
         Ok(dict.into_any())
@@ -166,7 +190,8 @@ impl<'de, 'py> Loader<'de, 'py> {
 
     #[inline(never)]
     fn rare_dict(&mut self, map: &Map) -> Result<Bound<'py, PyDict>, Fault> {
-        let dict = PyDict::new(self.py);
+        self.allowance.spend_on_dict(self.scanner.keys(map).len())?;
+        let dict = raw::new_dict(self.py)?;
         for index in 0..self.scanner.keys(map).len() {
             let key = self.keys.get(self.py, self.scanner.keys(map)[index])?;
             self.entry(&dict, &key)?;
@@ -175,12 +200,28 @@ impl<'de, 'py> Loader<'de, 'py> {
     }
 
     #[inline(never)]
-    fn pair(&mut self, dict: &Bound<'py, PyDict>, key: Token<'de>) -> Result<(), Fault> {
-        let key = match key {
-            Token::Str(text) => self.keys.get(self.py, text)?,
-            other => self.hashable(|this| this.untyped(other))?,
-        };
-        self.entry(dict, &key)
+    fn pairs(
+        &mut self,
+        dict: &Bound<'py, PyDict>,
+        first: Token<'de>,
+        mut map: Map,
+    ) -> Result<(), Fault> {
+        let (mut next, mut collisions) = (Some(first), Collisions::default());
+        while let Some(token) = next {
+            self.allowance.spend_on_entry()?;
+            if let Token::Str(text) = token {
+                let key = self.keys.get(self.py, text)?;
+                self.entry(dict, &key)?;
+            } else {
+                let (known, key) = (dict.len(), self.hashable(|this| this.untyped(token))?);
+                self.entry(dict, &key)?;
+                if dict.len() > known {
+                    collisions.count(&key)?;
+                }
+            }
+            next = self.scanner.pair(&mut map)?;
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -225,7 +266,7 @@ impl<'de, 'py> Loader<'de, 'py> {
         let names = self.scanner.keys(map).iter();
         let keys: Vec<_> =
             names.map(|name| self.keys.get(self.py, name)).collect::<PyResult<_>>()?;
-        let dict = PyDict::new(self.py);
+        let dict = raw::new_dict(self.py)?;
         keys.iter().try_for_each(|key| dict.set_item(key, self.py.None()))?;
         let template = Rc::new(Template { keys, dict });
         self.shapes[shape] = Shape::Common(Rc::clone(&template));

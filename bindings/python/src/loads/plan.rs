@@ -59,6 +59,7 @@ impl Deref for Place<'_> {
 pub(super) struct Node {
     pub(super) name: String,
     pub(super) is_any: bool,
+    pub(super) keeps_some: bool,
     pub(super) null: Option<Step>,
     pub(super) boolean: Option<Step>,
     pub(super) integer: Option<Step>,
@@ -69,6 +70,13 @@ pub(super) struct Node {
     pub(super) numbers: Option<Py<PyAny>>,
     pub(super) entries: Option<Entries>,
     pub(super) records: Vec<Record>,
+    pub(super) wrapper: Option<Wrapper>,
+}
+
+#[derive(FromPyObject)]
+pub(super) struct Wrapper {
+    pub(super) content: usize,
+    pub(super) then: Step,
 }
 
 /// What becomes of a plain value.
@@ -105,6 +113,7 @@ pub(super) struct Record {
     pub(super) name: String,
     pub(super) fields: HashMap<String, Field>,
     pub(super) build: Py<PyAny>,
+    pub(super) keeps_unknown: bool,
 }
 
 #[derive(FromPyObject)]

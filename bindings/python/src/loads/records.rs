@@ -1,5 +1,6 @@
 //! Reads a map as a class with named fields, and tells the classes of a union apart.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use pyo3::prelude::*;
@@ -12,6 +13,7 @@ use super::plan::{Field, Place, Record};
 use super::typed::mismatch;
 use super::{Loaded, next_key};
 use crate::error::Fault;
+use crate::raw;
 
 impl<'de, 'py> Loader<'de, 'py> {
     pub(super) fn typed_map(&mut self, map: Map, place: Place<'_>) -> Loaded<'py> {
@@ -27,9 +29,6 @@ impl<'de, 'py> Loader<'de, 'py> {
         match (record, &place.entries) {
             (Some(record), _) => self.record(map, record, place),
             (None, Some(entries)) => self.typed_dict(map, entries, place),
-            (None, None) if place.records.is_empty() => {
-                Err(mismatch(&place.name, &Token::Map(map)))
-            }
             (None, None) => {
                 let message = format_args!("the map's fields fit none of {}", place.name);
                 Err(Fault::new(ErrorKind::TypeMismatch, message))
@@ -54,7 +53,8 @@ impl<'de, 'py> Loader<'de, 'py> {
     }
 
     fn record(&mut self, mut map: Map, record: &Record, place: Place<'_>) -> Loaded<'py> {
-        let (arguments, mut index) = (PyDict::new(self.py), 0);
+        self.allowance.spend_on_dict(record.fields.len())?;
+        let (arguments, mut index) = (raw::new_dict(self.py)?, 0);
         while let Some(key) = next_key(&mut self.scanner, &mut map, &mut index)? {
             let (Token::Str(name) | Token::Shared(name)) = key else {
                 self.untyped(key)?;
@@ -62,7 +62,7 @@ impl<'de, 'py> Loader<'de, 'py> {
                 continue;
             };
             let Some(field) = record.fields.get(name) else {
-                self.scanner.skip().map_err(|error| Fault::from(error).in_field(name))?;
+                self.unknown_field(name, record, &arguments).map_err(|it| it.in_field(name))?;
                 continue;
             };
             let value = self.typed_value(place.at(field.node)).map_err(|it| it.in_field(name))?;
@@ -73,11 +73,25 @@ impl<'de, 'py> Loader<'de, 'py> {
                 return Err(Fault::new(ErrorKind::DuplicateKey, message));
             }
         }
-        if arguments.len() < record.fields.len() {
+        if arguments.len() < record.fields.len() || record.keeps_unknown {
             fill_in(&arguments, record, place)?;
         }
         let object = record.build.bind(self.py).call((), Some(&arguments));
         object.map_err(|error| Fault::refused(self.py, error))
+    }
+
+    fn unknown_field(
+        &mut self,
+        name: &str,
+        record: &Record,
+        arguments: &Bound<'py, PyDict>,
+    ) -> Result<(), Fault> {
+        if !record.keeps_unknown {
+            return Ok(self.scanner.skip()?);
+        }
+        self.allowance.spend_on_entry()?;
+        let token = self.scanner.value()?;
+        Ok(arguments.set_item(name, self.untyped(token)?)?)
     }
 }
 
@@ -128,10 +142,12 @@ fn best_fit<'a>(
         match key {
             Token::Str(name) | Token::Shared(name) => {
                 let text = match scanner.look_ahead(Scanner::value)? {
-                    Token::Str(text) | Token::Shared(text) => Some(text),
+                    Token::Str(text) | Token::Shared(text) => Some(Cow::from(text)),
+                    Token::U64(number) => Some(number.to_string().into()),
+                    Token::I64(number) => Some(number.to_string().into()),
                     _ => None,
                 };
-                let is_value = |tag: &String| Some(tag.as_str()) == text;
+                let is_value = |tag: &String| Some(tag.as_str()) == text.as_deref();
                 for (record, fit) in records.iter().zip(&mut fits) {
                     let Some(field) = record.fields.get(name) else { continue };
                     fit.known += 1;

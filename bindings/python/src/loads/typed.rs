@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyList, PySet};
 use surp::ErrorKind;
 use surp::scan::{Map, Token};
 
@@ -11,6 +11,8 @@ use super::plain::Loader;
 use super::plan::{Entries, Items, Place};
 use super::{Loaded, next_item, next_key};
 use crate::error::Fault;
+use crate::limits::{self, Collisions};
+use crate::raw;
 
 impl<'de, 'py> Loader<'de, 'py> {
     /// The value that starts with `token`. The caller gives a fault its offset.
@@ -24,7 +26,9 @@ impl<'de, 'py> Loader<'de, 'py> {
             (list @ (Token::List(_) | Token::Bytes(_)), Some(items), _) => {
                 self.typed_list(list, items, place)
             }
-            (Token::Map(map), ..) => self.typed_map(map, place),
+            (Token::Map(map), ..) if place.entries.is_some() || !place.records.is_empty() => {
+                self.typed_map(map, place)
+            }
             (token, ..) => self.typed_scalar(token, place),
         }
     }
@@ -38,6 +42,9 @@ impl<'de, 'py> Loader<'de, 'py> {
     #[inline(never)]
     fn typed_scalar(&mut self, token: Token<'de>, place: Place<'_>) -> Loaded<'py> {
         let step = match token {
+            Token::Null if place.keeps_some && self.scanner.somes() > 0 => {
+                return self.scalar(token);
+            }
             Token::Null => &place.null,
             Token::Bool(_) => &place.boolean,
             Token::U64(_) | Token::I64(_) | Token::U128(_) | Token::I128(_) => &place.integer,
@@ -46,8 +53,16 @@ impl<'de, 'py> Loader<'de, 'py> {
             Token::Bytes(_) => &place.binary,
             _ => &None,
         };
-        let Some(step) = step else { return Err(mismatch(&place.name, &token)) };
-        step.apply(self.scalar(token)?)
+        let Some(step) = step else {
+            let Some(wrapper) = &place.wrapper else { return Err(mismatch(&place.name, &token)) };
+            // A model can be a root of itself, and then no input is consumed.
+            limits::check_stack()?;
+            return wrapper.then.apply(self.typed(token, place.at(wrapper.content))?);
+        };
+        step.apply(match token {
+            Token::Null => self.py.None().into_bound(self.py),
+            token => self.scalar(token)?,
+        })
     }
 
     fn typed_list(
@@ -56,7 +71,12 @@ impl<'de, 'py> Loader<'de, 'py> {
         items: &Items,
         place: Place<'_>,
     ) -> Loaded<'py> {
-        let list = PyList::empty(self.py);
+        self.allowance.spend_on_list(if let Token::List(it) = &stored {
+            it.remaining()
+        } else {
+            0
+        })?;
+        let list = raw::new_list(self.py, 0)?;
         loop {
             let (index, start) = (list.len(), self.scanner.offset());
             let in_item = |fault: Fault| fault.at(start).in_item(index);
@@ -73,7 +93,7 @@ impl<'de, 'py> Loader<'de, 'py> {
         if list.len() < items.least {
             return Err(wrong_length(place, list.len()));
         }
-        items.then.apply(list.into_any())
+        items.then.apply(if items.are_keys { set_of(&list)? } else { list.into_any() })
     }
 
     pub(super) fn typed_dict(
@@ -82,15 +102,33 @@ impl<'de, 'py> Loader<'de, 'py> {
         entries: &Entries,
         place: Place<'_>,
     ) -> Loaded<'py> {
-        let (dict, mut index) = (PyDict::new(self.py), 0);
+        self.allowance.spend_on_dict(0)?;
+        let (dict, mut index, mut collisions) = (raw::new_dict(self.py)?, 0, Collisions::default());
         while let Some(token) = next_key(&mut self.scanner, &mut map, &mut index)? {
+            self.allowance.spend_on_entry()?;
+            let known = dict.len();
             let key = self.hashable(|this| this.typed(token, place.at(entries.key)))?;
             let value = self.typed_value(place.at(entries.value));
             let value = value.map_err(|fault| fault.in_entry(&key))?;
-            dict.set_item(key, value).map_err(|error| Fault::refused(self.py, error))?;
+            dict.set_item(&key, value).map_err(|error| Fault::refused(self.py, error))?;
+            if dict.len() > known {
+                collisions.count(&key)?;
+            }
         }
         entries.then.apply(dict.into_any())
     }
+}
+
+fn set_of<'py>(items: &Bound<'py, PyList>) -> Loaded<'py> {
+    let (set, mut collisions) = (PySet::empty(items.py())?, Collisions::default());
+    for item in items {
+        let known = set.len();
+        set.add(&item).map_err(|error| Fault::refused(items.py(), error))?;
+        if set.len() > known {
+            collisions.count(&item)?;
+        }
+    }
+    Ok(set.into_any())
 }
 
 #[cold]

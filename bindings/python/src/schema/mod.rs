@@ -12,9 +12,10 @@ use surp::{Options, Value};
 
 pub(crate) use self::from_tree::objects;
 use self::parts::Parts;
-use crate::dumps;
+use self::to_tree::Storer;
+use crate::dumps::{self, Style};
 use crate::error::{Fault, to_python};
-use crate::limits::{self, MAX_DEPTH};
+use crate::limits::{self, Allowance, MAX_DEPTH};
 use crate::loads::{self, Plan};
 
 /// What a Rust type stores in schema mode: names, ids and kinds.
@@ -39,17 +40,18 @@ impl Schema {
     }
 
     /// Writes `obj` as a message of this type, which it must fit.
-    #[pyo3(signature = (obj, dedup = false, sort_keys = false, *, max_depth = MAX_DEPTH))]
+    #[pyo3(signature = (obj, dedup = false, sort_keys = false, *, default = None, max_depth = MAX_DEPTH))]
     fn encode<'py>(
         &self,
         obj: &Bound<'py, PyAny>,
         dedup: bool,
         sort_keys: bool,
+        default: Option<Py<PyAny>>,
         max_depth: usize,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let options = limits::options(max_depth, None).dedup(dedup);
-        let message =
-            options.encode_with_schema(&self.inner, &self.tree(obj, sort_keys, &options)?);
+        let tree = self.tree(obj, &Style { sort_keys, default }, &options)?;
+        let message = options.encode_with_schema(&self.inner, &tree);
         Ok(PyBytes::new(obj.py(), &message.map_err(to_python)?))
     }
 
@@ -71,9 +73,13 @@ impl Schema {
         let options = options.tag_unknown(plan.is_none());
         let decode = || options.decode_with_schema(&self.inner, message);
         let tree = if message.len() < WORTH_DETACHING { decode() } else { py.detach(decode) };
-        let object = objects(py, &[tree.map_err(to_python)?], Some(&self.inner))?.get_item(0)?;
+        let (trees, allowance) = ([tree.map_err(to_python)?], Allowance::new(max_alloc));
+        let object = objects(py, &trees, Some(&self.inner), allowance)?.get_item(0)?;
+        drop(trees);
         let Some(plan) = plan else { return Ok(object) };
-        let typed = loads::load(py, &as_message(&object, &options)?, Some(plan.get()), &options);
+        let message = as_message(&object, &options)?;
+        drop(object);
+        let typed = loads::load(py, &message, Some(plan.get()), &options, allowance);
         Ok(typed.map_err(|fault| fault.map_offset(|_| None))?)
     }
 
@@ -101,11 +107,11 @@ impl Schema {
     pub(crate) fn tree(
         &self,
         obj: &Bound<'_, PyAny>,
-        sort_keys: bool,
+        style: &Style,
         options: &Options,
     ) -> Result<Value, Fault> {
-        let mut tree = dumps::write(obj, sort_keys, |object| options.to_value(object))?;
-        to_tree::store_known_types(obj.py(), &mut tree, Parts::of(self.inner.root()))?;
+        let (mut tree, has_members) = dumps::tree(obj, style, options)?;
+        Storer { py: obj.py(), has_members }.store(&mut tree, Parts::of(self.inner.root()))?;
         Ok(tree)
     }
 }
@@ -113,5 +119,5 @@ impl Schema {
 /// A self-describing message of `obj`. Reading that as a type means that both modes follow one set
 /// of rules.
 pub(crate) fn as_message(obj: &Bound<'_, PyAny>, options: &Options) -> Result<Vec<u8>, Fault> {
-    dumps::write(obj, false, |object| options.to_vec(object))
+    dumps::write(obj, &Style::default(), |object| options.to_vec(object))
 }

@@ -1,43 +1,19 @@
 //! Follows a schema through a tree, to find the values for which Python has a class.
 
 use surp::Value;
-use surp::schema::{Fields, Kind, Type, Variants};
+use surp::schema::{Fields, Kind, Known, Type, Variants};
 
 /// What a schema says about a value of a tree.
 #[derive(Clone, Copy)]
 pub(super) enum Parts<'s> {
     Nothing,
-    /// A type that `surp._stored` knows by this name.
-    Known(&'static str),
+    /// A type that `surp._stored` knows by its name.
+    Known(Known),
     Items(Type<'s>),
     Entries(Fields<'s>),
     Fields(Fields<'s>),
     Variants(Variants<'s>),
 }
-
-/// How a known type is stored. A user's type may share its name, and little else.
-#[derive(PartialEq)]
-enum Form {
-    Integer,
-    Integers(usize),
-    Array(u64),
-}
-
-const KNOWN: [(&str, Form); 13] = [
-    ("Timestamp", Form::Integers(2)),
-    ("OffsetTimestamp", Form::Integers(3)),
-    ("NaiveDateTime", Form::Integers(2)),
-    ("NaiveDate", Form::Integer),
-    ("NaiveTime", Form::Integers(2)),
-    ("Duration", Form::Integers(2)),
-    ("TimeDelta", Form::Integers(2)),
-    ("Decimal", Form::Integers(2)),
-    ("f16", Form::Integer),
-    ("bf16", Form::Integer),
-    ("Uuid", Form::Array(16)),
-    ("Ipv4Addr", Form::Array(4)),
-    ("Ipv6Addr", Form::Array(16)),
-];
 
 /// A type can be a newtype of itself.
 const MAX_WRAPPERS: usize = 64;
@@ -47,8 +23,8 @@ impl<'s> Parts<'s> {
     pub(super) fn of(mut ty: Type<'s>) -> Self {
         for _ in 0..MAX_WRAPPERS {
             let Ok(kind) = ty.kind() else { break };
-            if let Some(name) = known(ty, kind) {
-                return Self::Known(name);
+            if let Some(known) = ty.known().filter(has_class) {
+                return Self::Known(known);
             }
             ty = match kind {
                 Kind::Option(inner) => inner,
@@ -79,6 +55,14 @@ impl<'s> Parts<'s> {
         }
     }
 
+    pub(super) fn has_name(self, name: &str) -> bool {
+        match self {
+            Self::Fields(fields) => fields.iter().any(|field| field.name() == name),
+            Self::Variants(variants) => variants.iter().any(|variant| variant.name() == name),
+            _ => false,
+        }
+    }
+
     pub(super) fn key(self) -> Self {
         match self {
             Self::Entries(pair) => Self::Fields(pair).item(0),
@@ -106,25 +90,10 @@ impl<'s> Parts<'s> {
 }
 
 fn newtype(fields: Fields<'_>) -> Option<Type<'_>> {
-    let only = fields.iter().next().filter(|_| fields.iter().len() == 1)?;
-    only.name().starts_with(|first: char| first.is_ascii_digit()).then(|| only.ty())
+    fields.only_unnamed().map(|only| only.ty())
 }
 
-fn known(ty: Type<'_>, kind: Kind<'_>) -> Option<&'static str> {
-    if let Kind::Enum(variants) = kind {
-        let holds =
-            variants.iter().map(|it| (it.name(), newtype(it.fields()).and_then(Type::name)));
-        return holds.eq([("V4", Some("Ipv4Addr")), ("V6", Some("Ipv6Addr"))]).then_some("IpAddr");
-    }
-    let name = ty.checks().last()?;
-    let is_integer = |ty: Type<'_>| matches!(ty.kind(), Ok(Kind::Int { .. }));
-    let form = match kind {
-        Kind::Int { .. } => Form::Integer,
-        Kind::Tuple(fields) if fields.iter().all(|field| is_integer(field.ty())) => {
-            Form::Integers(fields.iter().len())
-        }
-        Kind::Array(item, len) if is_integer(item) => Form::Array(len),
-        _ => return None,
-    };
-    KNOWN.iter().find(|known| known.0 == name && known.1 == form).map(|known| known.0)
+/// Python has no class for the address of a socket.
+fn has_class(known: &Known) -> bool {
+    !matches!(known, Known::SocketAddr | Known::SocketAddrV4 | Known::SocketAddrV6)
 }

@@ -39,13 +39,15 @@ pub struct Scanner<'de> {
     decoder: Decoder<'de>,
     /// The items of a run that are still to come. A run holds no lists, so one is enough.
     run: Pending,
+    /// Where the last row of `Some` tags ended, and how many it had.
+    somes: (usize, usize),
 }
 
 /// A whole scalar, or the start of a container.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Token<'de> {
-    /// Null, within any number of `Some`.
+    /// Null, within as many `Some` as [`Scanner::somes`] gives.
     Null,
     /// A boolean.
     Bool(bool),
@@ -123,7 +125,7 @@ impl<'de> Scanner<'de> {
     pub fn new(bytes: &'de [u8], options: &Options) -> Result<Self> {
         let mut decoder = options.decoder(bytes)?;
         decoder.input.data = &bytes[..decoder.body_end];
-        Ok(Self { decoder, run: Pending::default() })
+        Ok(Self { decoder, run: Pending::default(), somes: (0, 0) })
     }
 
     /// Reads the message's value, or the next value of a map.
@@ -151,9 +153,25 @@ impl<'de> Scanner<'de> {
                     let pairs = if has_pairs { UNCOUNTED } else { 0 };
                     Ok(Token::Map(Map { first_key: shape.first, end_key: shape.end, pairs }))
                 }
-                decoder::Token::Some => continue,
+                decoder::Token::Some => {
+                    self.count_some(start);
+                    continue;
+                }
             };
         }
+    }
+
+    /// How many `Some` lie around the [`Token::Null`] that was just read: 1 for `Some(None)`.
+    #[inline]
+    pub fn somes(&self) -> usize {
+        let (end, count) = self.somes;
+        if end + 1 == self.decoder.input.pos { count } else { 0 }
+    }
+
+    #[cold]
+    fn count_some(&mut self, start: usize) {
+        let (end, count) = self.somes;
+        self.somes = (self.decoder.input.pos, if end == start { count + 1 } else { 1 });
     }
 
     /// Passes over what [`value`](Self::value) would read, and all that it holds. Its structure
