@@ -31,6 +31,14 @@ for build in thumbv6m-none-eabi: thumbv7em-none-eabihf:bytes wasm32-unknown-unkn
     fi
 done
 
+for target in "$windows" aarch64-apple-darwin aarch64-linux-android; do
+    if has "$target"; then
+        # This stands in for zstd's build script, which would need a C compiler for each system.
+        cargo check --locked -p surp -p surp-cli --features surp/tokio --target "$target" \
+            --config "target.$target.zstd.rustc-link-lib = []"
+    fi
+done
+
 step "The lowest versions that the manifests allow"
 # In a copy, where no test, benchmark or later member can ask for a higher one.
 mkdir "$scratch/lowest"

@@ -37,6 +37,12 @@ if has "$narrow"; then
     cargo test --locked -p surp --target "$narrow" --test golden
 fi
 
+if has Wine; then
+    step "The tests of files for Windows, under Wine"
+    WINEPREFIX=$scratch/wine WINEDEBUG=-all cargo test --locked -p surp --features lz4,tokio \
+        --target "$windows" --test file --config "target.$windows.runner = 'wine'"
+fi
+
 step "The Python package"
 .ci/python
 

@@ -74,14 +74,17 @@ pub fn derive_encode(input: TokenStream) -> TokenStream {
 ///
 /// # Changing a type
 ///
-/// Fields and variants are found by id. Without `id` they count from 0, so you may only append.
+/// Fields and variants are found by id. Without `id` that is their position, and a message holds one
+/// byte of each name to check it. So you may append, and any other edit is a `MovedId` error until
+/// you give each member the position that it had as its `id`.
+///
 /// These changes give the right value or an error, in both directions:
 ///
 /// | Change | What a reader does with the other version's data |
 /// |---|---|
 /// | Add a field, or remove one and reserve its id | Skips an unknown field. A missing one is `None` or its `default`, else an error. |
 /// | Add a variant, or remove one and reserve its id | An unknown one is the `other` variant, else an error. |
-/// | Rename anything; reorder with ids | Nothing changes. |
+/// | Give ids; then rename or reorder anything | Nothing changes. |
 /// | Change an integer's width or sign; `f32` to `f64` | Takes the value if it fits exactly. |
 /// | `T` to `Option<T>` | Takes the value. `None` is an error for the old reader. |
 /// | Add or remove `Box`, `Rc`, `Arc`, `Cow` or `&` | Nothing changes. |
@@ -89,9 +92,10 @@ pub fn derive_encode(input: TokenStream) -> TokenStream {
 ///
 /// These can give a wrong value, since the bytes do not show them:
 ///
-/// - Inserting, removing or reordering members without ids, also by `#[cfg]`, or reusing an id.
-/// - Changing a field's meaning while its form stays, as from seconds to milliseconds.
-/// - Adding or removing `transparent` around a struct or a tuple.
+/// - Changing a field's meaning while its form stays, as from seconds to milliseconds, or the meaning
+///   of a position in a tuple struct.
+/// - Reusing an id, or replacing a name by the one in 256 that has the same check.
+/// - Adding or removing `transparent` around a tuple, or a struct with ids.
 /// - Reordering fields of one type in a `packed` struct, which can change in no other way either.
 /// - Going from two directly nested options to three, or back.
 ///

@@ -56,3 +56,4 @@ pub mod short_lists;
 pub mod small_objects;
 pub mod string_heavy;
 pub mod vectors;
+pub mod with_ids;

@@ -38,7 +38,7 @@ pub use self::rmp_serde::{RmpNamed, RmpUnnamed};
 pub use self::serde_json::SerdeJson;
 pub use self::surp::{Surp, SurpDedup};
 pub use self::surp_file::{SurpFile, SurpSchemaFile};
-pub use self::surp_schema::{SurpSchema, SurpSchemaDedup};
+pub use self::surp_schema::{SurpSchema, SurpSchemaDedup, SurpSchemaIds};
 pub use self::wincode::Wincode;
 
 /// A format, with the state that it reuses from one message to the next.

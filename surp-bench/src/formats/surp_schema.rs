@@ -9,17 +9,23 @@ use super::{Decodes, Encodes, Format, Refills};
 pub type SurpSchema = SchemaMode<false>;
 /// Schema mode, storing repeated strings once.
 pub type SurpSchemaDedup = SchemaMode<true>;
+/// Schema mode with the default options, for the twin of a type that has ids.
+pub type SurpSchemaIds = SchemaMode<false, true>;
 
-/// Schema mode, with or without `dedup`.
+/// Schema mode, with or without `dedup`. `IDS` changes only its name.
 #[derive(Default)]
-pub struct SchemaMode<const DEDUP: bool>(Vec<u8>);
+pub struct SchemaMode<const DEDUP: bool, const IDS: bool = false>(Vec<u8>);
 
-impl<const DEDUP: bool> Format for SchemaMode<DEDUP> {
-    const NAME: &'static str = if DEDUP { "surp-schema+dedup" } else { "surp-schema" };
+impl<const DEDUP: bool, const IDS: bool> Format for SchemaMode<DEDUP, IDS> {
+    const NAME: &'static str = match (DEDUP, IDS) {
+        (true, _) => "surp-schema+dedup",
+        (_, true) => "surp-schema+ids",
+        _ => "surp-schema",
+    };
     type Wire = [u8];
 }
 
-impl<T: Encode, const DEDUP: bool> Encodes<T> for SchemaMode<DEDUP> {
+impl<T: Encode, const DEDUP: bool, const IDS: bool> Encodes<T> for SchemaMode<DEDUP, IDS> {
     fn encode(&mut self, value: &T) -> Result<&[u8]> {
         self.0.clear();
         Options::new().dedup(DEDUP).encode_into(value, &mut self.0)?;
@@ -27,7 +33,9 @@ impl<T: Encode, const DEDUP: bool> Encodes<T> for SchemaMode<DEDUP> {
     }
 }
 
-impl<'de, T: Decode<'de>, const DEDUP: bool> Decodes<'de, T> for SchemaMode<DEDUP> {
+impl<'de, T: Decode<'de>, const DEDUP: bool, const IDS: bool> Decodes<'de, T>
+    for SchemaMode<DEDUP, IDS>
+{
     fn decode(&mut self, wire: &'de [u8]) -> Result<T> {
         Ok(surp::decode(wire)?)
     }

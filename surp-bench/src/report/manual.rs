@@ -24,19 +24,28 @@ const HEADLINE: [&str; 4] = ["log", "minecraft_savedata", "mk48", "mesh"];
 const SCHEMA: &str = SurpSchema::NAME;
 
 /// Each table, with the name of its place in the manual.
-fn tables(run: &Run) -> [(&'static str, String); 9] {
+fn tables(run: &Run) -> [(&'static str, String); 10] {
     let is_short = |name: &str| {
         name.ends_with(|last: char| last.is_ascii_digit())
             && HEADLINE.iter().any(|long| name.starts_with(&format!("{long}_")))
     };
+    let is_lone = |name: &str| name.starts_with("lone_");
     let is_vector = |name: &str| name.starts_with("vector_");
     let is_headline = |name: &str| HEADLINE.contains(&name);
     let both = |ours, peer| COSTS.map(|cost| (ours, peer, cost));
     let refill = |ours| (ours, Bitcode::NAME, Time(DecodeInto));
     [
         ("overview", overview(run)),
-        ("standings", standings(run, |name| !is_short(name) && !is_vector(name))),
-        ("operations", operations(run, |name| !is_short(name))),
+        ("standings", standings(run, |name| !is_short(name) && !is_vector(name) && !is_lone(name))),
+        ("operations", operations(run, |name| !is_short(name) && !is_lone(name))),
+        (
+            "lone records",
+            ratios(
+                run,
+                is_lone,
+                &[both(SCHEMA, Postcard::NAME), both(SurpSchemaIds::NAME, Postcard::NAME)].concat(),
+            ),
+        ),
         (
             "short lists",
             ratios(

@@ -19,10 +19,11 @@ pub use self::suite::{Case, Fingerprint, Suite};
 use crate::datasets::{
     binary_blobs, log, mesh, minecraft_savedata, mixed_api_events, mk48, nested_deep,
     nested_object, non_ascii_text, numeric_heavy, one_record, option_fields, payload_enums,
-    rising_ids, short_lists, small_objects, string_heavy, vectors,
+    rising_ids, short_lists, small_objects, string_heavy, vectors, with_ids,
 };
 use crate::formats::{
-    Bitcode, FlatMessage, PlainCopy, SerdeJson, Surp, SurpFile, SurpSchema, SurpSchemaFile,
+    Bitcode, FlatMessage, PlainCopy, Postcard, RmpNamed, SerdeJson, Surp, SurpFile, SurpSchema,
+    SurpSchemaFile, SurpSchemaIds,
 };
 
 /// The published length of the log.
@@ -92,6 +93,7 @@ pub fn all(scale: Scale) -> Vec<Suite> {
         structured(scale),
         documents(scale),
         small_messages(),
+        lone_records(),
         typed_vectors(scale),
         held_out(scale),
         short_lists_of_records(),
@@ -225,6 +227,29 @@ fn small_messages() -> Vec<Suite> {
             .with(fresh::encode)
             .with(access::one_record)
             .build(),
+    ]
+}
+
+/// One record outside any list.
+fn lone_records() -> Vec<Suite> {
+    macro_rules! suite {
+        ($name:literal, $record:expr) => {
+            Builder::new($name, || $record)
+                .format::<SurpSchema>()
+                .format::<Postcard>()
+                .format::<Surp>()
+                .format::<RmpNamed>()
+                .with(fresh::encode)
+        };
+    }
+    vec![
+        suite!("lone_log", log::generate(1).logs.remove(0))
+            .converted::<SurpSchemaIds, with_ids::Log>(|log| log.clone().into())
+            .build(),
+        suite!("lone_position", mk48::generate(1).updates[0].contacts.remove(0).transform)
+            .converted::<SurpSchemaIds, with_ids::Transform>(|place| place.clone().into())
+            .build(),
+        suite!("lone_player", minecraft_savedata::generate(1).players.remove(0)).build(),
     ]
 }
 

@@ -121,7 +121,7 @@ impl<T: PartialEq + 'static> Builder<T> {
     }
 
     /// Adds a format that needs the data in a type of its own.
-    fn converted<F: Codec<U>, U: PartialEq + 'static>(mut self, convert: fn(&T) -> U) -> Self {
+    pub fn converted<F: Codec<U>, U: PartialEq + 'static>(mut self, convert: fn(&T) -> U) -> Self {
         let data = Rc::clone(&self.data);
         let converted = Builder::new(&self.name, move || convert(&data));
         self.cases.extend(converted.format::<F>().cases);

@@ -80,12 +80,13 @@ fn a_long_message_is_refused_by_its_first_bytes() {
 
 #[test]
 fn a_message_decodes_to_256_mib_at_most_unless_the_options_say_otherwise() {
-    let options = surp::Options::new().dedup(true);
-    let message = options.to_vec(&vec![&*"x".repeat(2048); 129 << 10]).unwrap();
-    let receive = |codec: SerdeCodec<Vec<String>>| {
+    type Large = Vec<Option<[u128; 128]>>;
+    let options = surp::Options::new().max_depth(10);
+    let message = surp::encode::<Large>(&vec![None; 128 << 10]).unwrap();
+    let receive = |codec: SchemaCodec<Large>| {
         { codec }.decode(&mut BytesMut::from(&message[..])).map(drop).map_err(|it| it.kind())
     };
-    assert_eq!(receive(SerdeCodec::new()), Err(ErrorKind::MemoryLimit));
-    assert_eq!(receive(SerdeCodec::new().options(options)), Err(ErrorKind::MemoryLimit));
-    assert_eq!(receive(SerdeCodec::new().options(options.max_alloc(300 << 20))), Ok(()));
+    assert_eq!(receive(SchemaCodec::new()), Err(ErrorKind::MemoryLimit));
+    assert_eq!(receive(SchemaCodec::new().options(options)), Err(ErrorKind::MemoryLimit));
+    assert_eq!(receive(SchemaCodec::new().options(options.max_alloc(300 << 20))), Ok(()));
 }
