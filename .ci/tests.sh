@@ -39,8 +39,11 @@ fi
 
 if has Wine; then
     step "The tests of files for Windows, under Wine"
-    WINEPREFIX=$scratch/wine WINEDEBUG=-all cargo test --locked -p surp --features lz4,tokio \
-        --target "$windows" --test file --config "target.$windows.runner = 'wine'"
+    x86_64-w64-mingw32-gcc -shared -o "$scratch/bcryptprimitives.dll" .ci/process_prng.c
+    # Wine cannot rename a file over one that is open, as Windows 10 can.
+    WINEPREFIX=$scratch/wine WINEPATH=$scratch WINEDEBUG=-all cargo test --locked -p surp --features lz4,tokio \
+        --target "$windows" --test file --config "target.$windows.runner = 'wine'" \
+        -- --skip a_reader_of_the_old_file_keeps_it
 fi
 
 step "The Python package"

@@ -1,7 +1,7 @@
 //! Decides how to write to the path that `-o` names, so that no link and no log is lost.
 
 use std::error::Error;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
@@ -74,8 +74,8 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 fn is_inherited_for_writing(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
 
-    let Some(target) = fs::metadata(path).ok().filter(|it| it.is_file()) else { return false };
-    let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let Some(target) = std::fs::metadata(path).ok().filter(|it| it.is_file()) else { return false };
+    let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
     entries
         .filter_map(|entry| duplicate_if_writable(entry.file_name().to_str()?.parse().ok()?))
         .filter_map(|file| file.metadata().ok())
@@ -106,7 +106,7 @@ fn is_inherited_for_writing(_path: &Path) -> bool {
 
 fn has_other_names(_path: &Path) -> bool {
     #[cfg(unix)]
-    return fs::metadata(_path).is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
+    return std::fs::metadata(_path).is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
     #[cfg(not(unix))]
     false
 }

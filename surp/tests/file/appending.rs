@@ -165,6 +165,7 @@ fn a_repair_keeps_joined_files_and_drops_repeated_blocks() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "there the standard library locks every byte against writes")]
 fn an_appender_waits_for_a_reader_that_only_tests_the_lock() {
     let (_directory, path) = scratch();
     let probe = fs::File::create(&path).unwrap();

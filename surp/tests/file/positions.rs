@@ -1,6 +1,6 @@
 //! Going to a record, resuming and following.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Cursor, Write};
 use std::time::Duration;
 
@@ -110,7 +110,7 @@ fn a_follower_outlasts_writers_that_finish_or_crash() {
         writer.write(&events([id])[0]).and_then(|()| writer.finish()).unwrap();
         expect(id..id + 1, ErrorKind::Unfinished);
     }
-    fs::write(&path, b"").unwrap();
+    std::fs::write(&path, b"").unwrap();
     expect(0..0, ErrorKind::WrongFile);
 }
 

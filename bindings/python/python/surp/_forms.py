@@ -79,7 +79,7 @@ def _numpy_value(value: Any) -> object:
     if size > 8:
         raise Error(f"a {value.dtype} would be rounded; convert it to float64", "InvalidValue")
     dtype = f"f{max(size, 4)}" if kind == "f" else f"{kind}{size}"
-    flat = numpy.require(numpy.asarray(value).reshape(-1), dtype, "CA")
+    flat = numpy.require(numpy.asarray(value).reshape(-1), dtype, ["C", "A"])
     return Numbers(dtype, flat.view("u1") if kind == "b" else flat, value.shape)
 
 

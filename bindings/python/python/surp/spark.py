@@ -117,9 +117,9 @@ class SurpReader(DataSourceReader):
     def partitions(self) -> list[InputPartition]:
         return self._parts
 
-    def read(self, partition: InputPartition) -> Iterator[pa.RecordBatch]:
+    def read(self, partition: InputPartition | None) -> Iterator[pa.RecordBatch]:
         # Spark makes up a partition if the files are empty.
-        if partition.value is None:
+        if partition is None or partition.value is None:
             return
         # Spark runs a task on each core already.
         stream = open_parts([partition.value], self._stored, 1, _TIME_UNIT, self._allows_unfinished)
