@@ -1,7 +1,7 @@
 //! A game moves its saves from bincode to schema mode, and still opens the old ones.
 //!
 //! ```sh
-//! cargo run --example from_bincode
+//! cargo run --example from_bincode --features bincode
 //! ```
 //!
 //! `from_bincode.sav` is a save from before the move.

@@ -8,8 +8,8 @@ use std::{fmt, io, iter, mem, panic, vec};
 use arrow_array::{RecordBatch, RecordBatchIterator, RecordBatchReader};
 use arrow_schema::SchemaRef;
 
-use crate::scan::{Scan, Source};
-use crate::{Result, Table};
+use crate::Result;
+use crate::scan::{Dataset, Scan, Source};
 
 /// How much of a file a thread takes at a time. Each range first looks back for its schema.
 const TASK_BYTES: u64 = 4 << 20;
@@ -19,20 +19,20 @@ const PARCEL_BYTES: usize = 8 << 20;
 
 type Items = Box<dyn Iterator<Item = Result<RecordBatch>> + Send>;
 
-/// The record batches of a [`Table`]. They end after an error, and dropping them stops the reading.
+/// The record batches of a [`Table`](crate::Table). They end after an error, and dropping them stops the reading.
 pub struct Batches {
     schema: SchemaRef,
     items: Items,
 }
 
 impl Batches {
-    pub(crate) fn new(table: Table) -> Self {
-        let schema = table.schema();
-        let threads = tasks(&table, TASK_BYTES).take(table.options.threads).count();
+    pub(crate) fn new(dataset: Dataset) -> Self {
+        let schema = dataset.schema.clone();
+        let threads = tasks(&dataset, TASK_BYTES).take(dataset.options.threads).count();
         let items: Items = if threads <= 1 {
-            Box::new(tasks(&table, u64::MAX).flat_map(move |task| run(&table, task)))
+            Box::new(tasks(&dataset, u64::MAX).flat_map(move |task| run(&dataset, task)))
         } else {
-            match Pool::start(&table, threads) {
+            match Pool::start(&dataset, threads) {
                 Ok(pool) => Box::new(pool),
                 Err(error) => Box::new(iter::once(Err(error.into()))),
             }
@@ -67,16 +67,16 @@ impl fmt::Debug for Batches {
 
 type Task = (Source, Range<u64>);
 
-fn tasks(table: &Table, max_bytes: u64) -> impl Iterator<Item = Task> + use<> {
-    let sources = table.sources.clone();
+fn tasks(dataset: &Dataset, max_bytes: u64) -> impl Iterator<Item = Task> + use<> {
+    let sources = dataset.sources.clone();
     (0..sources.len()).flat_map(move |index| {
         let source = sources[index].clone();
         source.split(max_bytes).map(move |bytes| (source.clone(), bytes))
     })
 }
 
-fn run(table: &Table, (source, bytes): Task) -> Items {
-    match Scan::open(table, &source, bytes) {
+fn run(dataset: &Dataset, (source, bytes): Task) -> Items {
+    match Scan::open(dataset, &source, bytes) {
         Ok(scan) => Box::new(scan),
         Err(error) => Box::new(iter::once(Err(error))),
     }
@@ -97,15 +97,15 @@ struct Pool {
 }
 
 impl Pool {
-    fn start(table: &Table, threads: usize) -> io::Result<Self> {
+    fn start(dataset: &Dataset, threads: usize) -> io::Result<Self> {
         // So that the threads finish together.
-        let total: u64 = table.sources.iter().map(Source::len).sum();
+        let total: u64 = dataset.sources.iter().map(Source::len).sum();
         let task_bytes =
             total.div_ceil(total.div_ceil(TASK_BYTES).next_multiple_of(threads as u64));
         let start = |first| {
-            let (table, (sender, receiver)) = (table.clone(), mpsc::sync_channel(1));
-            let mut own = tasks(&table, task_bytes).skip(first).step_by(threads);
-            let work = move || own.try_for_each(|task| send_all(run(&table, task), &sender));
+            let (dataset, (sender, receiver)) = (dataset.clone(), mpsc::sync_channel(1));
+            let mut own = tasks(&dataset, task_bytes).skip(first).step_by(threads);
+            let work = move || own.try_for_each(|task| send_all(run(&dataset, task), &sender));
             Ok((receiver, thread::Builder::new().name("surp-arrow".into()).spawn(work)?))
         };
         let workers = (0..threads).map(start).collect::<io::Result<_>>()?;

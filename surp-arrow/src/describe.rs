@@ -8,8 +8,8 @@ use arrow_schema::{DECIMAL128_MAX_PRECISION, Field, Fields};
 use surp::{ErrorKind, Schema};
 
 use crate::decimal::{RUST_DIGITS, precision_and_scale};
+use crate::dictionary::{Dictionaries, ENTRY_KEY, ENTRY_VALUE};
 use crate::interval::interval_fields;
-use crate::stored::{Dictionaries, ENTRY_KEY, ENTRY_VALUE};
 use crate::types::MAX_WRITTEN_DEPTH;
 use crate::{Error, Result};
 

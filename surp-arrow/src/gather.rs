@@ -12,10 +12,10 @@ use surp::file::Block;
 use surp::{ErrorKind, Mode};
 
 use crate::budget::{Budget, null_size};
-use crate::stored::Dictionaries;
+use crate::dictionary::Dictionaries;
 use crate::typed::Plan;
 use crate::unify::conform_columns;
-use crate::{Error, Result, Table, untyped};
+use crate::{Error, Result, untyped};
 
 /// A batch ends once it takes this much memory, which a core's own cache still holds.
 const BATCH_BYTES: usize = 1 << 20;
@@ -42,16 +42,21 @@ pub(crate) struct Gatherer {
 }
 
 impl Gatherer {
-    pub(crate) fn new(table: &Table, plan: Option<Arc<Plan>>, end: u64) -> Self {
+    pub(crate) fn new(
+        schema: &SchemaRef,
+        is_one_value: Option<bool>,
+        plan: Option<Arc<Plan>>,
+        end: u64,
+    ) -> Self {
         let stored = plan.as_ref().and_then(|plan| plan.stored.as_ref());
         Self {
             last_schema: None,
             keeps_blocks_apart: stored.is_some_and(|stored| stored.has_narrow_indexes()),
-            schema: table.schema(),
-            is_one_value: table.is_one_value,
+            schema: schema.clone(),
+            is_one_value,
             plan,
             end,
-            least_row_bytes: null_size(&DataType::Struct(table.schema.fields().clone())),
+            least_row_bytes: null_size(&DataType::Struct(schema.fields().clone())),
             starts: Vec::new(),
             rows: 0,
             bytes: 0,

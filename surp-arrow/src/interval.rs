@@ -8,8 +8,8 @@ use arrow_array::*;
 use arrow_schema::{DataType, Field, Fields, IntervalUnit};
 use surp::ErrorKind;
 
+use crate::cast::cast;
 use crate::types::{NANOS_PER_SECOND, SECONDS_PER_DAY, structs};
-use crate::unify::cast;
 use crate::{Error, Result};
 
 const NANOS_PER_MILLI: i64 = 1_000_000;

@@ -27,8 +27,10 @@
 
 mod batches;
 mod budget;
+mod cast;
 mod decimal;
 mod describe;
+mod dictionary;
 mod error;
 mod gather;
 mod interval;

@@ -8,13 +8,13 @@ use arrow_schema::{Fields, Schema};
 use surp::file::Reader;
 use surp::schema::Renamer;
 
-use crate::scan::{Blocks, Identity, Source};
+use crate::scan::{Blocks, Dataset, Identity, Source};
 use crate::stored::Stored;
 use crate::typed::{Choices, Plan, Survey, Versions};
 use crate::types::VALUE;
 use crate::unify::{check_found, merge_fields};
 use crate::untyped::Shape;
-use crate::{Options, Part, Result, Table};
+use crate::{Options, Part, Result};
 
 /// Called between steps. Its error ends the opening.
 type GoOn<'a> = &'a mut dyn FnMut() -> io::Result<()>;
@@ -23,7 +23,7 @@ pub(crate) fn open(
     parts: impl IntoIterator<Item = Part>,
     options: &Options,
     go_on: GoOn<'_>,
-) -> Result<Table> {
+) -> Result<Dataset> {
     let (mut sources, mut headings, mut is_whole) = (Vec::new(), Vec::new(), true);
     for part in parts {
         go_on()?;
@@ -50,7 +50,7 @@ pub(crate) fn open(
             (common_schema(shape.as_ref(), &sources)?.into(), shape.map(|it| !it.is_record()))
         }
     };
-    Ok(Table { sources: sources.into(), schema, is_one_value, options: options.clone() })
+    Ok(Dataset { sources: sources.into(), schema, is_one_value, options: options.clone() })
 }
 
 /// What a file says of its records.

@@ -1,6 +1,5 @@
 //! What a caller may choose when a table is opened.
 
-use std::io;
 use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -9,15 +8,12 @@ use std::thread;
 use arrow_schema::{SchemaRef, TimeUnit};
 use surp::file::Config;
 
-use crate::open::open;
-use crate::{Result, Table};
-
 /// More threads than this outrun any consumer, and each holds some megabytes.
 const MAX_DEFAULT_THREADS: usize = 8;
 
 /// The blocks that start within some bytes of a file.
 ///
-/// It is plain data, so that [`Table::parts`] can hand work to other machines.
+/// It is plain data, so that [`Table::parts`](crate::Table::parts) can hand work to other machines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
     /// The file.
@@ -36,7 +32,7 @@ impl Part {
     }
 }
 
-/// Settings for opening a [`Table`].
+/// Settings for opening a [`Table`](crate::Table).
 ///
 /// ```
 /// # let directory = tempfile::tempdir()?;
@@ -100,34 +96,6 @@ impl Options {
     /// default. A file that is still being appended to needs no such leave.
     pub fn allow_unfinished(self, allows_unfinished: bool) -> Self {
         Self { allows_unfinished, ..self }
-    }
-
-    /// Opens files as one table, in this order. Their columns match by explicit id or by name, as
-    /// [`Renamer`](surp::schema::Renamer) describes, and take the names that the last file has.
-    pub fn open(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Table> {
-        self.open_parts(paths.into_iter().map(|path| Part::new(path, 0..u64::MAX)), || Ok(()))
-    }
-
-    /// Opens parts of files as one table. A part has the columns of its whole file.
-    ///
-    /// `go_on` is called between steps, and its error ends a long inference.
-    ///
-    /// ```
-    /// use surp_arrow::{Options, Part};
-    ///
-    /// # let directory = tempfile::tempdir()?;
-    /// # let path = directory.path().join("log.surp");
-    /// # surp::file::encode_to_path(&path, &7u8)?;
-    /// let first_gigabyte = Options::new().open_parts([Part::new(&path, 0..1 << 30)], || Ok(()))?;
-    /// # assert_eq!(first_gigabyte.batches().count(), 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn open_parts(
-        &self,
-        parts: impl IntoIterator<Item = Part>,
-        mut go_on: impl FnMut() -> io::Result<()>,
-    ) -> Result<Table> {
-        open(parts, self, &mut go_on)
     }
 }
 

@@ -12,7 +12,8 @@ use surp::file::{Block, Reader};
 
 use crate::gather::Gatherer;
 use crate::typed::Plan;
-use crate::{Error, Options, Result, Table};
+use crate::{Error, Options, Result};
+use arrow_schema::SchemaRef;
 
 /// A part of a file, as it was when its table was opened.
 #[derive(Clone)]
@@ -121,9 +122,10 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    pub(crate) fn open(table: &Table, source: &Source, bytes: Range<u64>) -> Result<Self> {
-        let gatherer = Gatherer::new(table, source.plan.clone(), bytes.end);
-        Ok(Self { blocks: Blocks::open(source, bytes, &table.options)?, gatherer, error: None })
+    pub(crate) fn open(dataset: &Dataset, source: &Source, bytes: Range<u64>) -> Result<Self> {
+        let gatherer =
+            Gatherer::new(&dataset.schema, dataset.is_one_value, source.plan.clone(), bytes.end);
+        Ok(Self { blocks: Blocks::open(source, bytes, &dataset.options)?, gatherer, error: None })
     }
 }
 
@@ -142,4 +144,14 @@ impl Iterator for Scan {
         let rest = self.gatherer.finish().map_err(|error| error.in_file(&self.blocks.source.path));
         rest.transpose().or_else(|| self.error.take().map(Err))
     }
+}
+
+/// Some files, and the columns that they are read as.
+#[derive(Clone)]
+pub(crate) struct Dataset {
+    pub(crate) sources: Arc<[Source]>,
+    pub(crate) schema: SchemaRef,
+    /// Whether each self-describing record is one column, unless only the records can tell.
+    pub(crate) is_one_value: Option<bool>,
+    pub(crate) options: Options,
 }

@@ -7,9 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, ExprPath, Ident, LitInt, LitStr, Path, Token, Type, WherePredicate};
 
-use crate::Derive;
+use crate::bypassed::{self, Bypassed};
 use crate::mistakes::Mistakes;
-use crate::serde_attributes::{self, Bypassed};
 
 /// An attribute's value, and where its name stands.
 #[derive(Clone)]
@@ -85,7 +84,7 @@ pub(crate) struct Attributes {
 
 impl Attributes {
     pub(crate) fn parse(attributes: &[Attribute], place: Place, mistakes: &mut Mistakes) -> Self {
-        let mut parsed = Self { bypassed: serde_attributes::find(attributes), ..Self::default() };
+        let mut parsed = Self { bypassed: bypassed::find(attributes), ..Self::default() };
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("surp")) {
             let result = attribute.parse_nested_meta(|meta| {
                 if mistakes.keep(parsed.parse_one(&meta, place)).is_none() {
@@ -227,4 +226,12 @@ fn skip_to_comma(input: ParseStream<'_>) -> syn::Result<()> {
         input.parse::<proc_macro2::TokenTree>()?;
     }
     Ok(())
+}
+
+/// Which of the three derives is running.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Derive {
+    Encode,
+    Decode,
+    View,
 }

@@ -7,13 +7,13 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
 use syn::{
-    GenericParam, Generics, Ident, Lifetime, LifetimeParam, TraitBound, Type, TypeParamBound,
-    WherePredicate, parse_quote,
+    GenericParam, Generics, Ident, Lifetime, LifetimeParam, Type, WherePredicate, parse_quote,
 };
 
 use crate::attributes::Attributes;
+use crate::attributes::Derive;
 use crate::model::{Codec, Container};
-use crate::{Derive, adapter, owned};
+use crate::{adapter, owned};
 
 /// The lifetime of the bytes being read. A type that declares `'de` itself shares it.
 pub(crate) fn input_lifetime() -> Lifetime {
@@ -259,7 +259,7 @@ impl Visit<'_> for Uses<'_> {
     fn visit_type(&mut self, ty: &Type) {
         let Inferred { own, generics, private, .. } = *self.inferred;
         let parameters = || generics.type_params().map(|parameter| &parameter.ident);
-        let is_unsized = |ty: &Type| self.needs_size && may_be_unsized(ty, generics);
+        let is_unsized = |ty: &Type| self.needs_size && owned::may_be_unsized(ty, generics);
         match ty {
             Type::Macro(call) => {
                 for parameter in parameters().filter(|it| mentions(call.mac.tokens.clone(), it)) {
@@ -322,41 +322,8 @@ fn mentions(tokens: TokenStream, name: &Ident) -> bool {
     })
 }
 
-/// Whether `ty` is a parameter that stands for the likes of `str`.
-pub(crate) fn may_be_unsized(ty: &Type, generics: &Generics) -> bool {
-    let mut bounds = declared(ty, generics).map(|(name, _)| name);
-    bounds.any(|name| name == "?Sized" || name == "ToOwned")
-}
-
 /// Whether `ty` is declared to have the trait `name` for every lifetime.
 fn is_owned(ty: &Type, generics: &Generics, name: &str) -> bool {
-    declared(ty, generics)
+    owned::declared(ty, generics)
         .any(|(bound, is_for_all)| bound == format!("{name}Owned") || (bound == name && is_for_all))
-}
-
-/// The name of each trait that `generics` ask of `ty`, and whether it stands under a `for`.
-fn declared<'a>(ty: &Type, generics: &'a Generics) -> impl Iterator<Item = (String, bool)> + 'a {
-    let text = |tokens: &dyn ToTokens| tokens.to_token_stream().to_string();
-    let wanted = text(ty);
-    let inline = generics.type_params().map(move |it| (text(&it.ident), &it.bounds, false));
-    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-    let later = predicates.filter_map(move |predicate| match predicate {
-        WherePredicate::Type(it) => {
-            Some((text(&it.bounded_ty), &it.bounds, it.lifetimes.is_some()))
-        }
-        _ => None,
-    });
-    let own = inline.chain(later).filter(move |(bounded, ..)| *bounded == wanted);
-    own.flat_map(move |(_, bounds, is_for_all)| {
-        bounds.iter().filter_map(move |bound| {
-            let TypeParamBound::Trait(TraitBound { path, lifetimes, .. }) = bound else {
-                return None;
-            };
-            let maybe = if text(bound).starts_with('?') { "?" } else { "" };
-            Some((
-                format!("{maybe}{}", path.segments.last()?.ident),
-                is_for_all || lifetimes.is_some(),
-            ))
-        })
-    })
 }

@@ -6,10 +6,11 @@ use proc_macro2::Span;
 use syn::Type;
 use syn::spanned::Spanned;
 
+use crate::attributes::Derive;
 use crate::attributes::{Attributes, Given};
 use crate::mistakes::Mistakes;
 use crate::model::{Body, Container, Field, Record, Variant};
-use crate::{Derive, serde_attributes};
+use crate::serde_attributes;
 
 pub(crate) fn check(container: &Container, derive: Derive, mistakes: &mut Mistakes) {
     let attributes = &container.attributes;

@@ -6,6 +6,7 @@
 mod adapter;
 mod attributes;
 mod bounds;
+mod bypassed;
 mod checks;
 mod generate;
 mod mistakes;
@@ -18,6 +19,7 @@ mod serde_attributes;
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
 
+use crate::attributes::Derive;
 use crate::mistakes::Mistakes;
 use crate::model::Container;
 
@@ -134,13 +136,6 @@ pub fn derive_decode(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(View, attributes(surp))]
 pub fn derive_view(input: TokenStream) -> TokenStream {
     expand(input, Derive::View)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Derive {
-    Encode,
-    Decode,
-    View,
 }
 
 fn expand(input: TokenStream, derive: Derive) -> TokenStream {

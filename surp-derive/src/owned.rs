@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{GenericArgument, Generics, PathArguments, PathSegment, Type};
 
-use crate::bounds;
+use syn::{TraitBound, TypeParamBound, WherePredicate};
 
 /// The type to read in another's place, and the expression that makes the other of `__stored`.
 pub(crate) struct Owned {
@@ -95,7 +95,7 @@ impl Finder<'_> {
         if let Some(borrowed) = static_cow(ty) {
             let may_borrow = matches!(borrowed, Type::Slice(_))
                 || last_segment(borrowed).is_some_and(|segment| segment.ident == "str")
-                || bounds::may_be_unsized(borrowed, self.generics);
+                || may_be_unsized(borrowed, self.generics);
             return (may_borrow || self.inside(borrowed).is_some()).then(|| self.cow(borrowed));
         }
         let (Type::Path(path), segment) = (ty, last_segment(ty)?) else { return None };
@@ -147,4 +147,40 @@ fn fields(converts: &[TokenStream]) -> (TokenStream, TokenStream) {
 fn collect(pattern: TokenStream, item: TokenStream) -> TokenStream {
     let iterator = quote!(::core::iter::Iterator);
     quote!(#iterator::collect(#iterator::map(::core::iter::IntoIterator::into_iter(__stored), |#pattern| #item)))
+}
+
+/// Whether `ty` is a parameter that stands for the likes of `str`.
+pub(crate) fn may_be_unsized(ty: &Type, generics: &Generics) -> bool {
+    let mut bounds = declared(ty, generics).map(|(name, _)| name);
+    bounds.any(|name| name == "?Sized" || name == "ToOwned")
+}
+
+/// The name of each trait that `generics` ask of `ty`, and whether it stands under a `for`.
+pub(crate) fn declared<'a>(
+    ty: &Type,
+    generics: &'a Generics,
+) -> impl Iterator<Item = (String, bool)> + 'a {
+    let text = |tokens: &dyn ToTokens| tokens.to_token_stream().to_string();
+    let wanted = text(ty);
+    let inline = generics.type_params().map(move |it| (text(&it.ident), &it.bounds, false));
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let later = predicates.filter_map(move |predicate| match predicate {
+        WherePredicate::Type(it) => {
+            Some((text(&it.bounded_ty), &it.bounds, it.lifetimes.is_some()))
+        }
+        _ => None,
+    });
+    let own = inline.chain(later).filter(move |(bounded, ..)| *bounded == wanted);
+    own.flat_map(move |(_, bounds, is_for_all)| {
+        bounds.iter().filter_map(move |bound| {
+            let TypeParamBound::Trait(TraitBound { path, lifetimes, .. }) = bound else {
+                return None;
+            };
+            let maybe = if text(bound).starts_with('?') { "?" } else { "" };
+            Some((
+                format!("{maybe}{}", path.segments.last()?.ident),
+                is_for_all || lifetimes.is_some(),
+            ))
+        })
+    })
 }

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cell;
 mod document;
 mod encoding;
 mod error;
@@ -24,6 +25,7 @@ mod number;
 mod position;
 mod print;
 
+pub use self::cell::{Cell, Show, Spelled};
 pub use self::document::{Documents, Record, Settings};
 pub use self::encoding::read_text;
 pub use self::error::{Error, ErrorKind, Place};

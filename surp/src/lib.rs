@@ -61,67 +61,107 @@
 //!
 //! # Features
 //!
-//! No feature changes the bytes of a message or lifts a limit.
+//! No feature changes the bytes of a message or lifts a limit. A library that wants one mode alone
+//! turns off the defaults and asks for `["std", "serde"]` or `["std", "derive"]`.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | readers, writers, files, and vector instructions chosen at run time. Without it the crate needs only `alloc`. |
-//! | `derive` (default) | the derives of schema mode |
+//! | `std` (default) | readers and writers, vector instructions chosen at run time, and buffers that each thread reuses. Without it the crate needs only `alloc`. |
+//! | `serde` (default) | self-describing mode and [`Value`]; with `derive`, `#[surp(serde)]` fields too |
+//! | `derive` (default) | schema mode |
+//! | `view` (default) | [`view()`] and [`edit`], which reach part of a schema-mode message |
+//! | `text` (default) | the [`text`] notation |
+//! | `schema` (default) | [`Schema`], and schema-mode messages as a [`Value`] |
+//! | `arrays` (default) | [`arrays`], which are columns with no Rust type |
+//! | `file` (default) | [`file`](mod@file), for saves and logs |
 //! | `lz4`, `zstd` | compression in files |
 //! | `tokio` | `file::tokio`: codecs for sockets, and async readers and writers of files |
 //! | `arrayvec`, `bytes`, `chrono`, `compact_str`, `glam`, `half`, `hashbrown`, `indexmap`, `jiff`, `ordered-float`, `rust_decimal`, `serde_json`, `smallvec`, `smol_str`, `time`, `url`, `uuid` | that crate's types in schema mode. For any other crate's, write an [`Adapter`]. |
 //! | `bitflags` | `FlagBits`, the adapter for types made by `bitflags!` |
 
 #![no_std]
+// The lower layers are not cut up by which feature calls each function. The default build has all
+// the callers, so it still finds code that nothing uses.
+#![cfg_attr(
+    not(all(feature = "file", feature = "view")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[cfg(feature = "derive")]
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[cfg(feature = "arrays")]
+pub mod arrays;
+#[cfg(feature = "derive")]
+mod columns;
+mod dedup;
+#[cfg(feature = "derive")]
+mod dynamic;
 mod error;
-#[cfg(feature = "std")]
+#[cfg(feature = "file")]
 pub mod file;
 mod options;
+#[cfg(feature = "serde")]
 mod path;
+#[cfg(feature = "schema")]
 pub mod schema;
-mod schema_mode;
+#[cfg(feature = "serde")]
 mod self_describing;
+#[cfg(feature = "text")]
 pub mod text;
+#[cfg(feature = "derive")]
+mod typed;
+#[cfg(feature = "serde")]
 pub mod value;
+#[cfg(feature = "view")]
+pub mod view;
 mod wire;
 
+#[cfg(feature = "view")]
+pub use surp_derive::View;
 #[cfg(feature = "derive")]
-pub use surp_derive::{Decode, Encode, View};
+pub use surp_derive::{Decode, Encode};
 
+#[cfg(all(feature = "derive", target_has_atomic = "ptr"))]
+pub use crate::dynamic::unknown::Unknown;
 pub use crate::error::segment::Segment as PathSegment;
 pub use crate::error::{Error, ErrorKind, Limit, Result};
 pub use crate::options::Options;
+#[cfg(feature = "schema")]
 #[doc(inline)]
 pub use crate::schema::Schema;
-#[doc(inline)]
-pub use crate::schema_mode::arrays;
-pub use crate::schema_mode::typed::traits::{Decode, DecodeOwned, Encode};
-pub use crate::schema_mode::types::adapter::Adapter;
-#[cfg(feature = "bitflags")]
-pub use crate::schema_mode::types::adapter::FlagBits;
-#[cfg(target_has_atomic = "ptr")]
-pub use crate::schema_mode::unknown::Unknown;
-#[doc(inline)]
-pub use crate::schema_mode::view::{self, View, edit, view};
-pub use crate::schema_mode::{decode, decode_into, decode_take, encode, encode_into};
-#[cfg(feature = "std")]
-pub use crate::schema_mode::{decode_from_reader, encode_to_writer};
-pub use crate::self_describing::access::{get, set};
-pub use crate::self_describing::de::Deserializer;
+#[cfg(feature = "serde")]
 #[doc(inline)]
 pub use crate::self_describing::de::scan;
-pub use crate::self_describing::ser::Serializer;
-#[cfg(feature = "std")]
+#[cfg(feature = "serde")]
+pub use crate::self_describing::{
+    access::{get, set},
+    de::Deserializer,
+    from_slice,
+    ser::Serializer,
+    take_from_slice, to_vec,
+};
+#[cfg(all(feature = "serde", feature = "std"))]
 pub use crate::self_describing::{from_reader, to_writer};
-pub use crate::self_describing::{from_slice, take_from_slice, to_vec};
+#[cfg(feature = "bitflags")]
+pub use crate::typed::impls::adapter::FlagBits;
+#[cfg(all(feature = "derive", feature = "std"))]
+pub use crate::typed::message::{decode_from_reader, encode_to_writer};
+#[cfg(feature = "derive")]
+pub use crate::typed::{
+    impls::adapter::Adapter,
+    message::{decode, decode_into, decode_take, encode, encode_into},
+    traits::{Decode, DecodeOwned, Encode},
+};
+#[cfg(feature = "serde")]
 #[doc(inline)]
 pub use crate::value::{Value, ValueRef, from_value, to_value};
+#[cfg(feature = "view")]
+#[doc(inline)]
+pub use crate::view::{View, edit, view};
 pub use crate::wire::header::{Mode, message_len};

@@ -1,5 +1,8 @@
 //! Settings for writing, and limits for both writing and reading.
 
+use alloc::vec::Vec;
+use core::fmt;
+
 /// Settings and limits. Each of the crate's functions is also a method here.
 ///
 /// A setting that changes bytes is recorded in the message, so a reader never has to match the
@@ -16,7 +19,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    pub(crate) dedup: bool,
+    pub(crate) dedup: Option<&'static Dedup>,
     pub(crate) compact_types: bool,
     pub(crate) tag_unknown: bool,
     /// Whether name checks are passed over. Only a file that is read by ids alone sets this.
@@ -33,7 +36,7 @@ impl Options {
     /// The defaults, which the crate's free functions use.
     pub const fn new() -> Self {
         Self {
-            dedup: false,
+            dedup: None,
             compact_types: false,
             tag_unknown: false,
             ignores_names: false,
@@ -43,14 +46,6 @@ impl Options {
             max_stack: if cfg!(target_family = "wasm") { 256 << 10 } else { 1 << 20 },
             max_alloc: None,
         }
-    }
-
-    /// Stores repeated strings once. Off by default.
-    ///
-    /// Writing takes longer. The message never grows, and its strings still borrow.
-    pub const fn dedup(mut self, enabled: bool) -> Self {
-        self.dedup = enabled;
-        self
     }
 
     /// Asks serde types such as `IpAddr` and `Uuid` for their binary form instead of text. Off by
@@ -126,5 +121,34 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Where a string's bytes are in a message that is being written.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) start: usize,
+    pub(crate) len: usize,
+}
+
+/// The code that stores repeated strings once, for each mode. All values of this type are the same.
+pub(crate) struct Dedup {
+    #[cfg(feature = "derive")]
+    pub(crate) in_column: fn(rows: &[&[u8]], start: usize, total: usize, out: &mut Vec<u8>),
+    #[cfg(feature = "serde")]
+    pub(crate) in_body: fn(body: &mut Vec<u8>, strings: &[Span], first_number: usize) -> Vec<u8>,
+}
+
+impl PartialEq for Dedup {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Dedup {}
+
+impl fmt::Debug for Dedup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Dedup")
     }
 }

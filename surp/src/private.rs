@@ -7,25 +7,27 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, u8, u32, usize};
 pub use core::result::Result::{Err, Ok};
 
-pub use serde::{Deserialize, Serialize};
+#[cfg(feature = "serde")]
+pub use serde_core::{Deserialize, Serialize};
 
-pub use crate::schema_mode::format::{ColumnHead, Entries, Names, Source, Tag, Writer, in_field};
-pub use crate::schema_mode::typed::convert::{Converted, Defaulted, is_stored, refused};
-pub use crate::schema_mode::typed::describe::{
-    Body, Definition, Field, Label, Layout, Members, Variant,
-};
-pub use crate::schema_mode::typed::embedded::{Message, MessageRef};
-pub use crate::schema_mode::typed::packed::{Pack, PackedReader, PackedWriter, Unpack};
-pub use crate::schema_mode::typed::record::{Fields, Record};
-pub use crate::schema_mode::typed::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
-pub use crate::schema_mode::typed::traits::{ListForm, ReadColumn};
-pub use crate::schema_mode::typed::variant::{
+pub use crate::columns::{ColumnHead, Entries, Names, Source, Tag, Writer, in_field};
+#[cfg(target_has_atomic = "ptr")]
+pub use crate::dynamic::unknown::{KeptVariants, Unknown, UnknownRows, unknown_variant};
+pub use crate::typed::convert::{Converted, Defaulted, is_stored, refused};
+pub use crate::typed::describe::{Body, Definition, Field, Label, Layout, Members, Variant};
+#[cfg(feature = "serde")]
+pub use crate::typed::embedded::{Message, MessageRef};
+pub use crate::typed::impls::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
+pub use crate::typed::packed::{Pack, PackedReader, PackedWriter, Unpack};
+pub use crate::typed::record::{Fields, Record};
+pub use crate::typed::stage::{Deferred, Nested, References, Scalar, Scalars, Stage};
+pub use crate::typed::traits::{ListForm, ReadColumn};
+pub use crate::typed::variant::{
     Cases, Payload, Payloads, Variants, begin_variant, other_variant, reuse_variant,
 };
-pub use crate::schema_mode::types::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
-#[cfg(target_has_atomic = "ptr")]
-pub use crate::schema_mode::unknown::{KeptVariants, Unknown, UnknownRows, unknown_variant};
-pub use crate::schema_mode::view::__private::{Cell, Steps};
-pub use crate::view::{FieldPath, Path, Serde};
+#[cfg(all(feature = "view", feature = "serde"))]
+pub use crate::view::Serde;
+#[cfg(feature = "view")]
+pub use crate::view::{FieldPath, Path, View, cell::Cell, path::Steps};
 pub use crate::wire::raw::Arena;
-pub use crate::{Decode, Encode, Error, Result, View};
+pub use crate::{Decode, Encode, Error, Result};

@@ -95,11 +95,11 @@ fn read_as<T: DecodeOwned>(value: &(impl Encode + ?Sized)) -> T {
 }
 
 #[test]
-fn it_is_one_pointer_that_threads_can_share() {
+fn it_is_two_words_that_threads_can_share() {
     fn shareable<T: Send + Sync + Default + Clone + Eq + std::hash::Hash>() -> usize {
         size_of::<T>()
     }
-    assert_eq!(shareable::<Unknown>(), size_of::<usize>());
+    assert_eq!(shareable::<Unknown>(), 2 * size_of::<usize>());
 }
 
 #[test]

@@ -8,18 +8,19 @@ use arrow_array::{
     Array as _, ArrayRef, BinaryArray, BooleanArray, DictionaryArray, FixedSizeBinaryArray,
     FixedSizeListArray, Int32Array, PrimitiveArray, StringArray, UInt64Array,
 };
-use arrow_buffer::{BooleanBuffer, NullBuffer};
+use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 use arrow_select::take::take;
-use surp::arrays::{Array, Bits, Field};
+use surp::arrays::{Array, Field};
 use surp::schema::{Fields, Kind, Type};
 
+use super::buffers::{booleans, texts, unless};
 use super::json::write_json;
 use super::known::{convert_chars, convert_known};
 use super::node::{Layout, Member, Node, fields_of, without_options};
 use crate::budget::Budget;
+use crate::cast::cast;
 use crate::types::{is_valid, lists, narrow, structs};
-use crate::unify::cast;
 use crate::{Error, Result};
 
 /// An array as its block's own schema read it.
@@ -203,22 +204,6 @@ fn plain(array: Array, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
     })
 }
 
-/// Text that `write` gives for each row that is not null.
-pub(super) fn texts(
-    len: usize,
-    nulls: Option<NullBuffer>,
-    mut write: impl FnMut(usize, &mut Vec<u8>) -> Result<()>,
-) -> Result<ArrayRef> {
-    let (mut offsets, mut text) = (vec![0], Vec::new());
-    for row in 0..len {
-        if is_valid(nulls.as_ref(), row) {
-            write(row, &mut text).map_err(|error| error.in_row(row))?;
-        }
-        offsets.push(text.len() as i64);
-    }
-    Ok(Arc::new(StringArray::try_new(narrow(&offsets)?, text.into(), nulls)?))
-}
-
 fn bytes(
     data_type: &DataType,
     offsets: &[i64],
@@ -268,15 +253,4 @@ fn fill_gaps(items: ArrayRef, offsets: &[i64], size: i32, budget: &mut Budget) -
         (ends[0]..ends[0] + i64::from(size)).map(|place| (place < ends[1]).then_some(place as u64))
     });
     Ok(take(&items, &UInt64Array::from_iter(places), None)?)
-}
-
-/// `nulls`, and also the rows that are not `present`.
-pub(super) fn unless(nulls: Option<&NullBuffer>, present: Bits) -> Option<NullBuffer> {
-    let absent = Some(NullBuffer::new(booleans(present))).filter(|it| it.null_count() > 0);
-    NullBuffer::union(nulls, absent.as_ref())
-}
-
-fn booleans(bits: Bits) -> BooleanBuffer {
-    let len = bits.len();
-    BooleanBuffer::new(bits.into_bytes().into(), 0, len)
 }

@@ -1,9 +1,11 @@
 //! Reads schema-mode blocks, under any of their file's schemas, as one set of columns.
 
+mod buffers;
 mod convert;
 mod json;
 mod known;
 mod node;
+mod planner;
 mod survey;
 mod versions;
 mod written;
@@ -18,8 +20,9 @@ use surp::file::Block;
 use surp::schema::Kind;
 
 use self::convert::{Column, convert, convert_members};
-pub(crate) use self::node::{Choices, is_entry, without_options};
 use self::node::{Layout, Member, Node};
+pub(crate) use self::node::{is_entry, without_options};
+pub(crate) use self::planner::Choices;
 pub(crate) use self::survey::Survey;
 pub(crate) use self::versions::Versions;
 use crate::Result;

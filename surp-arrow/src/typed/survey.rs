@@ -6,13 +6,10 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DECIMAL128_MAX_PRECISION, DataType};
 use surp::arrays::{Array, Bits};
 
-use super::convert::unless;
-use super::node::{Layout, Member, Node};
+use super::buffers::unless;
+use super::node::{Layout, Member, Node, Place};
 use crate::offset::Offset;
 use crate::types::is_valid;
-
-/// The names that lead from a record to a value, which are the same in every file.
-pub(super) type Place = Vec<String>;
 
 #[derive(Default)]
 pub(crate) struct Survey(HashMap<Place, Findings>);

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use arrow_schema::{DataType, Field, Fields};
 use surp::Schema;
 
-use super::node::{Choices, Layout, Member, Node, fields_of};
+use super::node::{Layout, Member, Node, fields_of};
+use super::planner::Choices;
 use super::versions::Versions;
 use crate::Result;
 use crate::describe::describe;

@@ -14,11 +14,11 @@ use arrow_schema::{Field, FieldRef, Fields, IntervalUnit, SortOptions};
 use arrow_select::take::take;
 use surp::ErrorKind;
 
-use super::cast::{cast, cast_exactly, unpack};
 use super::merge::is_enum;
 use crate::budget::Budget;
+use crate::cast::{cast, cast_exactly, unpack};
+use crate::dictionary::Dictionaries;
 use crate::interval::{interval_fields, join_intervals, length_of, split_intervals};
-use crate::stored::Dictionaries;
 use crate::types::{TAG, child_fields, list_item, list_of, lists, nullable, structs, ticks};
 use crate::{Error, Result};
 

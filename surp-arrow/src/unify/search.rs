@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use arrow_schema::{DataType, Fields};
 use surp::ErrorKind;
 
-use crate::stored::ENTRY_KEY;
+use crate::dictionary::ENTRY_KEY;
 use crate::types::child_fields;
 use crate::{Error, Result};
 

@@ -12,13 +12,14 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field, Fields, TimeUnit};
 use surp::{ErrorKind, ValueRef};
 
-use super::{JSON_MARK, present};
+use super::infer::{JSON_MARK, present};
 use crate::budget::Budget;
-use crate::stored::Dictionaries;
+use crate::cast::cast;
+use crate::dictionary::Dictionaries;
 use crate::types::{
     NANOS_PER_SECOND, check_zones, lists, narrow, print_json, structs, ticks_per_second,
 };
-use crate::unify::{cast, conform};
+use crate::unify::conform;
 use crate::{Error, Result};
 
 type Rows<'a> = [&'a ValueRef<'a>];

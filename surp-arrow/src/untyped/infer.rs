@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use surp::ValueRef;
 use surp::file::Block;
 
-use super::{JSON_MARK, present};
 use crate::Result;
 use crate::types::{ANY_64_BITS, MAX_DEPTH, VALUE, map_of};
 
@@ -162,4 +161,15 @@ fn widen_fields(
         fields[index].widen(value, depth + 1);
     }
     Some(())
+}
+
+/// The key of a field's metadata that marks text as JSON, so that strings in it are quoted too.
+pub(super) const JSON_MARK: &str = "surp.json";
+
+/// Arrow has one level of null.
+pub(super) fn present<'a, 'de>(mut value: &'a ValueRef<'de>) -> &'a ValueRef<'de> {
+    while let ValueRef::Some(inner) = value {
+        value = inner;
+    }
+    value
 }

@@ -10,12 +10,10 @@ use surp::file::Block;
 
 use self::build::{build, build_fields};
 pub(crate) use self::infer::Shape;
+use self::infer::present;
 use crate::Result;
 use crate::budget::Budget;
 use crate::types::VALUE;
-
-/// The key of a field's metadata that marks text as JSON, so that strings in it are quoted too.
-const JSON_MARK: &str = "surp.json";
 
 pub(crate) fn read(
     block: Block<'_>,
@@ -38,12 +36,4 @@ pub(crate) fn read(
         false => budget.nulls(field.data_type(), records.len()),
     };
     fields.iter().map(column).collect()
-}
-
-/// Arrow has one level of null.
-fn present<'a, 'de>(mut value: &'a ValueRef<'de>) -> &'a ValueRef<'de> {
-    while let ValueRef::Some(inner) = value {
-        value = inner;
-    }
-    value
 }

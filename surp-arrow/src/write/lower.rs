@@ -15,13 +15,13 @@ use surp::schema::{Fields, Kind, Missing, Type, Variants};
 
 use super::known::lower_known;
 use super::scalars::{bytes, lower_plain, strings};
+use crate::cast::{cast, unpack};
 use crate::describe::repeated_name;
+use crate::dictionary::{ENTRY_KEY, ENTRY_VALUE};
 use crate::interval::split_intervals;
 use crate::offset::Offset;
-use crate::stored::{ENTRY_KEY, ENTRY_VALUE};
 use crate::typed::{is_entry, without_options};
 use crate::types::{TAG, is_valid, list_item, nullable, structs};
-use crate::unify::{cast, unpack};
 use crate::{Error, Result};
 
 /// A type can hold itself without end.

@@ -16,7 +16,8 @@ use surp::{ErrorKind, Options, Schema};
 
 use self::lower::{Place, lower};
 use crate::describe::describe;
-use crate::stored::{Dictionaries, Stored};
+use crate::dictionary::Dictionaries;
+use crate::stored::Stored;
 use crate::types::VALUE;
 use crate::{Error, Result};
 

@@ -15,9 +15,9 @@ use surp::arrays::Array;
 use surp::schema::{Kind, Type};
 use surp_json::{Documents, Settings};
 
+use crate::cast::{cast, cast_exactly};
 use crate::decimal::read_decimals;
 use crate::types::is_valid;
-use crate::unify::{cast, cast_exactly};
 use crate::{Error, Result};
 
 pub(super) fn lower_plain(

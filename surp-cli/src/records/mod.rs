@@ -1,6 +1,5 @@
 //! Turns a batch into records with the names of their fields, where a schema is known.
 
-mod cell;
 mod fields;
 mod readable;
 mod schemas;
@@ -10,14 +9,14 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use surp::arrays::{Array, Codec};
 use surp::{ErrorKind, Limit, Mode, Options, Schema, Value, ValueRef};
-use surp_json::{Json, Printer};
+use surp_json::{Cell, Json, Printer};
 
-pub use self::cell::{Cell, Style};
 use self::fields::Fields;
 pub use self::fields::{FieldsOption, find};
+pub use self::readable::Style;
 pub use self::schemas::{SchemaOption, Schemas};
 use crate::input::Input;
-use crate::limits::Limits;
+use crate::limits::{Limits, deep_options};
 use crate::source::Batch;
 
 /// How many records become trees at once, unless a whole block does.
@@ -144,7 +143,8 @@ impl Decoder {
                 return visit(batch.records().start, Records::Trees(&records));
             }
         };
-        let cell = |row| Cell::new(&array, row, schema.map(Schema::root), self.style);
+        let (root, options) = (schema.map(Schema::root), deep_options());
+        let cell = |row| Cell::new(&array, row, root).with(self.style.into(), &options);
         // Trees of this many bytes stay within what the batch itself may decode to.
         let most_for_trees = batch.message().len().saturating_mul(16).saturating_add(1 << 20);
         let mut serializer = self.options.serializer();

@@ -8,21 +8,45 @@ use surp::ValueRef;
 use surp::schema::Known;
 use uuid::Uuid;
 
-use super::cell::Cell;
+use surp_json::{Cell, Show, Spelled};
 
 const SECONDS_PER_DAY: i64 = 86_400;
 
+/// How much of its type a value shows.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Style {
+    /// As `Schema::decode` gives it, but for a 16-bit float, which is a number and not its bits.
+    #[default]
+    Plain,
+    /// With ids, addresses, times and decimals as people write them.
+    Readable,
+    /// With an integer wherever one is stored, even for a variant or a character.
+    Stored,
+}
+
+impl From<Style> for Show {
+    fn from(style: Style) -> Self {
+        match style {
+            Style::Plain => Self::Typed(half_float),
+            Style::Readable => Self::Typed(|cell, known| {
+                half_float(cell, known).or_else(|| spell(cell, known).map(Spelled::Text))
+            }),
+            Style::Stored => Self::Stored,
+        }
+    }
+}
+
 /// The number that the stored bits of a 16-bit float stand for.
-pub fn half_float(cell: Cell<'_>, known: Known) -> Option<f32> {
+fn half_float(cell: Cell<'_>, known: Known) -> Option<Spelled> {
     match known {
-        Known::F16 => Some(f16::from_bits(int(cell)?).into()),
-        Known::Bf16 => Some(bf16::from_bits(int(cell)?).into()),
+        Known::F16 => Some(Spelled::Float(f16::from_bits(int(cell)?).into())),
+        Known::Bf16 => Some(Spelled::Float(bf16::from_bits(int(cell)?).into())),
         _ => None,
     }
 }
 
 /// `None` for a value that its text cannot hold.
-pub fn spell(cell: Cell<'_>, known: Known) -> Option<String> {
+fn spell(cell: Cell<'_>, known: Known) -> Option<String> {
     let either = |versions: [Known; 2]| {
         let (id, payload) = cell.variant()?;
         spell(payload.field(0)?, *versions.get(id as usize)?)

@@ -20,9 +20,10 @@ use quote::quote;
 use syn::{Generics, Lifetime};
 
 pub(crate) use self::placeholder::placeholder;
+use crate::attributes::Derive;
+use crate::bounds;
 use crate::model::{Body, Codec, Container, Field, Record, Variant};
 use crate::name_checks::variant_checks;
-use crate::{Derive, bounds};
 
 pub(crate) fn implementation(container: &Container, derive: Derive) -> TokenStream {
     let context = Context::new(container, derive);

@@ -5,8 +5,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Context, scoped};
+use crate::attributes::Derive;
+use crate::bounds;
 use crate::model::Container;
-use crate::{Derive, bounds};
 
 pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream {
     let context = Context {

@@ -2,13 +2,13 @@
 
 pub(crate) mod place;
 pub(crate) mod segment;
+#[cfg(feature = "serde")]
+mod serde_impls;
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
-
-use serde::de::{Expected, Unexpected};
 
 use self::place::Place;
 use self::segment::Segment;
@@ -240,6 +240,11 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn missing(field: &str) -> Self {
+        Self::new(ErrorKind::MissingField, format_args!("missing field `{field}`"))
+    }
+
+    #[cold]
     pub(crate) fn out_of_range(value: impl Display, target: impl Display) -> Self {
         let message = format_args!("{value} is out of range for {target}");
         Self::new(ErrorKind::OutOfRange, message)
@@ -415,69 +420,6 @@ impl From<Error> for std::io::Error {
             (None, ErrorKind::EndOfInput | ErrorKind::Truncated) => Self::new(UnexpectedEof, error),
             (None, _) => Self::new(InvalidData, error),
         }
-    }
-}
-
-impl serde::ser::Error for Error {
-    #[cold]
-    fn custom<T: Display>(message: T) -> Self {
-        Self::new(ErrorKind::Custom, message)
-    }
-}
-
-impl serde::de::Error for Error {
-    #[cold]
-    fn custom<T: Display>(message: T) -> Self {
-        Self::new(ErrorKind::Custom, message)
-    }
-
-    #[cold]
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        match found {
-            // Strings can be long or private, and the path already says which one it is.
-            Unexpected::Str(_) => Self::mismatch(expected, "string"),
-            Unexpected::Unit => Self::mismatch(expected, "null"),
-            _ => Self::mismatch(expected, found),
-        }
-    }
-
-    #[cold]
-    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        match found {
-            Unexpected::Unsigned(value) => Self::out_of_range(value, expected),
-            Unexpected::Signed(value) => Self::out_of_range(value, expected),
-            _ => Self::new(
-                ErrorKind::InvalidValue,
-                format_args!("expected {expected}, found {found}"),
-            ),
-        }
-    }
-
-    #[cold]
-    fn invalid_length(len: usize, expected: &dyn Expected) -> Self {
-        Self::wrong_length(expected, len)
-    }
-
-    #[cold]
-    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        let message = serde::de::value::Error::unknown_variant(name, known);
-        Self::new(ErrorKind::UnknownVariant, message)
-    }
-
-    #[cold]
-    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        let message = serde::de::value::Error::unknown_field(name, known);
-        Self::new(ErrorKind::UnknownField, message)
-    }
-
-    #[cold]
-    fn missing_field(name: &'static str) -> Self {
-        Self::new(ErrorKind::MissingField, format_args!("missing field `{name}`"))
-    }
-
-    #[cold]
-    fn duplicate_field(name: &'static str) -> Self {
-        Self::new(ErrorKind::DuplicateKey, format_args!("duplicate field `{name}`"))
     }
 }
 

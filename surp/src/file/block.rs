@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::Range;
 use std::vec::Vec;
 
-use serde::Deserialize;
+use serde_core::Deserialize;
 
 use super::compression::Compression;
 use super::each::wrong_count;

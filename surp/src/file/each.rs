@@ -7,12 +7,12 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use std::vec::Vec;
 
-use serde::Deserialize;
+use serde_core::Deserialize;
 
-use crate::schema_mode::format::heads::{BLOCK, Kind};
-use crate::schema_mode::format::{ColumnHead, Items, ListHead, Source};
-use crate::schema_mode::typed::traits::ReadColumn;
+use crate::columns::heads::{BLOCK, Kind};
+use crate::columns::{ColumnHead, Items, ListHead, Source};
 use crate::self_describing::de::{Run, Token};
+use crate::typed::traits::ReadColumn;
 use crate::wire::header::open_whole;
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result};
 

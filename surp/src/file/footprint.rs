@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::config::Config;
 use crate::{Mode, Value};
@@ -16,7 +16,7 @@ const EXTREME_RATIO: usize = 64;
 pub(super) fn fits(message: &[u8], stored_len: usize, config: &Config) -> bool {
     let options = config.options_for(stored_len, message.len());
     let is_covered = options.max_alloc >= Some(message.len().saturating_mul(MOST_PER_BYTE));
-    if options == config.options || is_covered && !options.dedup {
+    if options == config.options || is_covered && options.dedup.is_none() {
         return true;
     }
     match Mode::of(message) {

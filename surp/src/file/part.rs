@@ -3,7 +3,7 @@
 use core::panic::AssertUnwindSafe;
 use std::vec::{self, Vec};
 
-use serde::Deserialize;
+use serde_core::Deserialize;
 
 use super::block::Block;
 use super::decoder::Decoder;

@@ -4,7 +4,7 @@ use std::string::String;
 use std::sync::{Mutex, PoisonError};
 use std::vec::Vec;
 
-use crate::schema_mode::typed::describe::Describe;
+use crate::typed::describe::Describe;
 use crate::{Error, Result, Schema};
 
 #[derive(Default)]

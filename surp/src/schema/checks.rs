@@ -3,9 +3,7 @@
 use alloc::vec::Vec;
 
 use super::model::{Body, Definition, Members};
-
-/// A member's check differs from those of this many members before it.
-pub(crate) const CHECK_WINDOW: usize = 127;
+use crate::columns::CHECK_WINDOW;
 
 /// The enums that Surp itself implements. A schema shows them without ids, but they never change
 /// and so have no checks.

@@ -39,15 +39,15 @@
 mod canonical;
 mod checks;
 mod compare;
-#[cfg(feature = "std")]
+#[cfg(feature = "file")]
 mod file_check;
 mod known;
 pub(crate) mod model;
+mod of_type;
 mod rename;
 mod text;
 mod types;
 
-pub(crate) use self::checks::CHECK_WINDOW;
 pub use self::compare::{Change, Comparison, Verdict};
 pub use self::known::Known;
 pub use self::model::Schema;

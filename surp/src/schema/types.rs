@@ -3,6 +3,7 @@
 use core::fmt::{self, Debug};
 
 use super::model::{self, Body, Definition, Leaf, ListKind, Member, Members, Schema};
+use crate::columns::Named;
 use crate::{Error, ErrorKind, Result};
 
 /// How many wrappers may be seen through in a row. Only a type that wraps itself needs more.
@@ -340,5 +341,25 @@ impl Debug for Variants<'_> {
 impl Debug for Variant<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} @{} {:?}", self.1.name, self.id(), self.fields())
+    }
+}
+
+impl Named for Fields<'_> {
+    fn checks(&self) -> &[u8] {
+        self.name_checks()
+    }
+
+    fn name(&self, position: usize) -> &str {
+        self.get(position as u32).map_or("", Field::name)
+    }
+}
+
+impl Named for Variants<'_> {
+    fn checks(&self) -> &[u8] {
+        self.name_checks()
+    }
+
+    fn name(&self, position: usize) -> &str {
+        self.get(position as u32).map_or("", Variant::name)
     }
 }

@@ -17,8 +17,8 @@ use core::marker::PhantomData;
 use std::io::{Read, Write};
 
 #[cfg(feature = "std")]
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde_core::de::DeserializeOwned;
+use serde_core::{Deserialize, Serialize};
 
 use self::de::Decoder;
 use self::ser::Encoder;

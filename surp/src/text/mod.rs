@@ -29,8 +29,8 @@ use core::iter::FusedIterator;
 
 use self::parser::Parser;
 pub use self::printer::print;
+pub(crate) use self::printer::segment_of;
 pub(crate) use self::strings::from_base64;
-use crate::error::segment::Segment;
 use crate::{Error, Options, Result, Value};
 
 /// Reads text that holds just one value.
@@ -122,14 +122,5 @@ impl FusedIterator for Documents<'_> {}
 impl fmt::Debug for Documents<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Documents").field("next", &self.next).finish_non_exhaustive()
-    }
-}
-
-/// The step of a path that leads to the entry with this key.
-pub(crate) fn segment_of(key: &Value) -> Segment<'_> {
-    match key {
-        Value::String(name) => Segment::Key(name.into()),
-        Value::Int(index) => Segment::Index(*index),
-        _ => Segment::Key(print(key, 0).into()),
     }
 }

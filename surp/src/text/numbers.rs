@@ -3,7 +3,7 @@
 use core::fmt::{self, Write};
 
 use super::cursor::{Cursor, QUOTED, mistake};
-use crate::schema_mode::format::Wide;
+use crate::wire::wide::Wide;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// Where a width of float keeps its parts.
@@ -166,7 +166,8 @@ pub(super) fn check_suffix(value: &Value, suffix: &str) -> Result<()> {
             (named, _) => named.is_none(),
         },
     };
-    let message = format_args!("expected {suffix} before `::{suffix}`, found {}", value.sort());
+    let message =
+        format_args!("expected {suffix} before `::{suffix}`, found {}", value.kind_name());
     if fits { Ok(()) } else { Err(Error::new(ErrorKind::TypeMismatch, message)) }
 }
 

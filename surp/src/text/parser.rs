@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::cursor::{Cursor, is_name, mistake, word_at};
 use super::numbers::check_suffix;
-use super::segment_of;
+use super::printer::segment_of;
 use super::strings::BASE64_PREFIX;
 use crate::error::segment::Segment;
 use crate::wire::limits::{Budget, Nesting};

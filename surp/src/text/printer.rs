@@ -8,6 +8,7 @@ use super::cursor::{is_name, word_at};
 use super::numbers::{print_f32, print_f64};
 use super::strings::{print_bytes, print_string};
 use crate::Value;
+use crate::error::segment::Segment;
 
 /// A list of plain values goes on to a new line once a line is this long.
 const LINE: usize = 80;
@@ -162,4 +163,13 @@ impl<'a> Printer<'a> {
 
 fn is_plain(value: &Value) -> bool {
     !matches!(value, Value::List(_) | Value::Map(_) | Value::Some(_))
+}
+
+/// The step of a path that leads to the entry with this key.
+pub(crate) fn segment_of(key: &Value) -> Segment<'_> {
+    match key {
+        Value::String(name) => Segment::Key(name.into()),
+        Value::Int(index) => Segment::Index(*index),
+        _ => Segment::Key(print(key, 0).into()),
+    }
 }

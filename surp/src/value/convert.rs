@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::tree::{List, Map, Value, ValueRef};
+use crate::wire::wide::Wide;
 
 macro_rules! impl_from {
     ($($variant:ident: $($type:ty),*;)*) => {$($(
@@ -70,6 +71,25 @@ impl From<ValueRef<'_>> for Value {
             ValueRef::Map(entries) => Self::Map(
                 entries.into_iter().map(|(key, value)| (key.into(), value.into())).collect(),
             ),
+        }
+    }
+}
+
+impl From<Wide> for Value {
+    fn from(value: Wide) -> Self {
+        match value {
+            Wide::Int(value) => Self::Int(value),
+            Wide::Big(value) => Self::BigUint(value),
+        }
+    }
+}
+
+impl Wide {
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Int(value) => Some(value.into()),
+            Value::BigUint(value) => Some(value.into()),
+            _ => None,
         }
     }
 }

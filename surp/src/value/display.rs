@@ -3,21 +3,21 @@
 use alloc::borrow::Cow;
 use core::fmt::{self, Debug, Display, Formatter};
 
-use super::tree::{Level, Tree, Value, ValueRef};
+use super::tree::{Node, Tree, Value, ValueRef};
 
 fn print<T: Tree + Debug>(tree: &T, f: &mut Formatter<'_>) -> fmt::Result {
-    match tree.level() {
-        Level::Null => f.write_str("null"),
-        Level::Some(inner) => write!(f, "Some({inner:?})"),
-        Level::Bool(value) => write!(f, "{value}"),
-        Level::Int(value) => write!(f, "{value}"),
-        Level::BigUint(value) => write!(f, "{value}"),
-        Level::F32(bits) => write!(f, "{:?}", f32::from_bits(bits)),
-        Level::F64(bits) => write!(f, "{:?}", f64::from_bits(bits)),
-        Level::String(text) => write!(f, "{text:?}"),
-        Level::Bytes(bytes) => write!(f, "b\"{}\"", bytes.escape_ascii()),
-        Level::List(items) => f.debug_list().entries(items).finish(),
-        Level::Map(entries) => {
+    match tree.node() {
+        Node::Null => f.write_str("null"),
+        Node::Some(inner) => write!(f, "Some({inner:?})"),
+        Node::Bool(value) => write!(f, "{value}"),
+        Node::Int(value) => write!(f, "{value}"),
+        Node::BigUint(value) => write!(f, "{value}"),
+        Node::F32(bits) => write!(f, "{:?}", f32::from_bits(bits)),
+        Node::F64(bits) => write!(f, "{:?}", f64::from_bits(bits)),
+        Node::String(text) => write!(f, "{text:?}"),
+        Node::Bytes(bytes) => write!(f, "b\"{}\"", bytes.escape_ascii()),
+        Node::List(items) => f.debug_list().entries(items).finish(),
+        Node::Map(entries) => {
             f.debug_map().entries(entries.iter().map(|(key, value)| (key, value))).finish()
         }
     }
@@ -25,7 +25,7 @@ fn print<T: Tree + Debug>(tree: &T, f: &mut Formatter<'_>) -> fmt::Result {
 
 impl Value {
     /// What an error calls this value. Strings can be long or private, so they are not quoted.
-    pub(crate) fn sort(&self) -> Cow<'static, str> {
+    pub(crate) fn kind_name(&self) -> Cow<'static, str> {
         match self {
             Self::Some(_) => "`Some`".into(),
             Self::String(_) => "a string".into(),

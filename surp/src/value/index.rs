@@ -4,7 +4,7 @@ use alloc::string::String;
 use core::ops;
 
 use self::sealed::{Key, Sealed};
-use super::tree::{Level, Tree, Value, ValueRef};
+use super::tree::{Node, Tree, Value, ValueRef};
 
 /// What a tree can be indexed by: a string for a map's key, or a `usize` for a list's item or a
 /// map's integer key. It cannot be implemented outside this crate.
@@ -41,9 +41,9 @@ impl_index! {
 }
 
 fn is_key<T: Tree>(candidate: &T, key: Key<'_>) -> bool {
-    match (candidate.level(), key) {
-        (Level::String(text), Key::Text(wanted)) => text == wanted,
-        (Level::Int(number), Key::Position(wanted)) => number == wanted as i128,
+    match (candidate.node(), key) {
+        (Node::String(text), Key::Text(wanted)) => text == wanted,
+        (Node::Int(number), Key::Position(wanted)) => number == wanted as i128,
         _ => false,
     }
 }
@@ -91,9 +91,9 @@ macro_rules! impl_lookups {
             /// assert_eq!(surp::Value::from(vec![7]).get(0), Some(&7.into()));
             /// ```
             pub fn get(&self, index: impl Index) -> Option<&Self> {
-                match (self.level(), index.as_key()) {
-                    (Level::List(items), Key::Position(position)) => items.get(position),
-                    (Level::Map(entries), key) => {
+                match (self.node(), index.as_key()) {
+                    (Node::List(items), Key::Position(position)) => items.get(position),
+                    (Node::Map(entries), key) => {
                         entries.iter().find(|entry| is_key(&entry.0, key)).map(|entry| &entry.1)
                     }
                     _ => None,

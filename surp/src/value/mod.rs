@@ -9,8 +9,8 @@ mod tree;
 
 use core::borrow::Borrow;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
 
 pub use self::index::Index;
 pub use self::tree::{List, Map, Value, ValueRef};
@@ -64,7 +64,7 @@ impl Options {
 
     /// Going through bytes means that trees and messages cannot disagree on any rule.
     fn convert<S: Serialize + ?Sized, T: DeserializeOwned>(&self, source: &S) -> Result<T> {
-        let bytes = self.dedup(false).to_vec(source)?;
+        let bytes = Self { dedup: None, ..*self }.to_vec(source)?;
         self.from_slice(&bytes).map_err(|error| error.map_offset(|_| None))
     }
 }

@@ -5,32 +5,32 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_core::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::tree::{Level, Tree, Value, ValueRef};
+use super::tree::{Node, Tree, Value, ValueRef};
 
 #[inline]
 fn serialize<T: Tree + Serialize, S: Serializer>(
     tree: &T,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    match tree.level() {
-        Level::Null => serializer.serialize_unit(),
-        Level::Some(inner) => serializer.serialize_some(inner),
-        Level::Bool(value) => serializer.serialize_bool(value),
-        Level::Int(value) => match (u64::try_from(value), i64::try_from(value)) {
+    match tree.node() {
+        Node::Null => serializer.serialize_unit(),
+        Node::Some(inner) => serializer.serialize_some(inner),
+        Node::Bool(value) => serializer.serialize_bool(value),
+        Node::Int(value) => match (u64::try_from(value), i64::try_from(value)) {
             (Ok(value), _) => serializer.serialize_u64(value),
             (_, Ok(value)) => serializer.serialize_i64(value),
             _ => serializer.serialize_i128(value),
         },
-        Level::BigUint(value) => serializer.serialize_u128(value),
-        Level::F32(bits) => serializer.serialize_f32(f32::from_bits(bits)),
-        Level::F64(bits) => serializer.serialize_f64(f64::from_bits(bits)),
-        Level::String(text) => serializer.serialize_str(text),
-        Level::Bytes(bytes) => serializer.serialize_bytes(bytes),
-        Level::List(items) => serializer.collect_seq(items),
-        Level::Map(entries) => {
+        Node::BigUint(value) => serializer.serialize_u128(value),
+        Node::F32(bits) => serializer.serialize_f32(f32::from_bits(bits)),
+        Node::F64(bits) => serializer.serialize_f64(f64::from_bits(bits)),
+        Node::String(text) => serializer.serialize_str(text),
+        Node::Bytes(bytes) => serializer.serialize_bytes(bytes),
+        Node::List(items) => serializer.collect_seq(items),
+        Node::Map(entries) => {
             serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
         }
     }

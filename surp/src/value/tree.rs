@@ -97,7 +97,7 @@ pub struct Map(pub(super) Vec<(Value, Value)>);
 
 /// One level of either tree, so that comparing, printing and serializing are written once.
 #[derive(PartialEq)]
-pub(super) enum Level<'a, T> {
+pub(super) enum Node<'a, T> {
     Null,
     Some(&'a T),
     Bool(bool),
@@ -112,35 +112,35 @@ pub(super) enum Level<'a, T> {
 }
 
 pub(super) trait Tree: Sized {
-    fn level(&self) -> Level<'_, Self>;
+    fn node(&self) -> Node<'_, Self>;
 }
 
 macro_rules! impl_tree {
     ($type:ty) => {
         impl<'a> Tree for $type {
             #[inline]
-            fn level(&self) -> Level<'_, Self> {
+            fn node(&self) -> Node<'_, Self> {
                 match self {
-                    Self::Null => Level::Null,
-                    Self::Some(inner) => Level::Some(inner),
-                    Self::Bool(value) => Level::Bool(*value),
-                    Self::Int(value) => Level::Int(*value),
+                    Self::Null => Node::Null,
+                    Self::Some(inner) => Node::Some(inner),
+                    Self::Bool(value) => Node::Bool(*value),
+                    Self::Int(value) => Node::Int(*value),
                     Self::BigUint(value) => {
-                        i128::try_from(*value).map_or(Level::BigUint(*value), Level::Int)
+                        i128::try_from(*value).map_or(Node::BigUint(*value), Node::Int)
                     }
-                    Self::F32(value) => Level::F32(value.to_bits()),
-                    Self::F64(value) => Level::F64(value.to_bits()),
-                    Self::String(text) => Level::String(text),
-                    Self::Bytes(bytes) => Level::Bytes(bytes),
-                    Self::List(items) => Level::List(items),
-                    Self::Map(entries) => Level::Map(entries),
+                    Self::F32(value) => Node::F32(value.to_bits()),
+                    Self::F64(value) => Node::F64(value.to_bits()),
+                    Self::String(text) => Node::String(text),
+                    Self::Bytes(bytes) => Node::Bytes(bytes),
+                    Self::List(items) => Node::List(items),
+                    Self::Map(entries) => Node::Map(entries),
                 }
             }
         }
 
         impl<'a> PartialEq for $type {
             fn eq(&self, other: &Self) -> bool {
-                self.level() == other.level()
+                self.node() == other.node()
             }
         }
 

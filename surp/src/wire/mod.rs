@@ -9,6 +9,7 @@ mod stack;
 #[cfg(feature = "std")]
 pub(crate) mod stream;
 pub(crate) mod varint;
+pub(crate) mod wide;
 
 /// Marks the caller's branch as the unlikely one.
 #[cold]

@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 use std::io::Read;
 use std::vec::Vec;
 
-use serde::de::DeserializeOwned;
+use serde_core::de::DeserializeOwned;
 
 use super::reader::Reader;
 use crate::file::damage::Damage;

@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::vec::Vec;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_core::Serialize;
+use serde_core::de::DeserializeOwned;
 
 use crate::file::{Block, Compression, Config, Encoder, Reader, Replacement};
 use crate::{DecodeOwned, Encode, Error, ErrorKind, Options, Result, Schema};

@@ -9,11 +9,11 @@ use std::path::Path;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
+use super::append;
 use super::sink::Sink;
-use super::{append, replace};
+use crate::dynamic::waiting::Snapshots;
 use crate::file::config::Config;
 use crate::file::header;
-use crate::schema_mode::batch::Snapshots;
 use crate::wire::limits::{BASE_BUDGET, default_budget};
 use crate::{Encode, Error, Result, Schema};
 
@@ -251,7 +251,7 @@ impl<T: Encode> SchemaWriter<File, T> {
 
     /// As [`Writer::replace`](crate::file::Writer::replace).
     pub fn replace(path: impl AsRef<Path>, config: Config) -> Result<Self> {
-        Self::open(&Schema::of::<T>(), config, |_| replace::open_log(path.as_ref()))
+        Self::open(&Schema::of::<T>(), config, |_| Sink::replacing(path.as_ref()))
     }
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).

@@ -6,6 +6,7 @@ use std::io::{self, IoSlice, Write};
 use std::path::PathBuf;
 
 use super::guard::Guard;
+use super::lock::Lock;
 use super::replace::Replacement;
 use crate::file::config::Config;
 use crate::file::encoder::Chain;
@@ -13,6 +14,7 @@ use crate::file::header::Header;
 use crate::file::metadata::Metadata;
 use crate::wire::raw::files::sync;
 use crate::{Error, ErrorKind, Result};
+use std::path::Path;
 
 pub(super) struct Sink<W> {
     out: Destination<W>,
@@ -112,6 +114,20 @@ impl<W: Write> Sink<W> {
 }
 
 impl Sink<File> {
+    /// Starts a log that replaces the file at `path` when it is first flushed.
+    pub(super) fn replacing(path: &Path) -> Result<Self> {
+        let replacement = Replacement::start(path, Lock::exclusive)?;
+        let has_old_file = replacement.reservation.is_some();
+        let file = replacement.as_file().try_clone()?;
+        let guard = Guard::new(&file)?;
+        let mut sink = Self::start(file, Some(guard))?;
+        sink.replacement = Some(replacement);
+        if !has_old_file {
+            sink.flush()?;
+        }
+        Ok(sink)
+    }
+
     /// A failed sync may have dropped data that a later one would not report, so it is final too.
     pub(super) fn sync(&mut self) -> Result<()> {
         self.out.attempt(|file, guard| {

@@ -6,11 +6,11 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
+use super::append;
 use super::schema_writer::SchemaWriter;
 use super::sink::Sink;
-use super::{append, replace};
+use crate::dynamic::waiting::Snapshots;
 use crate::file::config::Config;
-use crate::schema_mode::batch::Snapshots;
 use crate::{Result, Schema, Value};
 
 /// Writes [`Value`]s as the records of a schema-mode file, as [`Schema::encode`] takes them.
@@ -91,7 +91,7 @@ impl ValueWriter<File> {
 
     /// As [`Writer::replace`](crate::file::Writer::replace).
     pub fn replace(path: impl AsRef<Path>, schema: &Schema, config: Config) -> Result<Self> {
-        Self::open(schema, config, |_| replace::open_log(path.as_ref()))
+        Self::open(schema, config, |_| Sink::replacing(path.as_ref()))
     }
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).

@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use serde::Serialize;
+use serde_core::Serialize;
 
+use super::append;
 use super::sink::Sink;
-use super::{append, replace};
 use crate::Result;
 use crate::file::config::Config;
 use crate::self_describing::ser::batch::Batch;
@@ -151,7 +151,7 @@ impl Writer<File> {
     /// ```
     pub fn replace(path: impl AsRef<Path>, config: Config) -> Result<Self> {
         config.compression.codec()?;
-        Ok(Self::on(replace::open_log(path.as_ref())?, config))
+        Ok(Self::on(Sink::replacing(path.as_ref())?, config))
     }
 
     /// The bytes that [`append`](Self::append) removed because they were torn or damaged.

@@ -3,7 +3,7 @@
 use core::fmt;
 use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 
-use serde::de::DeserializeOwned;
+use serde_core::de::DeserializeOwned;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::file::part::{Part, ReadPart};

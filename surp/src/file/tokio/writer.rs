@@ -4,7 +4,7 @@ use core::fmt;
 use std::io;
 use std::vec::Vec;
 
-use serde::Serialize;
+use serde_core::Serialize;
 use tokio::io::{AsyncWrite, AsyncWriteExt};
 
 use crate::file::{self, Config};

@@ -52,7 +52,7 @@ impl Schema {
         self.misreading_by(used).map(|(Misreading::Moved(it) | Misreading::OtherMeaning(it))| it)
     }
 
-    #[cfg(feature = "std")]
+    #[cfg(feature = "file")]
     pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
         use crate::{Error, ErrorKind};
 

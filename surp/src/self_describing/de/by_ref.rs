@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use serde::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess};
+use serde_core::de::{Deserialize, DeserializeSeed, MapAccess, SeqAccess};
 
 use crate::{Error, Result};
 

@@ -1,6 +1,6 @@
 //! The state of a message being read, and its next token.
 
-use serde::de::{DeserializeSeed, Expected, Unexpected};
+use serde_core::de::{DeserializeSeed, Expected, Unexpected};
 
 use super::table::{Shape, Table};
 use crate::path::Segment;
@@ -261,7 +261,7 @@ impl<'de> Decoder<'de> {
     ) -> Error {
         self.input.pos = start;
         _ = self.skip_or_poison(1);
-        <Error as serde::de::Error>::invalid_type(token.describe(), expected).at(start)
+        <Error as serde_core::de::Error>::invalid_type(token.describe(), expected).at(start)
     }
 }
 

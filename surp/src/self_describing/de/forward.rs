@@ -21,7 +21,7 @@ macro_rules! forward_to_decoder {
         }
     };
     (@methods $($method:ident($($argument:ident: $type:ty),*))*) => {$(
-        fn $method<V: serde::de::Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> $crate::Result<V::Value> {
+        fn $method<V: serde_core::de::Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> $crate::Result<V::Value> {
             self.read(|decoder| decoder.$method($($argument,)* visitor))
         }
     )*};

@@ -3,7 +3,7 @@
 //! Many hand-written visitors have only the method that matches their hint. Which method is called
 //! must therefore not depend on how the integer happens to be stored, or where.
 
-use serde::de::{Expected, Visitor};
+use serde_core::de::{Expected, Visitor};
 
 use super::decoder::{Decoder, Token};
 use crate::{Error, Result};

@@ -2,8 +2,8 @@
 
 use alloc::string::ToString;
 
-use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{DeserializeSeed, Deserializer, Visitor};
+use serde_core::de::value::BorrowedStrDeserializer;
+use serde_core::de::{DeserializeSeed, Deserializer, Visitor};
 
 use super::decoder::{Decoder, Token};
 use super::forward::{forward_to_decoder, unwrap_to_self};
@@ -86,7 +86,7 @@ impl<'de> Deserializer<'de> for TextKey<'de> {
         visitor.visit_enum(BorrowedStrDeserializer::new(self.text))
     }
 
-    serde::forward_to_deserialize_any! {
+    serde_core::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct ignored_any
     }
 }

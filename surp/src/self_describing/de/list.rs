@@ -1,6 +1,6 @@
 //! Hands a list's items to a visitor.
 
-use serde::de::{self, DeserializeSeed, Visitor};
+use serde_core::de::{self, DeserializeSeed, Visitor};
 
 use super::by_ref::ByRef;
 use super::decoder::Decoder;

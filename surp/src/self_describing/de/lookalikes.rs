@@ -3,7 +3,7 @@
 use core::any::type_name;
 use core::mem::needs_drop;
 
-use serde::de::{self, Unexpected, Visitor};
+use serde_core::de::{self, Unexpected, Visitor};
 
 use crate::{Error, Result};
 

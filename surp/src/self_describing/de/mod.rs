@@ -80,7 +80,7 @@ impl fmt::Debug for Deserializer<'_> {
     }
 }
 
-impl<'de> serde::Deserializer<'de> for &mut Deserializer<'de> {
+impl<'de> serde_core::Deserializer<'de> for &mut Deserializer<'de> {
     forward_to_decoder!(deserialize_str deserialize_string deserialize_identifier);
 
     fn is_human_readable(&self) -> bool {

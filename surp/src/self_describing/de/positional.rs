@@ -8,7 +8,7 @@
 use core::any::{TypeId, type_name};
 use core::marker::PhantomData;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
+use serde_core::de::{self, Deserialize, DeserializeSeed, Visitor};
 
 use super::by_ref::ByRef;
 use super::decoder::Decoder;

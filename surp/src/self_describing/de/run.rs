@@ -1,6 +1,6 @@
 //! Reads packed runs.
 
-use serde::de::{self, DeserializeSeed, Visitor};
+use serde_core::de::{self, DeserializeSeed, Visitor};
 
 use super::forward::unwrap_to_self;
 use super::integer::Hint;
@@ -215,7 +215,7 @@ impl<'de> de::Deserializer<'de> for Item {
 
     unwrap_to_self!();
 
-    serde::forward_to_deserialize_any! {
+    serde_core::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct enum
         ignored_any
     }

@@ -5,8 +5,8 @@
 
 use core::hint::select_unpredictable;
 
-use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{Deserializer, Expected, Visitor};
+use serde_core::de::value::BorrowedStrDeserializer;
+use serde_core::de::{Deserializer, Expected, Visitor};
 
 use super::by_ref::ByRef;
 use super::decoder::{Decoder, MapHead, Token};

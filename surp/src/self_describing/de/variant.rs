@@ -1,6 +1,6 @@
 //! Reads a variant with a payload: a map whose one key is its name.
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use super::map::Entries;
 use crate::{Error, Result};

@@ -6,13 +6,14 @@
 use alloc::vec::Vec;
 use core::any::TypeId;
 
-use serde::de::{self, Deserialize, Visitor};
+use serde_core::de::{self, Deserialize, Visitor};
 
 use super::decoder::Decoder;
 use super::run::Run;
 use crate::self_describing::heads::*;
 use crate::wire::input::load;
 use crate::wire::raw;
+use bytemuck::Pod;
 
 impl<'de> Decoder<'de> {
     /// What `V` would make of the next value, if it is serde's own visitor for such a `Vec`.
@@ -120,7 +121,7 @@ fn fitted<T>(integer: impl TryInto<T>) -> Option<T> {
 }
 
 #[inline]
-fn copied<T: raw::Number>(bytes: &[u8]) -> Vec<T> {
+fn copied<T: Pod>(bytes: &[u8]) -> Vec<T> {
     let mut items = Vec::with_capacity(bytes.len() / size_of::<T>());
     raw::appending(&mut items, bytes.len() / size_of::<T>(), |out| out.extend_numbers(bytes));
     items
@@ -144,7 +145,7 @@ fn booleans(bytes: &[u8], count: usize) -> Vec<bool> {
 }
 
 #[inline]
-fn integers<T: raw::Number>(
+fn integers<T: Pod>(
     head: u8,
     bytes: &[u8],
     count: usize,
@@ -198,7 +199,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         visitor.visit_seq(de::value::SeqDeserializer::new(core::iter::empty::<()>()))
     }
 
-    serde::forward_to_deserialize_any! {
+    serde_core::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
         unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }

@@ -1,6 +1,6 @@
 //! Builds one message that holds a list, an item at a time, and takes back an item that fails.
 
-use serde::Serialize;
+use serde_core::Serialize;
 
 use super::encoder::Encoder;
 use super::keys::NodeId;

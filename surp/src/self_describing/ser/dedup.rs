@@ -13,6 +13,7 @@ use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::table;
+use crate::options::Span;
 use crate::self_describing::heads::{STRINGS, TEXTS};
 use crate::wire::input::window;
 use crate::wire::limits::{BASE_BUDGET, BUDGET_PER_BYTE};
@@ -22,13 +23,7 @@ use crate::wire::varint;
 /// whole, so that no branch depends on a length.
 const WINDOW: usize = STRINGS.inline;
 
-/// Where a string's bytes are in the body. Its head is just before them.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub(super) start: usize,
-    pub(super) len: usize,
-}
-
+/// A string's head is just before its bytes.
 impl Span {
     fn of(self, body: &[u8]) -> &[u8] {
         &body[self.start..][..self.len]
@@ -84,7 +79,11 @@ struct Use {
 }
 
 /// Rewrites `body`, and returns the new table entries.
-pub(super) fn apply(body: &mut Vec<u8>, spans: &[Span], first_number: usize) -> Vec<u8> {
+pub(crate) fn move_repeats_to_table(
+    body: &mut Vec<u8>,
+    spans: &[Span],
+    first_number: usize,
+) -> Vec<u8> {
     let (spans, body_len) = (&spans[..spans.len().min(i32::MAX as usize)], body.len());
     body.extend([0; WINDOW]);
     let mut uses = vec![Use::default(); spans.len()];

@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::dedup::{self, Span};
 use super::keys::{Keys, NodeId};
 use super::scalar;
 use super::table::{self, SharedKeys};
+use crate::options::Span;
 use crate::self_describing::de::Table;
 use crate::self_describing::heads::{self, Family};
 use crate::wire::limits::Nesting;
@@ -24,7 +24,8 @@ const SMALL_MESSAGE: usize = 4096;
 /// A head that outgrows its room moves at most this many bytes at once.
 const SMALL_MOVE: usize = 256;
 
-pub(crate) struct Encoder {
+/// It is `pub` only because public serializers name its associated types.
+pub struct Encoder {
     pub(super) out: Vec<u8>,
     /// Holds a run's items while they are packed.
     pub(super) spare: Vec<u8>,
@@ -96,7 +97,7 @@ impl Encoder {
     }
 
     /// Writes a whole message that stands inside another, and so shares its `nesting`.
-    pub(crate) fn nested<T: serde::Serialize + ?Sized>(
+    pub(crate) fn nested<T: serde_core::Serialize + ?Sized>(
         mut self,
         value: &T,
         nesting: Nesting,
@@ -110,7 +111,7 @@ impl Encoder {
 
     /// Writes `value` for a message that has `table`, `depth` containers down. Returns its bytes,
     /// and the entries that the table must gain.
-    pub(crate) fn fragment<T: serde::Serialize + ?Sized>(
+    pub(crate) fn fragment<T: serde_core::Serialize + ?Sized>(
         mut self,
         value: &T,
         table: &Table<'_>,
@@ -152,9 +153,9 @@ impl Encoder {
         }
         let shared = SharedKeys::of(&self.keys);
         let text_count = self.keys.text_count + shared.as_ref().map_or(0, |keys| keys.texts.len());
-        let repeated = match self.strings.len() {
-            0 | 1 => Vec::new(),
-            _ => dedup::apply(&mut self.out, &self.strings, text_count),
+        let repeated = match self.options.dedup.filter(|_| self.strings.len() > 1) {
+            Some(dedup) => (dedup.in_body)(&mut self.out, &self.strings, text_count),
+            None => Vec::new(),
         };
         let table_at = self.out.len();
         table::write(&mut self.out, &self.keys, shared.as_ref(), &repeated);
@@ -182,7 +183,7 @@ impl Encoder {
     pub(super) fn patch(&mut self, at: usize, room: usize, bytes: &[u8]) {
         let (fitting, extra) = bytes.split_at(room);
         // Small content holds no waiting insertion, so only noted strings could lose their place.
-        if extra.is_empty() || (self.out.len() - at <= SMALL_MOVE && !self.options.dedup) {
+        if extra.is_empty() || (self.out.len() - at <= SMALL_MOVE && self.options.dedup.is_none()) {
             return varint::replace(&mut self.out, at, room, bytes);
         }
         self.out[at..at + room].copy_from_slice(fitting);
@@ -210,7 +211,7 @@ impl Encoder {
     /// Tells dedup that the last `len` bytes are a string.
     #[inline]
     pub(super) fn note_string(&mut self, len: usize) {
-        if self.options.dedup && len > 0 {
+        if self.options.dedup.is_some() && len > 0 {
             self.strings.push(Span { start: self.out.len() - len, len });
         }
     }

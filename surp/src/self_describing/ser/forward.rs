@@ -6,13 +6,13 @@ macro_rules! forward_to_encoder {
     ($lifetime:lifetime; $($method:ident($($argument:ident: $type:ty),*))*) => {
         type Ok = ();
         type Error = $crate::Error;
-        type SerializeSeq = $crate::self_describing::ser::list::List<$lifetime>;
+        type SerializeSeq = <&$lifetime mut Encoder as serde_core::Serializer>::SerializeSeq;
         type SerializeTuple = Self::SerializeSeq;
         type SerializeTupleStruct = Self::SerializeSeq;
-        type SerializeTupleVariant = $crate::self_describing::ser::record::Variant<Self::SerializeSeq>;
-        type SerializeMap = $crate::self_describing::ser::map::Map<$lifetime>;
-        type SerializeStruct = $crate::self_describing::ser::record::Record<$lifetime>;
-        type SerializeStructVariant = $crate::self_describing::ser::record::Variant<Self::SerializeStruct>;
+        type SerializeTupleVariant = <&$lifetime mut Encoder as serde_core::Serializer>::SerializeTupleVariant;
+        type SerializeMap = <&$lifetime mut Encoder as serde_core::Serializer>::SerializeMap;
+        type SerializeStruct = <&$lifetime mut Encoder as serde_core::Serializer>::SerializeStruct;
+        type SerializeStructVariant = <&$lifetime mut Encoder as serde_core::Serializer>::SerializeStructVariant;
 
         forward_to_encoder! { @methods
             $($method($($argument: $type),*) -> ();)*
@@ -34,17 +34,17 @@ macro_rules! forward_to_encoder {
         }
 
         #[inline]
-        fn collect_seq<I: IntoIterator<Item: serde::Serialize>>(self, items: I) -> $crate::Result<()> {
+        fn collect_seq<I: IntoIterator<Item: serde_core::Serialize>>(self, items: I) -> $crate::Result<()> {
             self.encoder()?.collect_seq(items)
         }
 
         #[inline]
-        fn serialize_some<T: serde::Serialize + ?Sized>(self, value: &T) -> $crate::Result<()> {
+        fn serialize_some<T: serde_core::Serialize + ?Sized>(self, value: &T) -> $crate::Result<()> {
             self.encoder()?.serialize_some(value)
         }
 
         #[inline]
-        fn serialize_newtype_variant<T: serde::Serialize + ?Sized>(
+        fn serialize_newtype_variant<T: serde_core::Serialize + ?Sized>(
             self,
             name: &'static str,
             index: u32,

@@ -3,7 +3,7 @@
 use core::fmt::Display;
 use core::marker::PhantomData;
 
-use serde::ser::{self, Serialize};
+use serde_core::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::forward::forward_to_encoder;

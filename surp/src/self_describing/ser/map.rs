@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt::{Display, Write};
 
-use serde::ser::{self, Serialize};
+use serde_core::ser::{self, Serialize};
 
 use super::encoder::{Encoder, display_failed};
 use super::forward::forward_to_encoder;

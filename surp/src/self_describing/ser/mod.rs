@@ -1,6 +1,6 @@
 //! Writes self-describing messages.
 
-#[cfg(feature = "std")]
+#[cfg(feature = "file")]
 pub(crate) mod batch;
 mod dedup;
 mod encoder;
@@ -20,8 +20,9 @@ mod vector;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
-use serde::Serialize;
+use serde_core::Serialize;
 
+pub(crate) use self::dedup::move_repeats_to_table;
 pub(crate) use self::encoder::Encoder;
 use self::forward::forward_to_encoder;
 use crate::{Error, ErrorKind, Options, Result};
@@ -107,7 +108,7 @@ impl fmt::Debug for Serializer {
     }
 }
 
-impl<'a> serde::Serializer for &'a mut Serializer {
+impl<'a> serde_core::Serializer for &'a mut Serializer {
     forward_to_encoder! { 'a;
         serialize_bool(value: bool) serialize_f32(value: f32) serialize_f64(value: f64)
         serialize_u8(value: u8) serialize_u16(value: u16) serialize_u32(value: u32) serialize_u64(value: u64)

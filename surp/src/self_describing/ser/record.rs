@@ -1,6 +1,6 @@
 //! Writes structs, and the payloads of variants.
 
-use serde::ser::{self, Serialize};
+use serde_core::ser::{self, Serialize};
 
 use super::encoder::Encoder;
 use super::json_number;

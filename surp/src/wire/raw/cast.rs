@@ -1,17 +1,16 @@
 //! Recognises vectors of numbers among the types that serde passes.
 //!
-//! `typeid` tells types apart by all but their lifetimes, and a plain type has no pointer that a
-//! lifetime could guard.
+//! `typeid` tells types apart by all but their lifetimes, and a `NoUninit` type has no pointer that
+//! a lifetime could guard.
 
 use alloc::vec::Vec;
+use bytemuck::NoUninit;
 use core::any::TypeId;
 use core::mem::{ManuallyDrop, transmute_copy};
 
-use super::Plain;
-
 /// The items of `collection`, if it is a `&[T]` or a `&Vec<T>`.
 #[inline]
-pub(crate) fn cast_to_slice<C, T: Plain + 'static>(collection: &C) -> Option<&[T]> {
+pub(crate) fn cast_to_slice<C, T: NoUninit + 'static>(collection: &C) -> Option<&[T]> {
     let (id, collection) = (typeid::of::<C>(), core::ptr::from_ref(collection));
     // SAFETY: `C` is the reference type that it is read as. That reference outlives the borrow
     // of `collection`, to which the result is tied.
@@ -28,7 +27,7 @@ pub(crate) fn cast_to_slice<C, T: Plain + 'static>(collection: &C) -> Option<&[T
 
 /// Gives `items` back as a `V`, if that is their type.
 #[inline]
-pub(crate) fn cast_vec<T: Plain + 'static, V>(items: Vec<T>) -> Option<V> {
+pub(crate) fn cast_vec<T: NoUninit + 'static, V>(items: Vec<T>) -> Option<V> {
     // SAFETY: `V` is `Vec<T>`, and the original is not dropped.
     (typeid::of::<V>() == TypeId::of::<Vec<T>>())
         .then(|| unsafe { transmute_copy(&ManuallyDrop::new(items)) })

@@ -1,9 +1,8 @@
 //! Copies that are too short to repay a call to `memcpy`.
 
 use alloc::vec::Vec;
+use bytemuck::{NoUninit, Pod};
 use core::mem::MaybeUninit;
-
-use super::Number;
 
 /// Carries padding and pointers as faithfully as `memcpy` does.
 type Byte = MaybeUninit<u8>;
@@ -74,7 +73,7 @@ pub(super) unsafe fn copy_bytes(from: *const Byte, to: *mut Byte, len: usize) {
 
 /// Fills all of `room` with the little-endian numbers at the start of `bytes`, or panics.
 #[inline]
-pub(super) fn copy_numbers<T: Number>(bytes: &[u8], room: &mut [MaybeUninit<T>]) {
+pub(super) fn copy_numbers<T: Pod>(bytes: &[u8], room: &mut [MaybeUninit<T>]) {
     let (bytes, to) = (&bytes[..size_of_val(room)], room.as_mut_ptr().cast::<u8>());
     // SAFETY: `room` is as long as `bytes`, and cannot overlap them, being borrowed mutably.
     unsafe {
@@ -116,4 +115,20 @@ pub(crate) fn rebuilt<T>(items: Vec<T>) -> Vec<T> {
     let mut items = core::mem::ManuallyDrop::new(items);
     // SAFETY: these are the parts of a vector that is not used or dropped again.
     unsafe { Vec::from_raw_parts(items.as_mut_ptr(), items.len(), items.capacity()) }
+}
+
+/// In the platform's byte order.
+#[inline]
+pub(crate) fn as_bytes<T: NoUninit>(items: &[T]) -> &[u8] {
+    bytemuck::must_cast_slice(items)
+}
+
+/// Appends `numbers` in little-endian order.
+#[inline(always)]
+pub(crate) fn push_numbers<T: NoUninit>(out: &mut Vec<u8>, numbers: &[T]) {
+    let start = out.len();
+    extend_short(out, as_bytes(numbers));
+    if cfg!(target_endian = "big") {
+        out[start..].chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    }
 }

@@ -7,10 +7,11 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ops::RangeInclusive;
 
+use super::copy::as_bytes;
 use super::copy::{copy_short, overlapping_moves};
-use super::plain::{Plain, as_bytes};
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
-use super::vector::{Level, level};
+use super::vector::{Instructions, instructions};
+use bytemuck::NoUninit;
 
 /// Room that the loops need beyond a slice's start, whatever its length.
 const SLACK: usize = 68;
@@ -33,7 +34,7 @@ pub(crate) fn push_slices(out: &mut Vec<u8>, mut slices: &[&[u8]], total: usize)
 /// Copies slices to the start of `room` for as long as they fit whole. Returns the rest, and how
 /// many items it wrote.
 #[inline(never)]
-pub(super) fn join<'s, 't, T: Plain>(
+pub(super) fn join<'s, 't, T: NoUninit>(
     slices: &'s [&'t [T]],
     room: &mut [MaybeUninit<T>],
 ) -> (&'s [&'t [T]], usize) {
@@ -41,7 +42,7 @@ pub(super) fn join<'s, 't, T: Plain>(
     const { assert!(matches!(size_of::<T>(), 1 | 2 | 4 | 8)) };
     let mut joiner = Joiner { slices, room, written: 0 };
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if level() >= Level::Avx512 {
+    if instructions() >= Instructions::Avx512 {
         // SAFETY: the processor has just been found to have these instructions.
         unsafe { masked::join_by_bytes(&mut joiner) };
     }
@@ -55,7 +56,7 @@ pub(super) fn join<'s, 't, T: Plain>(
             (16.., ..=32) => joiner.by_moves::<16, 2>(),
             (16.., ..=64) => joiner.by_moves::<16, 4>(),
             #[cfg(all(target_arch = "x86_64", feature = "std"))]
-            (_, ..SLACK) if level() >= Level::Avx2 => {
+            (_, ..SLACK) if instructions() >= Instructions::Avx2 => {
                 // SAFETY: the processor has just been found to have AVX2.
                 unsafe { masked::join(&mut joiner, shortest, longest) }
             }
@@ -73,15 +74,19 @@ struct Joiner<'s, 't, 'r, T> {
     written: usize,
 }
 
-impl<T: Plain> Joiner<'_, '_, '_, T> {
+impl<T: NoUninit> Joiner<'_, '_, '_, T> {
     fn spare_bytes(&self) -> usize {
         size_of_val(&self.room[self.written..])
     }
 
-    /// Takes slices for as long as their sizes in bytes are among `sizes`, which are below `SLACK`.
-    /// `copy` must write its first argument to its second, which has room for `SLACK` bytes.
+    /// Takes slices for as long as their sizes in bytes are among `sizes`.
+    ///
+    /// # Safety
+    ///
+    /// `sizes` must be below `SLACK`. `copy` must write all of its first argument to its second,
+    /// where it may touch `SLACK` bytes.
     #[inline(always)]
-    fn take_while(&mut self, sizes: RangeInclusive<usize>, copy: impl Fn(&[u8], *mut u8)) {
+    unsafe fn take_while(&mut self, sizes: RangeInclusive<usize>, copy: impl Fn(&[u8], *mut u8)) {
         let Some(last_start) = size_of_val(self.room).checked_sub(SLACK) else { return };
         let (start, mut at) = (self.room.as_mut_ptr().cast::<u8>(), self.written * size_of::<T>());
         let mut slices = self.slices;
@@ -98,12 +103,12 @@ impl<T: Plain> Joiner<'_, '_, '_, T> {
     #[inline(always)]
     fn by_moves<const WIDTH: usize, const MOVES: usize>(&mut self) {
         const { assert!(WIDTH * MOVES < SLACK) };
-        self.take_while(WIDTH..=WIDTH * MOVES, |from, to| {
-            // SAFETY: the length is in the range that these moves cover, and `to` has room for it.
-            unsafe {
+        // SAFETY: each length is in the range that these moves cover, which is below `SLACK`.
+        unsafe {
+            self.take_while(WIDTH..=WIDTH * MOVES, |from, to| {
                 overlapping_moves::<WIDTH, MOVES>(from.as_ptr().cast(), to.cast(), from.len())
-            }
-        });
+            });
+        }
     }
 
     #[inline(always)]
@@ -127,7 +132,7 @@ mod masked {
     };
     use core::hint::select_unpredictable;
 
-    use super::{Joiner, Plain};
+    use super::{Joiner, NoUninit};
 
     /// The smallest page on x86-64.
     const PAGE: usize = 4096;
@@ -135,7 +140,7 @@ mod masked {
     static MASKS: [[u8; 64]; 2] = [[0xFF; 64], [0; 64]];
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn join<T: Plain>(
+    pub(super) fn join<T: NoUninit>(
         joiner: &mut Joiner<'_, '_, '_, T>,
         shortest: usize,
         longest: usize,
@@ -152,7 +157,7 @@ mod masked {
     }
 
     #[target_feature(enable = "avx512bw,avx512vl,bmi2")]
-    pub(super) fn join_by_bytes<T: Plain>(joiner: &mut Joiner<'_, '_, '_, T>) {
+    pub(super) fn join_by_bytes<T: NoUninit>(joiner: &mut Joiner<'_, '_, '_, T>) {
         // SAFETY: each range is the one that its copy requires, and `take_while` gives it room.
         unsafe {
             joiner.take_while(0..=32, |from, to| copy_by_bytes::<1>(from, to));

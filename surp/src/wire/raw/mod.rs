@@ -3,24 +3,21 @@
 
 mod append;
 mod bounds;
+#[cfg(feature = "serde")]
 mod cast;
 mod copy;
 #[cfg(feature = "std")]
 pub(crate) mod files;
 mod forever;
 mod join;
-mod plain;
+mod open_column;
 mod pool;
 mod resize;
-mod rows;
 mod scratch;
-#[cfg(target_has_atomic = "ptr")]
-mod shared;
 mod stack;
 #[cfg(test)]
 mod tests;
 mod text;
-mod transparent;
 mod vector;
 
 pub(crate) use self::append::{
@@ -28,21 +25,18 @@ pub(crate) use self::append::{
     push_word,
 };
 pub(crate) use self::bounds::narrow_bounds;
+#[cfg(feature = "serde")]
 pub(crate) use self::cast::{cast_to_slice, cast_vec};
-pub(crate) use self::copy::{extend_short, rebuilt, to_vec};
+pub(crate) use self::copy::{as_bytes, extend_short, push_numbers, rebuilt, to_vec};
 pub(crate) use self::forever::Forever;
 pub(crate) use self::join::push_slices;
-pub(crate) use self::plain::{Number, Plain, as_bytes, push_numbers};
+pub(crate) use self::open_column::OpenColumn;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::resize::resize_most;
-pub(crate) use self::rows::Rows;
 pub(crate) use self::scratch::appending;
 pub use self::scratch::{Arena, Scratch};
-#[cfg(target_has_atomic = "ptr")]
-pub(crate) use self::shared::Tagged;
 pub(crate) use self::stack::{stack_address, thread_stack};
 pub(crate) use self::text::{overwrite, short_ascii, split_ascii, to_string, utf8};
-pub(crate) use self::transparent::peel;
 pub(crate) use self::vector::{
     low_bits, low_bits_of_word, prefetch, vectorised, widely_vectorised,
 };

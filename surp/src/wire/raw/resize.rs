@@ -3,15 +3,16 @@
 use alloc::vec::Vec;
 
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
-use super::vector::{Level, level};
-use super::{Number, Scratch, appending};
+use super::vector::{Instructions, instructions};
+use super::{Scratch, appending};
+use bytemuck::Pod;
 
 /// Appends integers of `from` bytes as ones of `to` bytes, cut or extended, and returns how many.
 /// The caller does the rest: the last few, or all where there is no instruction for this.
 ///
 /// Panics unless both widths are from 1 to 8, and `to` is a whole number of `T`.
 #[inline]
-pub(crate) fn resize_most<T: Number>(
+pub(crate) fn resize_most<T: Pod>(
     out: &mut Vec<T>,
     bytes: &[u8],
     (from, to): (usize, usize),
@@ -34,18 +35,19 @@ impl<T: Copy> Scratch<'_, T> {
         is_signed: bool,
     ) -> usize
     where
-        T: Number,
+        T: Pod,
     {
         assert!((1..=8).contains(&from) && (1..=8).contains(&to) && to % size_of::<T>() == 0);
         #[cfg(all(target_arch = "x86_64", feature = "std"))]
-        if bytes.len() >= 32 * from && level() >= Level::Avx2 {
+        if bytes.len() >= 32 * from && instructions() >= Instructions::Avx2 {
             let room = self.spare_room();
             // SAFETY: the processor has the instructions. Each function stays within the room, and
             // writes `to` bytes for each item that it counts. Any bytes are a number.
             unsafe {
                 let room =
                     core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room));
-                let resize = if level() == Level::Wide { x86::permute } else { x86::shuffle };
+                let resize =
+                    if instructions() == Instructions::Wide { x86::permute } else { x86::shuffle };
                 let count = resize(room, bytes, (from, to), is_signed);
                 self.advance(count * (to / size_of::<T>()));
                 return count;

@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 use core::mem::{MaybeUninit, take};
+use core::ptr;
 
 use super::append::fill;
 use super::copy::copy_numbers;
 use super::join::join;
-use super::{Number, Plain};
 use crate::wire::input::load;
+use bytemuck::{NoUninit, Pod};
 
 /// A vector that cannot grow. Its methods panic when it is full, unless they say otherwise.
 pub struct Scratch<'a, T> {
@@ -147,7 +148,7 @@ impl<T: Copy> Scratch<'_, T> {
     #[inline]
     pub(crate) fn join<'s, 't>(&mut self, slices: &'s [&'t [T]]) -> &'s [&'t [T]]
     where
-        T: Plain,
+        T: NoUninit,
     {
         let (rest, written) = join(slices, self.spare_room());
         self.len += written;
@@ -158,7 +159,7 @@ impl<T: Copy> Scratch<'_, T> {
     #[inline]
     pub(crate) fn extend_numbers(&mut self, bytes: &[u8])
     where
-        T: Number,
+        T: Pod,
     {
         let count = bytes.len() / size_of::<T>();
         copy_numbers(bytes, &mut self.spare_room()[..count]);
@@ -172,10 +173,12 @@ pub(super) fn lend<T: Copy, R>(
     room: &mut [MaybeUninit<T>],
     write: impl FnOnce(&mut Scratch<'_, T>) -> R,
 ) -> (R, usize) {
-    let (start, mut scratch) = (room.as_ptr(), Scratch::new(room));
+    let (lent, mut scratch) = (ptr::from_ref(room), Scratch::new(room));
     let result = write(&mut scratch);
-    // `write` could have put another scratch in its place.
-    (result, if scratch.room.as_ptr() == start { scratch.len } else { 0 })
+    // `write` could have put another scratch in its place. Two live rooms with the same start and
+    // the same length are either one room or both empty, and an empty one has no items.
+    assert!(ptr::eq(scratch.room, lent), "a lent scratch was replaced");
+    (result, scratch.len)
 }
 
 /// Lets `write` append up to `count` items to `out`.

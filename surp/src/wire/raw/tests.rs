@@ -7,6 +7,7 @@ use core::fmt::Debug;
 
 use super::text::SHORT_TEXT;
 use super::*;
+use bytemuck::NoUninit;
 
 /// Miri is too slow for every length.
 const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
@@ -14,7 +15,7 @@ const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
 /// Runs `test` with each level of instructions that the processor has.
 fn at_each_level(mut test: impl FnMut()) {
     #[cfg(feature = "std")]
-    use vector::Level::*;
+    use vector::Instructions::*;
     #[cfg(feature = "std")]
     for level in [Portable, Avx2, Avx512, Wide] {
         // Miri is slow, and runs once for each level that it knows.
@@ -28,13 +29,20 @@ fn at_each_level(mut test: impl FnMut()) {
     test();
 }
 
+fn has_avx2() -> bool {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    return vector::instructions() >= vector::Instructions::Avx2;
+    #[cfg(not(all(target_arch = "x86_64", feature = "std")))]
+    false
+}
+
 fn letters(len: usize) -> Box<[u8]> {
     (0..len).map(|i| b'!' + (i % 90) as u8).collect()
 }
 
 #[test]
 fn every_pair_of_widths_is_resized_within_its_slices() {
-    let counts: &[usize] = if cfg!(miri) { &[32] } else { &[32, 64, 200] };
+    let counts: &[usize] = if cfg!(miri) { &[32, 140] } else { &[32, 64, 200] };
     at_each_level(|| {
         for (pair, &least) in (0..64).flat_map(|pair| counts.iter().map(move |count| (pair, count)))
         {
@@ -43,6 +51,10 @@ fn every_pair_of_widths_is_resized_within_its_slices() {
             for is_signed in [false, true] {
                 let mut out = Vec::<u8>::new();
                 let done = resize_most(&mut out, &bytes, (from, to), is_signed);
+                // The last vectors are left to the caller, since they would reach past the slices.
+                let left_over =
+                    if has_avx2() { 64 / from.min(to) + 64 / from.max(to) } else { count };
+                assert!(count - done <= left_over, "{done} of {count}, {from} to {to}");
                 let resized = bytes.chunks(from).take(done).flat_map(|item| {
                     let sign = if is_signed && item[from - 1] >= 0x80 { 0xFF } else { 0 };
                     item.iter().copied().chain([sign; 7]).take(to)
@@ -168,7 +180,7 @@ fn scratch_holds_what_fits() {
 }
 
 /// Joins slices whose sizes in bytes go round `sizes`, in room that is ample, exact and too small.
-fn assert_joins<T: Plain + PartialEq + Debug>(sizes: &[usize], item: impl Fn(usize) -> T) {
+fn assert_joins<T: NoUninit + PartialEq + Debug>(sizes: &[usize], item: impl Fn(usize) -> T) {
     let lists: Vec<Box<[T]>> = (sizes.iter().cycle().take(40).enumerate())
         .map(|(row, size)| (0..size / size_of::<T>()).map(|at| item(7 * row + at)).collect())
         .collect();
@@ -217,7 +229,7 @@ fn low_bits_takes_one_bit_of_each_byte() {
 
 #[test]
 fn narrow_bounds_finds_an_extreme_at_any_place() {
-    fn check<T: Plain + Ord + Into<i32>>(least: T, usual: T, greatest: T) {
+    fn check<T: NoUninit + Ord + Into<i32>>(least: T, usual: T, greatest: T) {
         let bits = |value: T| value.into() as u16 & u16::MAX >> (16 - 8 * size_of::<T>());
         let has_vectors = cfg!(all(target_arch = "x86_64", not(surp_portable)));
         for len in [2, 3, 4, 7, 8, 9, 16, 17, 33] {
@@ -293,13 +305,13 @@ fn an_arena_gives_each_column_room_of_its_own() {
 #[test]
 fn rows_are_read_at_any_alignment_and_survive_a_move() {
     let bytes = letters(9);
-    let mut rows = Rows::<u32>::default();
+    let mut rows = OpenColumn::<u32>::default();
     rows.borrow(&bytes[1..]);
     assert_eq!(rows.to_vec(0..2), [*b"\"#$%", *b"&'()"].map(u32::from_le_bytes));
     let (mut pool, mut neighbours) = (Pool::default(), Vec::new());
     rows.prepare(3, &mut pool);
     for count in 0..70 {
-        let mut other = Rows::default();
+        let mut other = OpenColumn::default();
         other.prepare(count, &mut pool);
         other.fill(count + count % 3, |out| out.extend(0u32..));
         neighbours.push(other);
@@ -373,17 +385,6 @@ fn slices_that_end_at_a_guard_page_are_joined() {
 }
 
 #[test]
-fn tagged_pointers_share_one_value_and_free_it_once() {
-    let counted = alloc::sync::Arc::new(7);
-    let first = Tagged::new(counted.clone(), 255);
-    let (second, third) = (first.with_tag(0), first.clone());
-    drop(first);
-    assert_eq!((**second, second.tag(), **third, third.tag()), (7, 0, 7, 255));
-    drop((second, third));
-    assert_eq!(alloc::sync::Arc::strong_count(&counted), 1);
-}
-
-#[test]
 fn words_are_read_up_to_the_last_byte_and_no_further() {
     for (len, stride) in (0..24).flat_map(|len| [1, 3, 7].map(|stride| (len, stride))) {
         let (bytes, mut words) = (letters(len), Vec::new());
@@ -394,4 +395,22 @@ fn words_are_read_up_to_the_last_byte_and_no_further() {
         let word = |index| crate::wire::input::load(&bytes, index * usize::from(stride));
         assert_eq!(words, [word(0), !word(1), !word(2)]);
     }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn only_vectors_of_the_very_type_are_cast() {
+    let numbers = vec![1u16, 2];
+    assert_eq!(cast_to_slice::<_, u16>(&&numbers), Some(&numbers[..]));
+    assert_eq!(cast_to_slice::<_, u16>(&&numbers[1..]), Some(&[2][..]));
+    assert_eq!(cast_to_slice::<_, i16>(&&numbers), None);
+    assert_eq!(cast_to_slice::<_, u16>(&numbers), None);
+    assert_eq!(cast_vec::<u16, Vec<i16>>(numbers.clone()), None);
+    assert_eq!(cast_vec::<u16, Vec<u16>>(numbers), Some(vec![1, 2]));
+}
+
+#[test]
+#[should_panic = "a lent scratch was replaced"]
+fn a_scratch_that_was_swapped_for_another_is_not_believed() {
+    appending(&mut Vec::<u8>::new(), 4, |scratch| *scratch = Scratch::new(&mut []));
 }

@@ -5,7 +5,7 @@
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if level() >= Level::Avx2 {
+    if instructions() >= Instructions::Avx2 {
         #[target_feature(enable = "avx2,bmi2,lzcnt,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -20,7 +20,7 @@ pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub(crate) fn widely_vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if level() == Level::Wide {
+    if instructions() == Instructions::Wide {
         #[target_feature(enable = "avx512bw,avx512vl,bmi2,lzcnt,popcnt")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -35,7 +35,7 @@ pub(crate) fn widely_vectorised<R>(work: impl FnOnce() -> R) -> R {
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub(super) enum Level {
+pub(super) enum Instructions {
     Portable,
     /// With the bit instructions that came with it, which are much faster on AMD than the older.
     Avx2,
@@ -49,19 +49,19 @@ pub(super) enum Level {
 /// processors take.
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 #[inline(always)]
-pub(super) fn level() -> Level {
+pub(super) fn instructions() -> Instructions {
     use std::is_x86_feature_detected as has;
     // Short columns would feel six separate tests.
-    static FOUND: std::sync::LazyLock<Level> = std::sync::LazyLock::new(|| {
+    static FOUND: std::sync::LazyLock<Instructions> = std::sync::LazyLock::new(|| {
         let has_avx2 = has!("avx2") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
         match (has_avx2, has!("avx512bw") && has!("avx512vl")) {
-            (true, true) if has!("avx512vbmi") => Level::Wide,
-            (true, true) => Level::Avx512,
-            (true, false) => Level::Avx2,
-            (false, _) => Level::Portable,
+            (true, true) if has!("avx512vbmi") => Instructions::Wide,
+            (true, true) => Instructions::Avx512,
+            (true, false) => Instructions::Avx2,
+            (false, _) => Instructions::Portable,
         }
     });
-    let found = if cfg!(surp_portable) { Level::Portable } else { *FOUND };
+    let found = if cfg!(surp_portable) { Instructions::Portable } else { *FOUND };
     #[cfg(test)]
     let found = found.min(HIGHEST.get());
     found
@@ -70,7 +70,7 @@ pub(super) fn level() -> Level {
 #[cfg(all(test, feature = "std"))]
 std::thread_local! {
     /// Lets one test compare the paths.
-    pub(super) static HIGHEST: core::cell::Cell<Level> = const { core::cell::Cell::new(Level::Wide) };
+    pub(super) static HIGHEST: core::cell::Cell<Instructions> = const { core::cell::Cell::new(Instructions::Wide) };
 }
 
 /// The low bit of each of `bytes`, first byte lowest.

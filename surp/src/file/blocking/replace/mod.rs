@@ -9,9 +9,7 @@ use std::path::{self, Path, PathBuf};
 
 use self::draft::Draft;
 use super::disk::{copy_access, sync_all, sync_directory_of};
-use super::guard::Guard;
 use super::lock::Lock;
-use super::sink::Sink;
 use crate::Result;
 
 /// As many symbolic links in a row as Linux follows.
@@ -46,7 +44,7 @@ pub struct Replacement {
     /// Absolute, and no symbolic link.
     target: PathBuf,
     /// Keeps other writers off the old file until the commit.
-    reservation: Option<Lock>,
+    pub(super) reservation: Option<Lock>,
 }
 
 impl Replacement {
@@ -61,7 +59,7 @@ impl Replacement {
         Self::start(path.as_ref(), Lock::shared).map(|it| Self { reservation: None, ..it })
     }
 
-    fn start(path: &Path, lock: fn(File) -> Result<Lock>) -> Result<Self> {
+    pub(super) fn start(path: &Path, lock: fn(File) -> Result<Lock>) -> Result<Self> {
         let target = follow_links(path)?;
         let old = open_old(&target)?.map(lock).transpose()?;
         let draft = Draft::beside(&target, old.is_some())?;
@@ -108,20 +106,6 @@ impl fmt::Debug for Replacement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replacement").field("target", &self.target).finish_non_exhaustive()
     }
-}
-
-/// Starts a log that replaces the file at `path` when it is first flushed.
-pub(super) fn open_log(path: &Path) -> Result<Sink<File>> {
-    let replacement = Replacement::start(path, Lock::exclusive)?;
-    let has_old_file = replacement.reservation.is_some();
-    let file = replacement.as_file().try_clone()?;
-    let guard = Guard::new(&file)?;
-    let mut sink = Sink::start(file, Some(guard))?;
-    sink.replacement = Some(replacement);
-    if !has_old_file {
-        sink.flush()?;
-    }
-    Ok(sink)
 }
 
 /// The file at `target`, if there is one. It is an error if that must not be replaced.

@@ -1,8 +1,0 @@
-//! Columns of text and of bytes: the lengths, then all the bytes together.
-
-mod dictionary;
-mod read;
-mod write;
-
-pub(crate) use self::read::{Spans, Text, read_text};
-pub(crate) use self::write::{short_len, write_measured, write_spans, write_text, write_texts};
