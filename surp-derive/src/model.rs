@@ -43,6 +43,8 @@ pub(crate) struct Record {
 
 pub(crate) struct Field {
     pub(crate) member: Member,
+    /// Where it is declared among all the fields.
+    pub(crate) position: usize,
     pub(crate) id: u32,
     pub(crate) ty: Type,
     pub(crate) visibility: Visibility,
@@ -172,7 +174,7 @@ impl Record {
         mistakes: &mut Mistakes,
     ) -> Self {
         let mut record = Self::default();
-        for (member, field) in fields.members().zip(&fields) {
+        for (position, (member, field)) in fields.members().zip(&fields).enumerate() {
             let attributes = Attributes::parse(&field.attrs, Place::Field, mistakes);
             // A skipped field takes no number, so that one can be added anywhere.
             let id = id_or(&attributes.id, record.stored.len() as u32);
@@ -182,7 +184,7 @@ impl Record {
                 &mut record.stored
             };
             let visibility = if is_variant { outer } else { &field.vis }.clone();
-            list.push(Field { member, id, ty: field.ty.clone(), visibility, attributes });
+            list.push(Field { member, position, id, ty: field.ty.clone(), visibility, attributes });
         }
         record.stored.sort_by_key(|field| field.id);
         record

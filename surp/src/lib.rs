@@ -115,6 +115,8 @@ mod self_describing;
 #[cfg(feature = "text")]
 pub mod text;
 #[cfg(feature = "derive")]
+mod tuples;
+#[cfg(feature = "derive")]
 mod typed;
 #[cfg(feature = "serde")]
 pub mod value;
@@ -154,9 +156,10 @@ pub use crate::typed::impls::adapter::FlagBits;
 pub use crate::typed::message::{decode_from_reader, encode_to_writer};
 #[cfg(feature = "derive")]
 pub use crate::typed::{
+    decode::{Decode, DecodeOwned},
+    encode::Encode,
     impls::adapter::Adapter,
     message::{decode, decode_into, decode_take, encode, encode_into},
-    traits::{Decode, DecodeOwned, Encode},
 };
 #[cfg(feature = "serde")]
 #[doc(inline)]

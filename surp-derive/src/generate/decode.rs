@@ -5,21 +5,15 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Index};
 
 use super::field::{Reading, Stored};
+use super::parts::DecodeParts as Parts;
 use super::reuse::{self, Reuse};
 use super::unknown::{keeper, unknown_of_row};
-use super::{Context, Form, match_position, packed};
+use super::{Context, Form, lazy, match_position, packed};
 use crate::model::{Field, Record, Variant};
-
-/// The parts of the impl that differ between forms.
-pub(super) struct Parts {
-    pub(super) reading: Reading,
-    pub(super) other_items: TokenStream,
-    pub(super) helpers: TokenStream,
-}
 
 pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let Context { private, own, input, container, .. } = context;
-    let Parts { reading: Reading { reader, new, one, row }, other_items, helpers } =
+    let Parts { reading: Reading { reader, new, one, row }, lists, other_items, helpers } =
         match context.form() {
             Form::Record(record) => record_parts(context, record),
             Form::Enum(variants) => enum_parts(context, variants),
@@ -32,13 +26,18 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
         };
     let inline = context.inline_if_small();
     let layout = context.layout();
+    let lists = lists.unwrap_or_else(|| quote!(#private::OneByOne));
+    let lazy = lazy();
     let items = quote! {
         #other_items
 
         type ColumnReader = #reader;
+        type ListReader = #lists;
 
+        #[inline]
         fn member_layout() -> #private::Layout { #layout }
 
+        #lazy
         fn column_reader() -> #reader { #new }
 
         #inline
@@ -68,6 +67,7 @@ fn record_code(
     name: &Ident,
     path: TokenStream,
     record: &Record,
+    has_floats: bool,
 ) -> RecordCode {
     let Context { private, input, .. } = context;
     let readings: Vec<Reading> =
@@ -82,20 +82,25 @@ fn record_code(
     let readers = readings.iter().map(|reading| reading.reader.clone()).chain(keeper.clone());
     let (mut helpers, fields) = context.helper(name, readers);
     let (keeper, last) = (Vec::from_iter(keeper), Index::from(readings.len()));
-    let names = context.names(record);
+    let (names, lazy) = (context.names(record), lazy());
+    let float_columns = has_floats.then(|| float_columns(context, &indexes));
     let items = quote! {
         const LABELS: &'static [#private::Label] = &[#(#labels),*];
         const NAMES: &'static #private::Names = #names;
 
+        #float_columns
+
+        #lazy
         fn new() -> Self { Self(#(#news,)* #(<#keeper as ::core::default::Default>::default(),)* ::core::marker::PhantomData) }
 
-        #(fn open(&mut self, __column: #private::ColumnHead, __source: &mut #private::Source<#input>) -> #private::Result<()> {
+        #(#lazy fn open(&mut self, __column: #private::ColumnHead, __source: &mut #private::Source<#input>) -> #private::Result<()> {
             #keeper::open(self, __column, __source).map(|__rows| self.#last = __rows)
         })*
 
         #[inline(always)]
         fn assert_rows(&self, __rows: #private::usize) { #(#private::ReadColumn::<#input>::assert_rows(&self.#indexes, __rows);)* }
 
+        #lazy
         fn visit(&mut self, __visit: &mut dyn ::core::ops::FnMut(&mut [&mut dyn #private::ReadColumn<#input>])) {
             __visit(&mut [#(&mut self.#indexes),*])
         }
@@ -143,15 +148,33 @@ fn record_code(
 
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     let Context { private, input, .. } = context;
+    let floats = floats_of(context, record);
     let RecordCode { helpers, fields, one, row, reuse } =
-        record_code(context, &format_ident!("__Fields"), quote!(Self), record);
+        record_code(context, &format_ident!("__Fields"), quote!(Self), record, floats.is_some());
     let reading = Reading {
         reader: quote!(#private::Record<#fields>),
         new: quote!(#private::Record(<#fields as #private::Fields<#input>>::new())),
         one,
         row: quote!(let __fields = &mut __reader.0; #row),
     };
-    Parts { reading, other_items: reuse::record(context, &reuse), helpers }
+    let reuse = reuse::record(context, &reuse);
+    Parts { reading, lists: None, other_items: quote!(#floats #reuse), helpers }
+}
+
+fn floats_of(context: &Context<'_>, record: &Record) -> Option<TokenStream> {
+    let Context { private, input, .. } = context;
+    context.floats(record, |Field { ty, .. }| quote!(<#ty as #private::Decode<#input>>))
+}
+
+/// `ReadColumn::float_columns`, for a struct that has readers at these `indexes`.
+fn float_columns(context: &Context<'_>, indexes: &[Index]) -> TokenStream {
+    let Context { private, input, .. } = context;
+    quote! {
+        #[inline]
+        fn float_columns<'__r>(&'__r self, __columns: &mut #private::Scratch<'_, &'__r [#private::u8]>) -> #private::bool {
+            #(#private::ReadColumn::<#input>::float_columns(&self.#indexes, __columns))&&*
+        }
+    }
 }
 
 fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
@@ -177,6 +200,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
             &format_ident!("__Fields{position}"),
             quote!(#name::#ident),
             record,
+            false,
         );
         let index = Index::from(payloads.len());
         helpers.extend(more);
@@ -198,8 +222,10 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     let items = quote! {
         const CASES: &'static #private::Cases = __CASES;
 
+        #[inline]
         fn new() -> Self { Self(#(#news,)* ::core::marker::PhantomData) }
 
+        #[inline]
         fn get(&mut self, __position: #private::usize) -> #private::Option<&mut dyn #private::ReadColumn<#input>> {
             match __position { #(#positions => #private::Some(&mut self.#indexes),)* _ => #private::None }
         }
@@ -216,7 +242,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
         one: quote!(#start let (__position, __head) = #private::begin_variant(__CASES, __head, __source)?; #one),
         row: match_position(quote!(__reader.position(__row)), rows),
     };
-    Parts { reading, other_items: reuse::variants(context, &reuses), helpers }
+    Parts { reading, lists: None, other_items: reuse::variants(context, &reuses), helpers }
 }
 
 /// For a type that is the expression `wrap` around the `__value` that `inner` reads. The reader
@@ -229,7 +255,11 @@ fn forwarding_parts(
 ) -> Parts {
     let (Context { private, input, .. }, Reading { reader, new, one, row }) = (context, inner);
     let (mut helpers, outer) = context.helper(&format_ident!("__Reader"), [reader]);
+    let float_columns = float_columns(context, &[Index::from(0)]);
     let items = quote! {
+        #float_columns
+
+        #[inline]
         fn open(&mut self, __column: #private::ColumnHead, __source: &mut #private::Source<#input>) -> #private::Result<()> {
             #private::ReadColumn::<#input>::open(&mut self.0, __column, __source)
         }
@@ -237,6 +267,7 @@ fn forwarding_parts(
         #[inline(always)]
         fn assert_rows(&self, __rows: #private::usize) { #private::ReadColumn::<#input>::assert_rows(&self.0, __rows) }
 
+        #[inline]
         fn take_error(&mut self) -> #private::Option<#private::Error> { #private::ReadColumn::<#input>::take_error(&mut self.0) }
     };
     helpers.extend(context.implement(quote!(#private::ReadColumn<#input>), &outer, items));
@@ -250,6 +281,7 @@ fn forwarding_parts(
     let stored = &stored.ty;
     Parts {
         reading,
+        lists: None,
         other_items: quote!(const IS_OPTIONAL: #private::bool = <#stored as #private::Decode<#input>>::IS_OPTIONAL;),
         helpers,
     }
@@ -260,6 +292,6 @@ fn transparent_parts(context: &Context<'_>, record: &Record, field: &Field) -> P
     let reading = context.field_reading(field);
     let reuse = reuse::transparent(context, record, &reading);
     let mut parts = forwarding_parts(context, &context.read_field(field), reading, &wrap);
-    parts.other_items.extend(reuse);
+    parts.other_items.extend([reuse].into_iter().chain(floats_of(context, record)));
     parts
 }

@@ -1,26 +1,22 @@
 //! Generates `Encode`.
 
-use std::ops::Range;
-
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::field::Stored;
-use super::stage::Columns;
+use super::parts::{Columns, EncodeParts as Parts};
+use super::record::{write_payload, write_record};
 use super::unknown::keeper;
 use super::{Context, Form, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
 use crate::name_checks::variant_checks;
 
-/// More fields than this never fit the room that `Encode::take_heads` is given.
-const MOST_HEADS: usize = 32;
+/// An enum with more payloads than this shares the code for its fields, which makes it much quicker
+/// to build and a little slower to write.
+const MANY_VARIANTS: usize = 16;
 
-/// The parts of the impl that differ between forms.
-pub(super) struct Parts {
-    pub(super) one: TokenStream,
-    pub(super) columns: Columns,
-    pub(super) other_items: TokenStream,
-}
+/// More fields than this never fit the heads that `Encode::take_heads` is given.
+const MOST_HEADS: usize = 32;
 
 pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let Context { private, own, container, .. } = context;
@@ -40,21 +36,24 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
             quote!(),
         ),
     };
-    let (Parts { one, columns, other_items }, layout) = (parts, context.layout());
-    let Columns { items: columns, helpers: stage } = columns;
+    let (Parts { one, columns, lists, other_items }, layout) = (parts, context.layout());
+    let Columns { stage, helpers: stage_helpers } = columns;
+    let lists = lists.unwrap_or_else(|| quote!(#private::InBlocks));
     let inline = context.inline_if_small();
     let items = quote! {
         #other_items
 
+        type ColumnStage<'__a> = #stage where Self: '__a;
+        type ListWriter = #lists;
+
+        #[inline]
         fn column_layout() -> #private::Layout { #layout }
 
         #inline
         fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }
-
-        #columns
     };
     let implementation = context.implement(quote!(#private::Encode), own, items);
-    quote!(#helpers #stage #implementation)
+    quote!(#helpers #stage_helpers #implementation)
 }
 
 fn take_heads<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>) -> TokenStream {
@@ -62,73 +61,14 @@ fn take_heads<'a>(context: &Context<'_>, fields: impl Iterator<Item = &'a Field>
     let types: Vec<TokenStream> =
         fields.map(|field| context.written(&field.ty, &field.attributes).ty).collect();
     let body = if types.len() < MOST_HEADS {
-        quote!(__room.checked_sub(1) #(.and_then(<#types as #private::Encode>::take_heads))*)
+        quote!(__allowed.checked_sub(1) #(.and_then(<#types as #private::Encode>::take_heads))*)
     } else {
         quote!(#private::None)
     };
     quote! {
         #[inline]
-        fn take_heads(__room: #private::usize) -> #private::Option<#private::usize> { #body }
+        fn take_heads(__allowed: #private::usize) -> #private::Option<#private::usize> { #body }
     }
-}
-
-/// Writes `record`, with `write` giving the code for each field.
-fn write_record(
-    context: &Context<'_>,
-    record: &Record,
-    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
-) -> TokenStream {
-    write_part(context, record, 0..record.stored.len(), write)
-}
-
-/// Like [`write_record`], for some of the fields. The first part begins it and the last ends it.
-pub(super) fn write_part(
-    context: &Context<'_>,
-    record: &Record,
-    part: Range<usize>,
-    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
-) -> TokenStream {
-    let private = &context.private;
-    let entries: usize = record.with_gaps().map(|(gap, _)| 1 + usize::from(gap > 0)).sum();
-    let begin = (part.start == 0).then(|| {
-        let begin = match &record.name_checks()[..] {
-            [] => quote!(begin_record(#entries)),
-            checks => {
-                let checks = Literal::byte_string(checks);
-                quote!(begin_checked_record(#checks))
-            }
-        };
-        quote! {
-            if let #private::Err(__error) = __writer.#begin {
-                break '__record #private::Err(__error);
-            }
-        }
-    });
-    let is_last = part.end == record.stored.len();
-    let end = if is_last { quote!(__writer.end_record()) } else { quote!(#private::Ok(())) };
-    let fields = record.with_gaps().enumerate().filter(|(index, _)| part.contains(index));
-    let fields = fields.map(|(index, (gap, field))| {
-        let gap = (gap > 0).then(|| quote!(__writer.gap(#gap);));
-        let (name, write) =
-            (field.name(), write(index, field, &context.written(&field.ty, &field.attributes)));
-        quote! {
-            #gap
-            if let #private::Err(__error) = #write {
-                break '__record #private::Err(#private::in_field(__error, #name));
-            }
-        }
-    });
-    quote!('__record: { #begin #(#fields)* #end })
-}
-
-/// Like [`write_record`], in a closure, so that a debug build's frame holds only one variant.
-fn write_payload(
-    context: &Context<'_>,
-    record: &Record,
-    write: impl Fn(usize, &Field, &Stored) -> TokenStream,
-) -> TokenStream {
-    let (private, record) = (&context.private, write_record(context, record, write));
-    quote!((|| -> #private::Result<()> { #record })())
 }
 
 fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
@@ -138,6 +78,7 @@ fn record_parts(context: &Context<'_>, record: &Record) -> Parts {
     Parts {
         one: context.write_keeping(&quote!(Self), record, quote!(&[self]), one),
         columns: context.staged_record(record),
+        lists: None,
         other_items: take_heads(context, record.stored.iter()),
     }
 }
@@ -151,6 +92,7 @@ fn unaligned_parts(context: &Context<'_>, record: &Record) -> Parts {
     Parts {
         one,
         columns: context.deferred(column),
+        lists: None,
         other_items: take_heads(context, record.stored.iter()),
     }
 }
@@ -190,9 +132,10 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
 
     let idents = variants.iter().map(|variant| &variant.ident);
     if variants.iter().all(Variant::is_unit) && keeper(variants).is_none() {
-        return Parts { one, columns: context.staged_ids(variants), other_items };
+        return Parts { one, columns: context.staged_ids(variants), lists: None, other_items };
     }
 
+    let is_large = variants.iter().filter(|variant| !variant.is_unit()).count() > MANY_VARIANTS;
     let payloads = variants.iter().map(|variant @ Variant { ident, record, .. }| {
         if variant.is_unit() {
             return quote!(#private::Ok(()));
@@ -201,7 +144,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
             let value = quote! {
                 match __row { Self::#ident { #member: __value, .. } => __value, _ => #private::other_variant() }
             };
-            context.write_column(stored, value)
+            context.write_column(stored, value, is_large)
         });
         context.write_keeping(&quote!(Self::#ident), record, quote!(__rows), known)
     });
@@ -222,7 +165,7 @@ fn enum_parts(context: &Context<'_>, variants: &[Variant]) -> Parts {
     };
     let column =
         quote!(__writer.#method(__rows, __CASES, #parts, |__position, __rows, __writer| #payload));
-    Parts { one, columns: context.deferred(column), other_items }
+    Parts { one, columns: context.deferred(column), lists: None, other_items }
 }
 
 /// For a type that is stored as `stored`. `reach` leads from a reference to it to that value.
@@ -234,12 +177,13 @@ fn forwarding_parts(
     let (private, ty) = (&context.private, &stored.ty);
     Parts {
         one: context.write_one(stored, reach(quote!(self))),
-        columns: context.deferred(context.write_column(stored, reach(quote!(__row)))),
+        columns: context.deferred(context.write_column(stored, reach(quote!(__row)), false)),
+        lists: None,
         other_items: quote! {
             const IS_OPTIONAL: #private::bool = <#ty as #private::Encode>::IS_OPTIONAL;
 
             #[inline]
-            fn take_heads(__room: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::take_heads(__room) }
+            fn take_heads(__allowed: #private::usize) -> #private::Option<#private::usize> { <#ty as #private::Encode>::take_heads(__allowed) }
         },
     }
 }
@@ -248,35 +192,40 @@ fn transparent_parts(context: &Context<'_>, record: &Record, field: &Field) -> P
     let (private, Field { member, ty, .. }) = (&context.private, field);
     let stored = context.written(ty, &field.attributes);
     let mut parts = forwarding_parts(context, &stored, |row| quote!(&#row.#member));
-    let run = if context.container.is_unaligned {
-        let ([one, column], value) =
-            (unaligned::write(context, field, &stored), unaligned::reach(field));
+    let (write, get) = if context.container.is_unaligned {
+        let [one, column] = unaligned::write(context, field, &stored);
         (parts.one, parts.columns) = (one, context.deferred(column));
-        quote! {
-            let __items: #private::Vec<_> = ::core::iter::Iterator::collect(::core::iter::Iterator::map(__items, |__row| #value));
-            #private::Encode::encode_run(__items.iter(), __count, __out)
-        }
+        (quote!(write_copies), unaligned::reach(field))
     } else {
         if stored.convert.is_none() {
-            parts.columns = context.staged_field(field);
+            parts.columns = context.staged_field(record);
         }
-        quote! {
-            let __items = ::core::iter::Iterator::map(__items, |__item| &__item.#member);
-            <#ty as #private::Encode>::encode_run(__items, __count, __out)
-        }
+        (quote!(write_wrappers), quote!(&__row.#member))
     };
     if stored.convert.is_none() {
+        let (own, visibility) = (&context.own, &context.container.visibility);
         let is_larger = !record.skipped.is_empty() || context.container.has_alignment;
-        let limit = is_larger.then(|| quote!(.for_items_of_size(::core::mem::size_of::<Self>())));
-        parts.other_items.extend(quote! {
-            const LIST_FORM: #private::ListForm = <#ty as #private::Encode>::LIST_FORM #limit;
+        let limit =
+            is_larger.then(|| quote!(&& #private::fits_run(::core::mem::size_of::<#own>())));
+        let items = quote! {
+            const IS_RUN: #private::bool = #private::has_runs::<#ty>() #limit;
 
-            fn encode_run<'__r>(
-                __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
-                __count: #private::usize,
-                __out: &mut #private::Vec<#private::u8>,
-            ) where Self: '__r { #run }
-        });
+            #[inline]
+            fn write_lists<'__r, __L: ::core::marker::Copy, __I>(
+                __lists: &[__L],
+                __items: impl ::core::ops::Fn(__L) -> __I + ::core::marker::Copy,
+                __writer: &mut #private::Writer,
+            ) -> #private::Result<()>
+            where
+                __I: ::core::iter::ExactSizeIterator<Item = &'__r #own> + ::core::clone::Clone,
+                #own: '__r,
+            {
+                #private::#write(__lists, __items, |__row: &'__r #own| #get, __writer)
+            }
+        };
+        let lists = context.implement(quote!(#private::WriteLists<#own>), &quote!(__Lists), items);
+        parts.columns.helpers.extend(quote!(#visibility struct __Lists; #lists));
+        parts.lists = Some(quote!(__Lists));
     }
     parts
 }

@@ -98,15 +98,23 @@ impl Context<'_> {
         }
     }
 
-    /// Writes the column of the reference `value`, which is an expression of `__row`.
-    pub(super) fn write_column(&self, stored: &Stored, value: TokenStream) -> TokenStream {
+    /// Writes the column of the reference `value`, which is an expression of `__row`. If the code
+    /// `is_shared`, other fields of the same type use it too.
+    pub(super) fn write_column(
+        &self,
+        stored: &Stored,
+        value: TokenStream,
+        is_shared: bool,
+    ) -> TokenStream {
         let (private, ty) = (&self.private, &stored.ty);
         match &stored.convert {
             Some(convert) => {
                 quote!(__writer.converted(__rows, |__row, __writer| #convert(#value, __writer)))
             }
             None => {
-                quote!(<#ty as #private::Encode>::encode_field(__rows, |__row| #value, __writer))
+                let write =
+                    if is_shared { quote!(write_shared_field) } else { quote!(write_field) };
+                quote!(#private::#write::<_, #ty>(__rows, |__row| #value, __writer))
             }
         }
     }

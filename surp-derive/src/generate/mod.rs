@@ -7,8 +7,11 @@ mod decode;
 mod describe;
 mod encode;
 mod field;
+mod floats;
 mod packed;
+mod parts;
 mod placeholder;
+mod record;
 mod reuse;
 mod stage;
 mod unaligned;
@@ -100,7 +103,7 @@ impl<'a> Context<'a> {
             Form::Enum(variants) => variants.iter().map(|it| it.record.stored.len()).sum(),
             _ => 0,
         };
-        if fields <= 8 { quote!(#[inline]) } else { quote!() }
+        if fields <= 8 { quote!(#[inline]) } else { lazy() }
     }
 
     fn form(&self) -> Form<'a> {
@@ -195,6 +198,12 @@ impl<'a> Context<'a> {
         let private = &self.private;
         quote!(#private::Label { id: #id, name: #name })
     }
+}
+
+/// Keeps a debug build from compiling a function that its crate does not call, as it does for
+/// serde's generic code. An optimised build compiles it once, and not in each caller.
+fn lazy() -> TokenStream {
+    quote!(#[cfg_attr(debug_assertions, inline)])
 }
 
 /// A `match` on a variant's position. The last arm takes all others, which spares a panic path.

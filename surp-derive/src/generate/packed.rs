@@ -3,8 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Context;
 use super::field::Reading;
-use super::{Context, decode, encode};
+use super::parts::{DecodeParts, EncodeParts};
 use crate::model::{Field, Record};
 
 /// Implements `Packed`, and gives the type that does the work for a row of its size.
@@ -34,7 +35,7 @@ fn shared(
     (implementation, quote!(#own, { <#own as #private::#half>::SIZE }))
 }
 
-pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, TokenStream) {
+pub(super) fn encode(context: &Context<'_>, record: &Record) -> (EncodeParts, TokenStream) {
     let private = &context.private;
     let puts = record.stored.iter().map(|Field { member, ty, .. }| {
         // Braces copy the field to an aligned place.
@@ -52,26 +53,21 @@ pub(super) fn encode(context: &Context<'_>, record: &Record) -> (encode::Parts, 
         quote!(fn put(&self, __out: &mut &mut [#private::u8]) { #(#puts)* }),
     );
     let rows = quote!(#private::PackedWriter::<#arguments>);
-    let other_items = quote! {
-        const LIST_FORM: #private::ListForm = #private::ListForm::Run;
-
-        fn encode_run<'__r>(
-            __items: impl ::core::iter::Iterator<Item = &'__r Self> + ::core::clone::Clone,
-            _: #private::usize,
-            __out: &mut #private::Vec<#private::u8>,
-        ) where Self: '__r {
-            #rows::run(__items, __out)
-        }
-
-        fn encode_run_of_slices(__lists: &[&[Self]], _: #private::usize, __out: &mut #private::Vec<#private::u8>) { #rows::slices(__lists, __out) }
-    };
     let (one, column) =
         (quote!(#rows::column(&[self], __writer)), quote!(#rows::column(__rows, __writer)));
-    (encode::Parts { one, columns: context.deferred(column), other_items }, helpers)
+    (
+        EncodeParts {
+            one,
+            columns: context.deferred(column),
+            lists: Some(rows),
+            other_items: quote!(),
+        },
+        helpers,
+    )
 }
 
-pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
-    let Context { private, input, .. } = context;
+pub(super) fn decode(context: &Context<'_>, record: &Record) -> DecodeParts {
+    let Context { private, own, input, .. } = context;
     let value = context.construct(
         quote!(Self),
         record,
@@ -84,30 +80,12 @@ pub(super) fn decode(context: &Context<'_>, record: &Record) -> decode::Parts {
         quote!(fn take(__bytes: &mut &[#private::u8]) -> Self { #value }),
     );
     let reader = quote!(#private::PackedReader::<#input, #arguments>);
-    let other_items = quote! {
-        #[inline]
-        fn read_rows(
-            __reader: &mut #reader,
-            __rows: ::core::ops::Range<#private::usize>,
-            _: &mut #private::Source<#input>,
-            __out: &mut #private::Vec<Self>,
-        ) {
-            __reader.read_rows(__rows, __out)
-        }
-
-        fn decode_run(
-            __column: #private::ColumnHead,
-            __source: &mut #private::Source<#input>,
-            __out: &mut #private::Vec<Self>,
-        ) -> #private::Option<#private::Result<()>> {
-            #private::Some(#reader::run(__column, __source, __out))
-        }
-    };
+    let lists = quote!(#private::PackedLists<{ <#own as #private::Unpack>::SIZE }>);
     let reading = Reading {
         new: quote!(#reader::NEW),
         one: quote!(#reader::one(__head, __source)),
         row: quote!(__reader.read(__row)),
         reader,
     };
-    decode::Parts { reading, other_items, helpers }
+    DecodeParts { reading, lists: Some(lists), other_items: quote!(), helpers }
 }

@@ -20,16 +20,17 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
         Derive::Encode => (
             quote!(#private::Encode),
             quote! {
-                type ColumnStage<'__a> = #private::Deferred<'__a, Self> where Self: '__a;
+                type ColumnStage<'__a> = #private::References<'__a, Self> where Self: '__a;
+                type ListWriter = #private::InBlocks;
                 fn column_layout() -> #private::Layout #never
                 fn encode_one(&self, _: &mut #private::Writer) -> #private::Result<()> #never
-                fn encode_column(_: &[&Self], _: &mut #private::Writer) -> #private::Result<()> #never
             },
         ),
         Derive::Decode => (
             quote!(#private::Decode<#input>),
             quote! {
                 type ColumnReader = <() as #private::Decode<#input>>::ColumnReader;
+                type ListReader = #private::OneByOne;
                 fn column_reader() -> Self::ColumnReader #never
                 fn decode_one(_: #private::u8, _: &mut #private::Source<#input>) -> #private::Result<Self> #never
                 fn read_row(_: &mut Self::ColumnReader, _: #private::usize, _: &mut #private::Source<#input>) -> Self #never
@@ -45,5 +46,7 @@ pub(crate) fn placeholder(container: &Container, derive: Derive) -> TokenStream 
             },
         ),
     };
-    scoped(&context, context.implement(name, own, items))
+    let column = (derive == Derive::Encode).then(|| context.deferred(never).helpers);
+    let implementation = context.implement(name, own, items);
+    scoped(&context, quote!(#column #implementation))
 }

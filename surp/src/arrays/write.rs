@@ -23,8 +23,8 @@ pub(super) fn write_array(
     match array {
         Array::Option { validity, values } => writer.wrapped(|writer| {
             let present = Vec::from_iter(rows.iter().map(|&row| validity.at(row)));
-            if !write_presence(&present, matches!(**values, Array::Option { .. }), &mut writer.out)
-            {
+            let is_outer = matches!(**values, Array::Option { .. });
+            if !write_presence(is_outer, &mut writer.out, |out| bool::write_column(&present, out)) {
                 return Ok(());
             }
             let rows = Vec::from_iter(rows.iter().copied().filter(|&row| validity.at(row)));

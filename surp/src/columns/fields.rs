@@ -39,7 +39,7 @@ impl Entries {
             usize::from(head - heads::RECORD)
         } else if (1..=heads::COUNT_IN_HEAD.into()).contains(&checks.len())
             && head == heads::LONG_CHECKED_RECORD + checks.len() as u8
-            && input.data.get(input.pos..).is_some_and(|rest| rest.starts_with(checks))
+            && input.data.get(input.pos..).is_some_and(|rest| starts_with(rest, checks))
         {
             input.pos += checks.len();
             checks.len()
@@ -158,4 +158,12 @@ fn count_of_any(column: &mut ColumnHead, names: &Names, source: &mut Source<'_>)
     *column = source.expect(*column, &[Kind::Record], "a record")?;
     let (entries, checks) = Entries::parse(&mut source.input, column.head(), column.total())?;
     source.verify_fields(names, checks).map(|()| entries.left)
+}
+
+/// For a few bytes, a loop is quicker than a call to `memcmp`.
+#[inline(always)]
+fn starts_with(bytes: &[u8], start: &[u8]) -> bool {
+    bytes
+        .get(..start.len())
+        .is_some_and(|bytes| bytes.iter().zip(start).fold(0, |all, (a, b)| all | a ^ b) == 0)
 }

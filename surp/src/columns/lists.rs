@@ -1,13 +1,17 @@
 //! Writes lists, in blocks or item by item.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::blocks::in_list;
 use super::heads::{self, BLOCK};
 use super::ints::{write_lengths, write_unsigned};
 use super::writer::{LENGTH_ROOM, Writer};
-use crate::wire::raw::Scratch;
+use crate::wire::raw::{self, Scratch};
 use crate::{Error, ErrorKind, Result};
+
+/// So many items usually take between 128 bytes and 1 KiB, where a length has two bytes.
+const FEW_ITEMS: usize = 16;
 
 /// Writes one list, with each item as a column of one row.
 #[inline]
@@ -30,118 +34,143 @@ pub(crate) fn write_row_list<E>(
     Ok(())
 }
 
-type WriteBlock<'a, E> = dyn Fn(&[E], &mut Writer) -> Result<()> + 'a;
+/// Writes the items with these indexes as one column. It gets them in order, though it may have to
+/// start again from the first.
+type WriteRange<'a> = dyn FnMut(Range<usize>, &mut Writer) -> Result<()> + 'a;
 
-/// Writes up to a block of lists, whose items will take a reader `item_size` bytes each. They go
-/// item by item if those turn out to be [uneven](Writer::uneven).
+/// Lists whose head and lengths have been written, and whose items are to follow in blocks.
+pub(crate) struct OpenLists {
+    head_at: usize,
+    total: usize,
+}
+
+/// Starts up to a block of lists.
+#[inline]
+pub(crate) fn begin_blocks<L>(
+    lists: &[L],
+    len: impl Fn(&L) -> usize,
+    writer: &mut Writer,
+) -> Result<OpenLists> {
+    writer.nesting.enter()?;
+    let head_at = writer.out.len();
+    writer.out.push(heads::BLOCK_LIST);
+    Ok(OpenLists { head_at, total: write_lengths(lists, len, &mut writer.out) })
+}
+
+impl OpenLists {
+    /// Writes the items, which will take a reader `item_size` bytes each. They go item by item if
+    /// they turn out to be [uneven](Writer::uneven). Only an error asks for the `lengths`.
+    #[inline(never)]
+    pub(crate) fn write(
+        self,
+        lengths: &dyn Fn() -> Vec<usize>,
+        item_size: usize,
+        writer: &mut Writer,
+        write: &mut WriteRange<'_>,
+    ) -> Result<()> {
+        let (start, levels, due) = (writer.out.len(), writer.nesting.levels(), writer.padding_due);
+        // Lists that fail within lists that failed stop trying, or each level would double the work.
+        let mut is_uneven = writer.retries >= 2;
+        let mut done = 0;
+        let mut result = Ok(());
+        if !is_uneven && self.total > 0 {
+            result = self.in_blocks(&mut done, item_size, writer, write);
+            is_uneven = result.is_err() && core::mem::take(&mut writer.is_uneven);
+        }
+        if is_uneven {
+            writer.out.truncate(start);
+            writer.nesting.return_to(levels);
+            writer.padding_due = due;
+            result = self.one_by_one(&mut done, writer, write);
+        }
+        result.map_err(|error| in_list(lengths().into_iter(), done, error))?;
+        writer.nesting.leave();
+        Ok(())
+    }
+
+    #[inline]
+    fn in_blocks(
+        &self,
+        done: &mut usize,
+        item_size: usize,
+        writer: &mut Writer,
+        write: &mut WriteRange<'_>,
+    ) -> Result<()> {
+        // A few items seldom take the long form of a length, and then need not move.
+        let room = if self.total <= FEW_ITEMS { 2 } else { LENGTH_ROOM };
+        let length_at = writer.out.len();
+        raw::push_prefix(&mut writer.out, [0; LENGTH_ROOM], room);
+        while *done < self.total {
+            let end = self.total.min(*done + BLOCK);
+            write_block(*done..end, item_size, writer, write)?;
+            *done = end;
+        }
+        writer.put_length(length_at, room, writer.out.len() - length_at - room);
+        Ok(())
+    }
+
+    #[cold]
+    fn one_by_one(
+        &self,
+        done: &mut usize,
+        writer: &mut Writer,
+        write: &mut WriteRange<'_>,
+    ) -> Result<()> {
+        writer.out[self.head_at] = heads::ROW_LIST;
+        if self.total > 0 {
+            let (length_at, retries) = (writer.begin_length::<LENGTH_ROOM>(), writer.retries);
+            writer.retries = retries.saturating_add(1);
+            for index in 0..self.total {
+                *done = index;
+                write(index..index + 1, writer)?;
+            }
+            writer.retries = retries;
+            writer.end_length::<LENGTH_ROOM>(length_at);
+        }
+        Ok(())
+    }
+}
+
+/// Writes up to a block of lists whose `items` are gathered, a block at a time, for `write`.
 #[inline(never)]
 pub(crate) fn write_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Clone>(
     lists: &[L],
     items: impl Fn(L) -> I + Copy,
     item_size: usize,
     writer: &mut Writer,
-    write: &WriteBlock<'_, E>,
-) -> Result<()> {
-    let (start, levels, due) = (writer.out.len(), writer.nesting.levels(), writer.padding_due);
-    // Lists that fail within lists that failed stop trying, or each level would double the work.
-    if writer.retries < 2 {
-        match try_blocks(lists, items, item_size, writer, write) {
-            Err(_) if core::mem::take(&mut writer.is_uneven) => writer.nesting.return_to(levels),
-            result => return result,
-        }
-    }
-    writer.out.truncate(start);
-    writer.padding_due = due;
-    let mut all = lists.iter().flat_map(|&list| items(list));
-    write_uneven(
-        &mut || all.next(),
-        &Vec::from_iter(lists.iter().map(|&list| items(list).len())),
-        writer,
-        write,
-    )
-}
-
-/// A `dyn Iterator` would compile all of its methods for each type of item.
-#[cold]
-fn write_uneven<E>(
-    next_item: &mut dyn FnMut() -> Option<E>,
-    lengths: &[usize],
-    writer: &mut Writer,
-    write: &WriteBlock<'_, E>,
-) -> Result<()> {
-    let retries = writer.retries;
-    writer.nesting.enter()?;
-    writer.out.push(heads::ROW_LIST);
-    if write_lengths(lengths, |&len| len, &mut writer.out) > 0 {
-        let length_at = writer.begin_length::<LENGTH_ROOM>();
-        writer.retries = retries.saturating_add(1);
-        for (index, item) in core::iter::from_fn(next_item).enumerate() {
-            write(&[item], writer)
-                .map_err(|error| in_list(lengths.iter().copied(), index, error))?;
-        }
-        writer.end_length::<LENGTH_ROOM>(length_at);
-    }
-    writer.retries = retries;
-    writer.nesting.leave();
-    Ok(())
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn try_blocks<L: Copy, E: Copy, I: ExactSizeIterator<Item = E> + Clone>(
-    lists: &[L],
-    items: impl Fn(L) -> I + Copy,
-    item_size: usize,
-    writer: &mut Writer,
-    write: &WriteBlock<'_, E>,
+    write: &WriteGathered<'_, E>,
 ) -> Result<()> {
     let len = |&list: &L| items(list).len();
-    writer.nesting.enter()?;
-    writer.out.push(heads::BLOCK_LIST);
-    let total = write_lengths(lists, len, &mut writer.out);
-    if total > 0 {
-        let length_at = writer.begin_length::<LENGTH_ROOM>();
-        let mut written = 0;
-        let result = writer.with_room(total.min(BLOCK), &mut |room, writer| {
-            let mut rows = Scratch::new(room);
-            for &list in lists {
-                let mut items = items(list);
-                while items.len() >= rows.spare() && items.len() > 0 {
-                    let taken = rows.spare();
-                    rows.extend(items.clone());
-                    items.nth(taken - 1);
-                    write_block(rows.as_slice(), item_size, writer, write)?;
-                    written += rows.as_slice().len();
-                    rows.clear();
-                }
-                rows.extend(items);
-            }
-            if written < total {
-                write_block(rows.as_slice(), item_size, writer, write)
-            } else {
-                Ok(())
-            }
-        });
-        result.map_err(|error| in_list(lists.iter().map(len), written, error))?;
-        writer.end_length::<LENGTH_ROOM>(length_at);
-    }
-    writer.nesting.leave();
-    Ok(())
+    let all = || lists.iter().flat_map(move |&list| items(list));
+    let (lengths, mut rest) = (|| lists.iter().map(len).collect(), all());
+    begin_blocks(lists, len, writer)?.write(&lengths, item_size, writer, &mut |indexes, writer| {
+        if indexes.start == 0 {
+            rest = all();
+        }
+        writer.with_room(indexes.len(), &mut |room, writer| {
+            let mut rows = Scratch::new(&mut room[..indexes.len()]);
+            rows.extend(&mut rest);
+            write(rows.as_slice(), writer)
+        })
+    })
 }
 
-#[inline(never)]
-fn write_block<E>(
-    rows: &[E],
+type WriteGathered<'a, E> = dyn Fn(&[E], &mut Writer) -> Result<()> + 'a;
+
+#[inline]
+fn write_block(
+    rows: Range<usize>,
     item_size: usize,
     writer: &mut Writer,
-    write: &WriteBlock<'_, E>,
+    write: &mut WriteRange<'_>,
 ) -> Result<()> {
     let length_at = (rows.len() == BLOCK).then(|| writer.begin_length::<LENGTH_ROOM>());
     let least_end = writer.out.len() + rows.len() / 8;
     let outer_due = core::mem::take(&mut writer.padding_due);
-    write(rows, writer)?;
+    write(rows.clone(), writer)?;
     writer.charge(rows.len().saturating_mul(item_size));
     let due = core::mem::replace(&mut writer.padding_due, outer_due);
-    let least_end = (least_end.max(writer.out.len()) + due).max(writer.funded_len(0));
+    let least_end = (least_end.max(writer.out.len()) + due).max(writer.len_for_budget(0));
     if writer.out.len() < least_end {
         writer.out.resize(least_end, 0);
     }
@@ -155,10 +184,19 @@ impl Writer {
     /// Writes the head and the lengths of lists whose items are a run, and gives their total.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn begin_run<L>(&mut self, lists: &[L], len: impl Fn(&L) -> usize) -> Result<usize> {
-        self.nesting.enter()?;
-        self.nesting.leave();
-        self.out.push(heads::RUN_LIST);
+        self.run_head(false)?;
         Ok(write_lengths(lists, len, &mut self.out))
+    }
+
+    /// Writes the head of lists whose items are a run. Bytes do not count as a container.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn run_head(&mut self, is_bytes: bool) -> Result<()> {
+        if !is_bytes {
+            self.nesting.enter()?;
+            self.nesting.leave();
+        }
+        self.out.push(if is_bytes { heads::BYTES } else { heads::RUN_LIST });
+        Ok(())
     }
 }
 

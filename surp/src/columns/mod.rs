@@ -34,9 +34,12 @@ pub use self::entries::Entries;
 pub use self::fields::in_field;
 pub(crate) use self::fixed::{Bools, Floats, widen};
 pub(crate) use self::gather::gather_leaf;
-pub(crate) use self::ints::{Counts, Ints, Lengths, Wide, write_lengths, write_unsigned};
+pub(crate) use self::ints::{
+    Counts, Ints, Lengths, Wide, write_lengths, write_padded_bools, write_short_lengths,
+    write_unsigned,
+};
 pub(crate) use self::items::{Blocks, Items, ListHead};
-pub(crate) use self::lists::{uneven_fields, write_blocks, write_row_list};
+pub(crate) use self::lists::{begin_blocks, uneven_fields, write_blocks, write_row_list};
 pub(crate) use self::names::{CHECK_WINDOW, Named, longer_checks, other_names};
 pub use self::names::{Names, Tag};
 pub(crate) use self::packed::{
@@ -52,7 +55,7 @@ pub use self::source::{ColumnHead, Source};
 pub(crate) use self::stored::Stored;
 pub(crate) use self::tags::{Groups, Tags, payload_head};
 pub(crate) use self::text::{
-    Spans, Text, prefer_dictionary, read_text, short_len, write_measured, write_spans, write_text,
+    Spans, Text, prefer_dictionary, read_text, write_spans, write_text, write_text_head,
     write_texts,
 };
 pub(crate) use self::units::{UnitChecks, write_units};

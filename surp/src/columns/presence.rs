@@ -9,7 +9,6 @@ use core::ops::Deref;
 
 use super::fixed::Bools;
 use super::heads::{self};
-use super::run::Primitive;
 use super::source::ColumnHead;
 use crate::wire::input::Input;
 use crate::{Error, Result};
@@ -44,13 +43,18 @@ impl<'de> Deref for Presence<'de> {
     }
 }
 
-/// Says whether any row is present.
-pub(crate) fn write_presence(present: &[bool], is_outer: bool, out: &mut Vec<u8>) -> bool {
+/// `write_bools` writes the column of which rows are present. Says whether any is.
+#[inline]
+pub(crate) fn write_presence(
+    is_outer: bool,
+    out: &mut Vec<u8>,
+    write_bools: impl FnOnce(&mut Vec<u8>),
+) -> bool {
     if is_outer {
         out.push(heads::OUTER_OPTIONAL);
     }
     let at = out.len();
-    bool::write_column(present, out);
+    write_bools(out);
     let head = out[at];
     match head {
         _ if is_outer => {}

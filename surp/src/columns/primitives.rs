@@ -10,10 +10,10 @@ use super::source::{ColumnHead, Source};
 use crate::wire::input::Input;
 use crate::wire::raw::{self, OpenColumn, Scratch};
 use crate::{Error, ErrorKind, Result};
-use bytemuck::Pod;
+use bytemuck::{NoUninit, Pod};
 
 /// A type whose column is unpacked whole.
-pub(crate) trait ReadPrimitive: Copy + Default {
+pub(crate) trait ReadPrimitive: NoUninit + Default {
     const KIND: Kind;
 
     type Parsed<'de>;

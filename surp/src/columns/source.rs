@@ -23,6 +23,8 @@ pub struct Source<'de> {
     pub(crate) budget: Budget,
     /// Raised by a list that failed while rows were being built.
     pub(crate) failed: bool,
+    /// Whether the block that is being opened will be transposed, which loads its columns itself.
+    pub(crate) is_transposing: bool,
     /// As [`Options::tag_unknown`].
     pub(crate) tag_unknown: bool,
     /// Whether the name checks are passed over, as for a file that is read by ids alone.
@@ -116,6 +118,7 @@ impl<'de> Source<'de> {
             nesting: Nesting::for_columns(options),
             budget,
             failed: false,
+            is_transposing: false,
             tag_unknown: options.tag_unknown,
             ignores_names: options.ignores_names,
             block: None,

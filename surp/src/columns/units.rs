@@ -96,10 +96,21 @@ impl Iterator for SetBits<'_> {
 }
 
 /// Writes a column of `ids`, for an enum that has `checks` by position or else has none.
-pub(crate) fn write_units<T: Primitive + Into<u32>>(ids: &[T], checks: &[u8], out: &mut Vec<u8>) {
+pub(crate) fn write_units(ids: &[u32], checks: &[u8], out: &mut Vec<u8>) {
+    if begin_units(ids, checks, out) {
+        u32::write_column(ids, out);
+    }
+}
+
+/// Writes what comes before the column of `ids`, and says whether that has to follow.
+pub(crate) fn begin_units<T: Copy + Into<u32>>(
+    ids: &[T],
+    checks: &[u8],
+    out: &mut Vec<u8>,
+) -> bool {
     if checks.is_empty() {
         out.push(heads::UNIT_VARIANTS);
-        return T::write_column(ids, out);
+        return true;
     }
     let (word, bytes);
     let bitmap = if checks.len() <= 32 {
@@ -112,7 +123,7 @@ pub(crate) fn write_units<T: Primitive + Into<u32>>(ids: &[T], checks: &[u8], ou
         bytes = bitmap_of(ids.iter().map(|&id| id.into()));
         &bytes[..]
     };
-    write_checked_units(ids, bitmap, |id| checks[id as usize], out);
+    begin_checked_units(bitmap, |id| checks[id as usize], out)
 }
 
 pub(super) fn bitmap_of(ids: impl Iterator<Item = u32> + Clone) -> Vec<u8> {
@@ -121,23 +132,23 @@ pub(super) fn bitmap_of(ids: impl Iterator<Item = u32> + Clone) -> Vec<u8> {
     bitmap
 }
 
-/// Writes a column of `ids`. `bitmap` has a bit for each that occurs.
-pub(super) fn write_checked_units<T: Primitive + Into<u32>>(
-    ids: &[T],
+/// Like [`begin_units`], where `bitmap` has a bit for each id that occurs.
+pub(super) fn begin_checked_units(
     bitmap: &[u8],
     check_of: impl Fn(u32) -> u8,
     out: &mut Vec<u8>,
-) {
+) -> bool {
     let bitmap = &bitmap[..bitmap.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    if SetBits::of(bitmap).nth(1).is_none() {
-        let id = ids[0].into();
-        return write_checked_id(heads::CHECKED_UNIT, id, check_of(id), out);
+    let mut ids = SetBits::of(bitmap);
+    if let (Some(id), None) = (ids.next(), ids.next()) {
+        write_checked_id(heads::CHECKED_UNIT, id, check_of(id), out);
+        return false;
     }
     out.push(heads::CHECKED_UNITS);
     varint::push(out, bitmap.len());
-    out.extend(bitmap.iter().copied());
+    raw::extend_short(out, bitmap);
     SetBits::of(bitmap).for_each(|id| out.push(check_of(id)));
-    T::write_column(ids, out);
+    true
 }
 
 /// Writes `head`, and then the id and the check of the one variant that all rows are.

@@ -6,7 +6,7 @@ use super::heads;
 use super::ints::write_unsigned;
 use super::names::{Tag, other_names};
 use super::run::Primitive;
-use super::units::{bitmap_of, write_checked_id, write_checked_units, write_units};
+use super::units::{begin_checked_units, begin_units, bitmap_of, write_checked_id, write_units};
 use super::writer::Writer;
 use crate::Result;
 use crate::wire::varint;
@@ -28,16 +28,22 @@ impl Writer {
         Ok(())
     }
 
+    /// Writes the first `rows` of a stage's ids, for an enum that has no fields at all and whose
+    /// names have these `checks`.
+    #[inline]
+    pub fn unit_variants<T>(&mut self, padded: &[T], rows: usize, checks: &[u8])
+    where
+        T: Primitive<Staged = T> + Into<u32>,
+    {
+        if begin_units(&padded[..rows], checks, &mut self.out) {
+            T::write_padded(padded, rows, false, &mut self.out);
+        }
+    }
+
     /// Starts rows that are all one variant. Its record comes next.
     #[inline]
     pub fn begin_variant(&mut self, tag: Tag) {
         write_only_tag(tag, &mut self.out);
-    }
-
-    /// Writes rows of an enum that has no fields at all, and whose names have these `checks`.
-    #[inline]
-    pub fn unit_variants<T: Primitive + Into<u32>>(&mut self, ids: &[T], checks: &[u8]) {
-        write_units(ids, checks, &mut self.out);
     }
 }
 
@@ -112,7 +118,9 @@ fn write_any_tags(
         write_units(ids, &[], out);
     } else if !has_fields && tags.all(|tag| tag.check.is_some() && tag.id < MAX_ID_IN_BITMAP) {
         let check_of = |id| groups[index_of(id)].0.check.unwrap_or_default();
-        write_checked_units(ids, &bitmap_of(ids.iter().copied()), check_of, out);
+        if begin_checked_units(&bitmap_of(ids.iter().copied()), check_of, out) {
+            u32::write_column(ids, out);
+        }
     } else {
         let indexes = Vec::from_iter(ids.iter().map(|&id| index_of(id) as u8));
         write_tags(groups.iter().copied(), &indexes, out);

@@ -34,8 +34,6 @@ pub struct Writer {
     pub(crate) out: Vec<u8>,
     pub(crate) nesting: Nesting,
     pub(crate) options: Options,
-    /// The capacity of the last arena, for the next block.
-    pub(crate) spare_room: Vec<u64>,
     /// Where the message starts in `out`.
     start: usize,
     /// What a reader will spend on the items and boxes so far.
@@ -62,7 +60,6 @@ impl Writer {
             out,
             nesting: Nesting::for_columns(options),
             options: *options,
-            spare_room: Vec::new(),
             memory: 0,
             padding_due: 0,
             is_canonical: false,
@@ -80,7 +77,7 @@ impl Writer {
 
     /// How long `out` must be for a reader's default budget to cover the charges, and `more`.
     #[inline]
-    pub(crate) fn funded_len(&self, more: usize) -> usize {
+    pub(crate) fn len_for_budget(&self, more: usize) -> usize {
         self.start + limits::least_message_len(self.memory.saturating_add(more))
     }
 
@@ -259,15 +256,23 @@ impl Writer {
         }
     }
 
-    fn put_length(&mut self, at: usize, room: usize, len: usize) {
+    /// Makes the `room` bytes at `at` into the length `len`.
+    pub(super) fn put_length(&mut self, at: usize, room: usize, len: usize) {
         let (low, high) = (len as u8 | 0x80, (len >> 7) as u8);
-        if room == LENGTH_ROOM && (SMALL_CONTENT..1 << 28).contains(&len) {
-            let padded = [low, high | 0x80, (len >> 14) as u8 | 0x80, (len >> 21) as u8];
-            return self.out[at..at + LENGTH_ROOM].copy_from_slice(&padded);
+        let padded = [low, high | 0x80, (len >> 14) as u8 | 0x80, (len >> 21) as u8];
+        match (room, len) {
+            (2, 0x80..SMALL_CONTENT) => self.out[at..at + 2].copy_from_slice(&[low, high]),
+            (LENGTH_ROOM, SMALL_CONTENT..0x1000_0000) => {
+                self.out[at..at + 4].copy_from_slice(&padded)
+            }
+            _ => {
+                // Only a list that is written item by item has room for one byte, and is never padded.
+                let least = if len < SMALL_CONTENT || room == 1 { 0 } else { LENGTH_ROOM };
+                let width = varint::len(len).max(least);
+                varint::resize(&mut self.out, at, room, width);
+                varint::fill(&mut self.out[at..at + width], len);
+            }
         }
-        let width = varint::len(len).max(if len < SMALL_CONTENT { 0 } else { room });
-        varint::resize(&mut self.out, at, room, width);
-        varint::fill(&mut self.out[at..at + width], len);
     }
 
     /// Lends room for at least `len` items, up to a block's worth, to code that may recurse.

@@ -11,7 +11,10 @@ use crate::columns::Writer;
 use crate::dynamic::rows::{read_lone_rows, write_rows};
 use crate::typed::convert::refused;
 use crate::typed::describe::Layout;
-use crate::typed::stage::Deferred;
+use crate::typed::encode::write_column;
+use crate::typed::list::InBlocks;
+use crate::typed::stage::{References, WriteColumn};
+
 use crate::{Encode, Result};
 
 /// Writes all rows under their `guards`. It gives up if a lock was not free, or if the values
@@ -22,8 +25,7 @@ fn all_at_once<G: Deref<Target: Encode>>(
 ) -> Option<Result<()>> {
     let guards: Vec<G> = guards.collect::<Option<_>>()?;
     let values: Vec<&G::Target> = guards.iter().map(G::deref).collect();
-    writer
-        .without_user_code(|writer| writer.wrapped(|writer| Encode::encode_column(&values, writer)))
+    writer.without_user_code(|writer| writer.wrapped(|writer| write_column(&values, writer)))
 }
 
 /// Writes each row alone, and then takes those bytes apart into a column.
@@ -45,17 +47,18 @@ macro_rules! impl_lock {
             const IS_OPTIONAL: bool = T::IS_OPTIONAL;
 
             type ColumnStage<'a>
-                = Deferred<'a, Self>
+                = References<'a, Self>
             where
                 Self: 'a;
+            type ListWriter = InBlocks;
 
             fn column_layout() -> Layout {
                 T::column_layout()
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                T::take_heads(room)
+            fn take_heads(allowed: usize) -> Option<usize> {
+                T::take_heads(allowed)
             }
 
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
@@ -64,8 +67,10 @@ macro_rules! impl_lock {
                 let guard = self.$lock().map_err(poisoned)?;
                 writer.wrapped(|writer| T::encode_one(&guard, writer))
             }
+        }
 
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+        impl<T: Encode + ?Sized> WriteColumn for $type<T> {
+            fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
                 if let [row] = rows {
                     return row.encode_one(writer);
                 }

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use crate::columns::{Writer, heads, write_unsigned};
 use crate::dynamic::rows::{Row, read_lone_rows, write_rows};
 use crate::dynamic::values::write::row_of;
-use crate::typed::traits::Encode;
+use crate::typed::encode::Encode;
 use crate::wire::{limits, varint};
 use crate::{Options, Result, Schema, Value};
 

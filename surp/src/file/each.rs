@@ -12,7 +12,7 @@ use serde_core::Deserialize;
 use crate::columns::heads::{BLOCK, Kind};
 use crate::columns::{ColumnHead, Items, ListHead, Source};
 use crate::self_describing::de::{Run, Token};
-use crate::typed::traits::ReadColumn;
+use crate::typed::decode::ReadColumn;
 use crate::wire::header::open_whole;
 use crate::{Decode, Error, ErrorKind, Mode, Options, Result};
 

@@ -5,6 +5,7 @@
 
 pub(crate) mod access;
 pub(crate) mod de;
+mod fingerprint;
 mod heads;
 mod references;
 mod run_edit;
@@ -21,7 +22,7 @@ use serde_core::de::DeserializeOwned;
 use serde_core::{Deserialize, Serialize};
 
 use self::de::Decoder;
-use self::ser::Encoder;
+use self::ser::with_encoder;
 use crate::wire::header::{self, Mode};
 use crate::wire::input::Input;
 use crate::{Options, Result};
@@ -105,10 +106,9 @@ impl Options {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
-        let mut encoder = Encoder::new(*self);
-        encoder.begin();
-        value.serialize(&mut encoder)?;
-        encoder.seal().map(core::mem::take)
+        with_encoder(self, |encoder| {
+            value.serialize(&mut *encoder).and_then(|()| encoder.seal_to_vec())
+        })
     }
 
     /// Like [`to_writer`], with these options.
@@ -123,7 +123,10 @@ impl Options {
         mut writer: W,
         value: &T,
     ) -> Result<()> {
-        crate::wire::stream::write_message(&mut writer, &self.to_vec(value)?)
+        with_encoder(self, |encoder| {
+            value.serialize(&mut *encoder)?;
+            crate::wire::stream::write_message(&mut writer, encoder.seal()?)
+        })
     }
 
     /// Like [`from_slice`], with these limits.

@@ -4,8 +4,10 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use super::traits::{Decode, Encode, ReadColumn};
+use super::decode::{Decode, ReadColumn};
+use super::encode::{Encode, write_column};
 use crate::columns::{ColumnHead, Source, Writer, heads};
+use crate::wire::raw::Scratch;
 use crate::{Error, ErrorKind, Result};
 
 /// Makes a `T` from its stored form `S`.
@@ -106,7 +108,7 @@ impl Writer {
             stored.push(store(value, self).map_err(|error| error.in_row(row))?);
         }
         let rows: Vec<&S> = stored.iter().collect();
-        self.wrapped(|writer| S::encode_column(&rows, writer))
+        self.wrapped(|writer| write_column(&rows, writer))
     }
 
     #[inline]
@@ -149,6 +151,11 @@ impl<'de, R: ReadColumn<'de>> ReadColumn<'de> for Defaulted<R> {
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         self.is_stored = is_stored(column.head());
         self.stored().map_or(Ok(()), |reader| reader.open(column, source))
+    }
+
+    #[inline]
+    fn float_columns<'r>(&'r self, columns: &mut Scratch<'_, &'r [u8]>) -> bool {
+        self.is_stored && self.reader.float_columns(columns)
     }
 
     fn take_error(&mut self) -> Option<Error> {

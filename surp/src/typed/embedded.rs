@@ -7,8 +7,12 @@ use serde_core::de::{Deserializer, Visitor};
 use serde_core::{Deserialize, Serialize};
 
 use super::describe::Layout;
-use super::stage::Deferred;
-use super::traits::{Decode, Encode, ReadColumn};
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
+use crate::typed::stage::{References, WriteColumn};
+
+use super::decode::{Decode, ReadColumn};
+use super::encode::Encode;
 use crate::columns::heads::{self, Kind};
 use crate::columns::{ColumnHead, Source, Spans, Writer, gather_leaf, write_spans};
 use crate::self_describing::de::Decoder;
@@ -27,7 +31,8 @@ impl Message {
 }
 
 impl Encode for Message {
-    type ColumnStage<'a> = Deferred<'a, Self>;
+    type ColumnStage<'a> = References<'a, Self>;
+    type ListWriter = InBlocks;
 
     fn column_layout() -> Layout {
         Layout::Embedded
@@ -37,8 +42,10 @@ impl Encode for Message {
         write_spans(heads::EMBEDDED, &[&self.0], &mut writer.out);
         Ok(())
     }
+}
 
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+impl WriteColumn for Message {
+    fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
         gather_leaf(
             rows,
             |&row| &row.0[..],
@@ -115,6 +122,7 @@ impl<'de> ReadColumn<'de> for Messages<'de> {
 
 impl<'de> Decode<'de> for MessageRef<'de> {
     type ColumnReader = Messages<'de>;
+    type ListReader = OneByOne;
 
     fn column_reader() -> Self::ColumnReader {
         Messages::default()

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::traits::{Decode, Encode};
+use super::decode::Decode;
+use super::encode::Encode;
 use crate::columns::{Source, Writer};
 use crate::wire::header::{self, Mode};
 use crate::wire::raw;
@@ -11,7 +12,7 @@ use crate::{Options, Result};
 use std::io::{Read, Write};
 
 #[cfg(feature = "std")]
-use super::traits::DecodeOwned;
+use super::decode::DecodeOwned;
 
 /// Writes `value` as a schema-mode message.
 ///

@@ -5,14 +5,17 @@
 //! local a slot of its own, so the frames that recurse would not reach the default depth.
 
 pub(crate) mod convert;
+pub(crate) mod decode;
 pub(crate) mod describe;
 #[cfg(feature = "serde")]
 pub(crate) mod embedded;
+pub(crate) mod encode;
+pub(crate) mod floats;
 pub(crate) mod impls;
 pub(crate) mod list;
 pub(crate) mod message;
 pub(crate) mod packed;
 pub(crate) mod record;
+mod short_rows;
 pub(crate) mod stage;
-pub(crate) mod traits;
 pub(crate) mod variant;

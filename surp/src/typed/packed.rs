@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::traits::ReadColumn;
+use super::decode::{Decode, ReadColumn, ReadLists};
+use super::encode::WriteLists;
 use crate::columns::heads::{self, Kind};
 use crate::columns::{ColumnHead, PackedRows, Source, Writer, stretches};
 use crate::wire::{raw, varint};
@@ -148,20 +149,34 @@ impl<T: Pack, const N: usize> PackedWriter<T, N> {
         raw::push_each(&mut writer.out, rows, |row| Self::row(row));
         Ok(())
     }
+}
 
-    /// Writes a run from an iterator.
-    pub fn run<'r>(items: impl Iterator<Item = &'r T>, out: &mut Vec<u8>)
+impl<T: Pack, const N: usize> WriteLists<T> for PackedWriter<T, N> {
+    const IS_RUN: bool = true;
+
+    fn write_lists<'r, L: Copy, I>(
+        lists: &[L],
+        items: impl Fn(L) -> I + Copy,
+        writer: &mut Writer,
+    ) -> Result<()>
     where
+        I: ExactSizeIterator<Item = &'r T> + Clone,
         T: 'r,
     {
-        write_head(T::layout, out);
-        items.for_each(|item| out.extend_from_slice(&Self::row(item)));
+        if writer.begin_run(lists, |&list| items(list).len())? > 0 {
+            write_head(T::layout, &mut writer.out);
+            let all = lists.iter().flat_map(|&list| items(list));
+            all.for_each(|item| writer.out.extend_from_slice(&Self::row(item)));
+        }
+        Ok(())
     }
 
-    /// Writes a run from slices.
-    pub fn slices(lists: &[&[T]], out: &mut Vec<u8>) {
-        write_head(T::layout, out);
-        lists.iter().for_each(|list| raw::push_each(out, list, Self::row));
+    fn write_slices(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
+        if writer.begin_run(lists, |list| list.len())? > 0 {
+            write_head(T::layout, &mut writer.out);
+            lists.iter().for_each(|list| raw::push_each(&mut writer.out, list, Self::row));
+        }
+        Ok(())
     }
 }
 
@@ -199,9 +214,8 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
         T::take(&mut &self.0[row][..])
     }
 
-    /// Builds several rows.
     #[inline]
-    pub fn read_rows(&self, rows: Range<usize>, out: &mut Vec<T>) {
+    fn append(&self, rows: Range<usize>, out: &mut Vec<T>) {
         raw::extend_mapped(out, &self.0[rows], |row| T::take(&mut &row[..]));
     }
 
@@ -210,17 +224,38 @@ impl<'de, T: Unpack, const N: usize> PackedReader<'de, T, N> {
         let mut reader = Self::NEW;
         reader.open(ColumnHead::new(head, 1), source).map(|()| reader.read(0))
     }
-
-    /// Appends part of a run.
-    pub fn run(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<T>) -> Result<()> {
-        let mut reader = Self::NEW;
-        reader.open(column, source).map(|()| reader.read_rows(0..column.rows, out))
-    }
 }
 
 impl<'de, T: Unpack, const N: usize> ReadColumn<'de> for PackedReader<'de, T, N> {
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         self.0 = open_rows(T::layout, column, source)?.as_chunks().0;
         Ok(())
+    }
+}
+
+/// Reads lists of a packed struct whose size is `N`.
+pub struct PackedLists<const N: usize>;
+
+impl<'de, T, const N: usize> ReadLists<'de, T> for PackedLists<N>
+where
+    T: Unpack + Decode<'de, ColumnReader = PackedReader<'de, T, N>>,
+{
+    #[inline]
+    fn read_rows(
+        reader: &mut T::ColumnReader,
+        rows: Range<usize>,
+        _: &mut Source<'de>,
+        out: &mut Vec<T>,
+    ) {
+        reader.append(rows, out);
+    }
+
+    fn decode_run(
+        column: ColumnHead,
+        source: &mut Source<'de>,
+        out: &mut Vec<T>,
+    ) -> Option<Result<()>> {
+        let mut reader = PackedReader::<T, N>::NEW;
+        Some(reader.open(column, source).map(|()| reader.append(0..column.rows, out)))
     }
 }

@@ -1,8 +1,9 @@
 //! Reads records into structs and tuples.
 
+use super::decode::{Decode, ReadColumn};
 use super::describe::Label;
-use super::traits::{Decode, ReadColumn};
 use crate::columns::{ColumnHead, Entries, Names, Source, in_field};
+use crate::wire::raw::Scratch;
 use crate::{Error, Result};
 
 impl Entries {
@@ -44,6 +45,12 @@ pub trait Fields<'de> {
     /// As [`ReadColumn::assert_rows`], for each reader.
     fn assert_rows(&self, rows: usize);
 
+    /// As [`ReadColumn::float_columns`], for each reader.
+    #[inline]
+    fn float_columns<'r>(&'r self, _columns: &mut Scratch<'_, &'r [u8]>) -> bool {
+        false
+    }
+
     /// Lends the readers, in the same order.
     fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn ReadColumn<'de>]));
 
@@ -76,6 +83,11 @@ impl<'de, F: Fields<'de>> ReadColumn<'de> for Record<F> {
 
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         self.0.open(column, source)
+    }
+
+    #[inline]
+    fn float_columns<'r>(&'r self, columns: &mut Scratch<'_, &'r [u8]>) -> bool {
+        self.0.float_columns(columns)
     }
 
     fn take_error(&mut self) -> Option<Error> {

@@ -7,8 +7,8 @@ use crate::columns::{
     ColumnHead, Entries, Names, Presence, Source, Tag, Tags, Text, in_field, read_text, skip_column,
 };
 use crate::typed::convert::Convert;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Label;
-use crate::typed::traits::{Decode, ReadColumn};
 use crate::typed::variant::Cases;
 use crate::wire::input::Input;
 use crate::{Error, Options, Result};

@@ -8,7 +8,8 @@ use super::cursor::ListCursor;
 use super::path::{Step, Steps};
 use crate::columns::Source;
 use crate::columns::heads::BLOCK;
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::is_leaf;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::{Error, ErrorKind, Result};
 
 /// One field of every item of a list, decoded a block at a time. It ends after its first error.
@@ -111,13 +112,17 @@ impl<'a, T: Decode<'a>> Iterator for Column<'a, T> {
                 Err(error) => return Some(Err(error)),
             }
         }
-        if !T::IS_LEAF {
+        if !is_leaf::<T>() {
             // The iterator may have moved to another thread since the column was opened.
             self.source.nesting.rebase();
         }
         let value = T::read_row(&mut self.reader, self.next, &mut self.source);
         self.next += 1;
-        Some(if !T::IS_LEAF && self.source.failed { Err(self.take_failure()) } else { Ok(value) })
+        Some(if !is_leaf::<T>() && self.source.failed {
+            Err(self.take_failure())
+        } else {
+            Ok(value)
+        })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -11,8 +11,8 @@ use super::cell::Cell;
 use super::list::ListView;
 use super::path::{ListPath, OptionPath, Path};
 use crate::columns::Names;
+use crate::tuples::for_each_tuple;
 use crate::typed::describe::Label;
-use crate::typed::impls::for_each_tuple;
 use crate::view::traits::View;
 use crate::{Encode, Error, Result};
 

@@ -4,8 +4,9 @@ use super::cell::Cell;
 use super::path::{FieldPath, ListPath, OptionPath, Step};
 use crate::Result;
 use crate::columns::{heads, in_field};
+use crate::typed::decode::Decode;
 use crate::typed::describe::{Field, Label};
-use crate::typed::traits::{Decode, Encode};
+use crate::typed::encode::Encode;
 
 /// A type whose parts can be read or changed alone. Get it from `#[derive(surp::View)]`, beside
 /// `Encode` and `Decode`.

@@ -278,9 +278,20 @@ pub(crate) fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve(more).map_err(Error::out_of_memory)
 }
 
-const SMALL: usize = 1024;
+pub(crate) const SMALL: usize = 1024;
 
 /// Whether a few values of this type on the stack are no concern.
 pub(crate) const fn is_small<T>() -> bool {
     size_of::<T>() <= SMALL
+}
+
+/// The most bytes that a thread keeps in any one buffer between calls.
+pub(crate) const MOST_KEPT_IN_BUFFER: usize = 64 << 10;
+
+/// Frees a buffer that is too large for a thread to keep.
+#[inline]
+pub(crate) fn drop_if_large<T>(buffer: &mut Vec<T>) {
+    if buffer.capacity() > MOST_KEPT_IN_BUFFER / size_of::<T>() {
+        *buffer = Vec::new();
+    }
 }

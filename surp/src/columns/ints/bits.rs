@@ -52,17 +52,21 @@ fn pack_few<T: Copy>(values: &[T], narrow: impl Fn(T) -> u8, bits: usize, out: &
     raw::push_prefix(out, word.to_le_bytes(), (values.len() * bits).div_ceil(8));
 }
 
+/// Moves the low `bits` bits of each byte of `word` together. Its other bits must be zero.
+#[inline(always)]
+fn squeeze(mut word: u64, bits: usize) -> u64 {
+    let (bytes, pairs) = (0xFF * EVERY_16, 0xFFFF * EVERY_32);
+    word = word & bytes | (word & !bytes) >> (8 - bits);
+    word = word & pairs | (word & !pairs) >> (16 - 2 * bits);
+    word & 0xFFFF_FFFF | word >> 32 << (4 * bits)
+}
+
 #[inline(never)]
 fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
     if bits == 1 {
         return pack_bits(values, out);
     }
-    let squeeze = move |mut word: u64| {
-        let (bytes, pairs) = (0xFF * EVERY_16, 0xFFFF * EVERY_32);
-        word = word & bytes | (word & !bytes) >> (8 - bits);
-        word = word & pairs | (word & !pairs) >> (16 - 2 * bits);
-        (word & 0xFFFF_FFFF | word >> 32 << (4 * bits)).to_le_bytes()
-    };
+    let squeeze = move |word| squeeze(word, bits).to_le_bytes();
     let (groups, rest) = values.as_chunks();
     let mut room = [const { MaybeUninit::uninit() }; PIECE / 8];
     let mut words = Scratch::new(&mut room);
@@ -76,7 +80,7 @@ fn pack_piece(values: &[u8], bits: usize, out: &mut Vec<u8>) {
             #[inline(always)]
             || words.extend_mapped(groups, move |&group| squeeze(u64::from_le_bytes(group))),
         );
-        raw::push_prefixes(out, words.as_slice(), bits);
+        raw::push_chunks(out, words.as_slice(), bits, |&word| word);
     }
     if !rest.is_empty() {
         pack_few(rest, identity, bits, out);

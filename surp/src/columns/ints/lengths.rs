@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::counts::Counts;
+use super::padded::write_padded_ints;
 use super::read::Ints;
 use super::write::write_unsigned;
 use crate::columns::gather::gather_leaf;
@@ -28,29 +29,24 @@ pub(crate) fn write_lengths<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut 
 
 #[inline(never)]
 fn write_many<L>(rows: &[L], len: impl Fn(&L) -> usize, out: &mut Vec<u8>) -> usize {
-    let start = out.len();
     // Most lengths fit a byte, and one pass finds that out while it gathers them.
-    let (mut total, mut union) = (0usize, 0);
-    let mut room = [const { MaybeUninit::uninit() }; heads::BLOCK];
-    let low_bytes = Scratch::mapped(&mut room, rows, |row| {
+    let (mut total, mut union, mut low_bytes) = (0usize, 0, [0; heads::BLOCK]);
+    for (row, low_byte) in rows.iter().zip(&mut low_bytes) {
         let len = len(row);
-        (total, union) = (total.wrapping_add(len), union | len);
-        len as u8
-    });
-    if union <= u8::MAX.into() {
-        u8::write_column(low_bytes.as_slice(), out);
-    } else {
-        gather_leaf(rows, |row| len(row) as u64, |lengths| u64::write_column(lengths, out));
+        (total, union, *low_byte) = (total.wrapping_add(len), union | len, len as u8);
     }
-    write_total(total, start, out);
+    if union <= u8::MAX.into() {
+        write_short_lengths(&low_bytes, rows.len(), total, out);
+    } else {
+        gather_leaf(rows, |row| len(row) as u64, |lengths| write_long_lengths(lengths, total, out));
+    }
     total
 }
 
-/// The least, the greatest and the sum of up to a block of lengths.
-#[inline]
-pub(crate) fn measure(lengths: &[u8]) -> (u8, u8, usize) {
-    let (least, greatest) = super::write::widen_bounds((u8::MAX, 0), lengths);
-    (least, greatest, total_of(lengths))
+fn write_long_lengths(lengths: &[u64], total: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    u64::write_column(lengths, out);
+    write_total(total, start, out);
 }
 
 /// Sixteen bits hold the sum of a block of bytes.
@@ -59,10 +55,10 @@ fn total_of(lengths: &[u8]) -> usize {
     lengths.iter().fold(0u16, |sum, &len| sum.wrapping_add(len.into())).into()
 }
 
-/// Writes lengths that were gathered as bytes.
-pub(crate) fn write_short_lengths(lengths: &[u8], total: usize, out: &mut Vec<u8>) {
+/// Writes lengths that are the first `rows` of `padded`, which has whole chunks.
+pub(crate) fn write_short_lengths(padded: &[u8], rows: usize, total: usize, out: &mut Vec<u8>) {
     let start = out.len();
-    u8::write_column(lengths, out);
+    write_padded_ints(padded, rows, false, out);
     write_total(total, start, out);
 }
 

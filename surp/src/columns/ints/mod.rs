@@ -4,13 +4,15 @@ use bytemuck::Pod;
 mod bits;
 mod counts;
 mod lengths;
+mod padded;
 mod read;
 mod wide;
 mod write;
 
 pub(crate) use self::bits::{pack_bits, unpack_narrow};
 pub(crate) use self::counts::Counts;
-pub(crate) use self::lengths::{Lengths, measure, write_lengths, write_short_lengths};
+pub(crate) use self::lengths::{Lengths, write_lengths, write_short_lengths};
+pub(crate) use self::padded::{write_padded_bools, write_padded_ints};
 pub(crate) use self::read::{Ints, read_short};
 pub(crate) use self::write::{write_ints, write_signed, write_unsigned};
 pub(crate) use crate::wire::wide::Wide;

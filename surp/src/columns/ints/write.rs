@@ -44,14 +44,14 @@ fn signed_width(value: i128) -> usize {
 /// The bits to give values up to `max`. Above a byte they are whole bytes, which move faster and
 /// compress better.
 #[inline]
-fn width_for(max: u64) -> usize {
+pub(super) fn width_for(max: u64) -> usize {
     let bits = 64 - max.leading_zeros() as usize;
     if bits <= 8 { bits } else { bits.next_multiple_of(8) }
 }
 
 /// Widens `bounds` to hold `values`.
 #[inline(always)]
-pub(super) fn widen_bounds<T: Int>(mut bounds: (T, T), values: &[T]) -> (T, T) {
+fn widen_bounds<T: Int>(mut bounds: (T, T), values: &[T]) -> (T, T) {
     // A whole block leaves no tail, and the plain loop has wider vectors.
     if values.len() < heads::BLOCK
         && let Some((least, greatest)) =
@@ -99,34 +99,7 @@ pub(crate) fn write_ints<T: Int>(
         },
     );
 
-    let least = usize::from(is_run && count >= 8);
-    let (low, high) = (min.widen(), max.widen());
-    if low == high && least == 0 && (0..=heads::CONSTANT_LAST.into()).contains(&low) {
-        return out.push(low as u8);
-    }
-    let plain = match low {
-        0.. => width_for(high as u64 | 1),
-        _ => 8 * signed_width(low).max(signed_width(high)),
-    };
-    let based = width_for(max.above(min)).max(least);
-    // A base as low as this lets readers see from the head alone that every row fits the type.
-    let base = || low.min(T::MAX.widen() - ((1 << based) - 1));
-
-    let saved = count.saturating_mul(plain - based) / 8;
-    let (bits, base) = if saved > 3 && saved > 2 + signed_width(base()) {
-        let base = base();
-        out.extend_from_slice(&[heads::BASED, based as u8]);
-        write_base(out, base);
-        (based, T::truncate(base as u64))
-    } else {
-        let is_signed = low < 0 || (plain == full && T::MIN.widen() < 0);
-        out.push(match plain {
-            ..8 => heads::NARROW + plain as u8 - 1,
-            _ if is_signed => heads::SIGNED + (plain / 8) as u8 - 1,
-            _ => heads::UNSIGNED + (plain / 8) as u8 - 1,
-        });
-        (plain, T::truncate(0))
-    };
+    let (bits, base) = write_head((min, max), count, is_run, out);
     if bits > 0 {
         visit(
             values,
@@ -137,6 +110,45 @@ pub(crate) fn write_ints<T: Int>(
             },
         );
     }
+}
+
+/// Writes the head of `count` rows from `min` to `max`. Gives the bits that each row then takes,
+/// and the base to take from it.
+#[inline(always)]
+pub(super) fn write_head<T: Int>(
+    (min, max): (T, T),
+    count: usize,
+    is_run: bool,
+    out: &mut Vec<u8>,
+) -> (usize, T) {
+    let (full, least) = (8 * size_of::<T>(), usize::from(is_run && count >= 8));
+    let (low, high) = (min.widen(), max.widen());
+    if low == high && least == 0 && (0..=heads::CONSTANT_LAST.into()).contains(&low) {
+        out.push(low as u8);
+        return (0, min);
+    }
+    let plain = match low {
+        0.. => width_for(high as u64 | 1),
+        _ => 8 * signed_width(low).max(signed_width(high)),
+    };
+    let based = width_for(max.above(min)).max(least);
+    // A base as low as this lets readers see from the head alone that every row fits the type.
+    let base = || low.min(T::MAX.widen() - ((1 << based) - 1));
+
+    let saved = count.saturating_mul(plain - based) / 8;
+    if saved > 3 && saved > 2 + signed_width(base()) {
+        let base = base();
+        out.extend_from_slice(&[heads::BASED, based as u8]);
+        write_base(out, base);
+        return (based, T::truncate(base as u64));
+    }
+    let is_signed = low < 0 || (plain == full && T::MIN.widen() < 0);
+    out.push(match plain {
+        ..8 => heads::NARROW + plain as u8 - 1,
+        _ if is_signed => heads::SIGNED + (plain / 8) as u8 - 1,
+        _ => heads::UNSIGNED + (plain / 8) as u8 - 1,
+    });
+    (plain, T::truncate(0))
 }
 
 #[inline(always)]

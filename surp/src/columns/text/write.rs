@@ -1,15 +1,12 @@
 //! Writes columns of text and of bytes.
 
 use alloc::vec::Vec;
-use core::mem::MaybeUninit;
 
-use crate::columns::heads::{self, BLOCK};
-use crate::columns::ints::{measure, write_lengths, write_short_lengths, write_unsigned};
+use crate::columns::heads::{self};
+use crate::columns::ints::{write_lengths, write_short_lengths, write_unsigned};
 use crate::options::Dedup;
-use crate::wire::raw::{self, Scratch};
+use crate::wire::raw::{self};
 
-/// Stands for every length from this one up.
-const LONG: u8 = u8::MAX;
 const MAX_EVEN_LEN: usize = (heads::EVEN_TEXT_LAST - heads::EVEN_TEXT) as usize;
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -29,39 +26,31 @@ pub(crate) fn write_text(text: &str, out: &mut Vec<u8>) {
 
 /// Writes up to a block of rows, which are the bytes of strings.
 pub(crate) fn write_texts(rows: &[&[u8]], dedup: Option<&Dedup>, out: &mut Vec<u8>) {
-    let mut room = [const { MaybeUninit::uninit() }; BLOCK];
-    let lengths = Scratch::mapped(&mut room, rows, |row| short_len(row));
-    write_measured(rows, lengths.as_slice(), dedup, out);
-}
-
-/// A row's length, or `LONG`.
-#[inline]
-pub(crate) fn short_len(row: &[u8]) -> u8 {
-    row.len().min(LONG.into()) as u8
-}
-
-/// `lengths` has the [`short_len`] of each row.
-pub(crate) fn write_measured(
-    rows: &[&[u8]],
-    lengths: &[u8],
-    dedup: Option<&Dedup>,
-    out: &mut Vec<u8>,
-) {
-    let (start, len) = (out.len(), lengths[0]);
-    let (shortest, longest, mut total) = measure(lengths);
-    if shortest == longest && usize::from(len) <= MAX_EVEN_LEN {
-        out.push(heads::EVEN_TEXT + len);
-    } else if longest == LONG || rows.len() == 1 {
-        out.push(heads::TEXT);
-        total = write_lengths(rows, |row| row.len(), out);
+    let (start, len) = (out.len(), rows[0].len());
+    let total = if len <= MAX_EVEN_LEN && rows.iter().all(|row| row.len() == len) {
+        out.push(heads::EVEN_TEXT + len as u8);
+        len * rows.len()
     } else {
         out.push(heads::TEXT);
-        write_short_lengths(lengths, total, out);
-    }
+        write_lengths(rows, |row| row.len(), out)
+    };
     raw::push_slices(out, rows, total);
     if let Some(dedup) = dedup {
         (dedup.in_column)(rows, start, total, out);
     }
+}
+
+/// Writes the head of several rows of text, whose lengths are the first `rows` of `padded`.
+#[inline]
+pub(crate) fn write_text_head(padded: &[u8], rows: usize, total: usize, out: &mut Vec<u8>) {
+    let len = padded[0];
+    let is_even = usize::from(len) * rows == total
+        && padded[..rows].iter().fold(0, |all, other| all | other ^ len) == 0;
+    if is_even && usize::from(len) <= MAX_EVEN_LEN {
+        return out.push(heads::EVEN_TEXT + len);
+    }
+    out.push(heads::TEXT);
+    write_short_lengths(padded, rows, total, out);
 }
 
 pub(crate) fn write_spans(head: u8, rows: &[&[u8]], out: &mut Vec<u8>) {

@@ -79,7 +79,7 @@ fn write_options<'a, 'de>(
         _ => Some(row),
     };
     let is_present: Vec<bool> = rows.iter().map(|row| inside(row).is_some()).collect();
-    write_presence(&is_present, is_outer, &mut writer.out);
+    write_presence(is_outer, &mut writer.out, |out| bool::write_column(&is_present, out));
     let present: Vec<&Row<'_>> = rows.iter().filter_map(inside).collect();
     if present.is_empty() { Ok(()) } else { write_rows(&present, writer) }
 }

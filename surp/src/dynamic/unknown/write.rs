@@ -7,7 +7,7 @@ use super::{Kept, KeptRow, Unknown};
 use crate::Result;
 use crate::columns::{ColumnHead, Entries, Named, Tag, Writer, share, uneven_fields, write_groups};
 use crate::dynamic::rows::{read_rows_to_move, write_rows};
-use crate::typed::traits::Encode;
+use crate::typed::encode::Encode;
 use crate::typed::variant::Cases;
 use crate::wire::input::Input;
 

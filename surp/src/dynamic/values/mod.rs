@@ -12,7 +12,8 @@ use alloc::vec::Vec;
 use self::read::read_values;
 use crate::columns::{ColumnHead, Source};
 use crate::schema::{Schema, Type};
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::list::OneByOne;
 use crate::wire::header::{self, Mode};
 use crate::{Options, Result, Value};
 
@@ -87,6 +88,7 @@ impl<'de> ReadColumn<'de> for Trees {
 /// map from its id to its record. A packed struct is the list of its numbers.
 impl<'de> Decode<'de> for Value {
     type ColumnReader = Trees;
+    type ListReader = OneByOne;
 
     fn column_reader() -> Self::ColumnReader {
         Trees(Vec::new())

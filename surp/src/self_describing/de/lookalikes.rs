@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// Gives `value` to a visitor that asked for an `f32`. serde would cast too large a number to infinity.
 pub(super) fn visit_as_f32<'de, V: Visitor<'de>>(value: f64, visitor: V) -> Result<V::Value> {
     if value.is_finite() && (value as f32).is_infinite() {
-        return Err(Error::out_of_range(format_args!("{value:?}"), "f32"));
+        return Err(Error::out_of_range("the stored f64", "f32"));
     }
     visitor.visit_f64(value)
 }

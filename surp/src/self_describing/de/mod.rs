@@ -9,6 +9,7 @@ mod list;
 mod lookalikes;
 mod map;
 mod positional;
+mod remembered;
 mod run;
 pub mod scan;
 mod skip;

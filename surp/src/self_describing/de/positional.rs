@@ -4,6 +4,8 @@
 //! lists among the fields although they have no position. Those fields must also fill the
 //! struct. That leaves out skipped ones, whose defaults `visit_seq` makes in another order, and an
 //! adjacently tagged enum, whose tag it reads in another way.
+//!
+//! Each thread remembers a few visitors that have passed, so that a lone record gains too.
 
 use core::any::{TypeId, type_name};
 use core::marker::PhantomData;
@@ -12,7 +14,9 @@ use serde_core::de::{self, Deserialize, DeserializeSeed, Visitor};
 
 use super::by_ref::ByRef;
 use super::decoder::Decoder;
+use super::remembered;
 use super::table::Shape;
+use crate::self_describing::fingerprint::Fingerprint;
 use crate::self_describing::heads::RECORDS;
 use crate::wire::rarely;
 use crate::{Error, Result};
@@ -24,15 +28,43 @@ const COMPARED_READ: u8 = 8;
 impl<'de> Decoder<'de> {
     /// Enters the next record and gives its shape's number, if `visitor` may read it by position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn enter_known(&mut self, visitor: TypeId) -> Option<usize> {
+    pub(super) fn enter_known(&mut self, names: &[&str], visitor: TypeId) -> Option<usize> {
         let number = usize::from(self.input.peek()?).wrapping_sub(RECORDS.first.into());
-        let &(_, text_len) = self.table.visitors.get(number).filter(|(id, _)| *id == visitor)?;
+        let text_len = match self.table.visitors.get(number) {
+            Some(&(id, text_len)) if id == visitor => text_len,
+            _ => self.match_remembered(number, names, visitor)?,
+        };
         // At a limit, the path by name gives the error.
         let mut budget = self.budget;
         budget.spend(text_len).ok()?;
         self.nesting.enter().ok()?;
         (self.budget, self.input.pos) = (budget, self.input.pos + 1);
         Some(number)
+    }
+
+    /// The bytes of the keys of shape `number`, if those are `names` and `visitor` has passed before.
+    #[inline(never)]
+    fn match_remembered(
+        &mut self,
+        number: usize,
+        names: &[&str],
+        visitor: TypeId,
+    ) -> Option<usize> {
+        let reads = self.table.reads_by_name.as_flattened_mut().get_mut(number)?;
+        let Shape { first, end, text_len } = *self.table.shapes.get(number)?;
+        let keys = &self.table.keys[first..end];
+        let is_same = |(key, name): (&&str, &&str)| Fingerprint::is_same(key, name);
+        if keys.len() != names.len()
+            || !remembered::has(visitor)
+            || !keys.iter().zip(names).all(is_same)
+        {
+            return None;
+        }
+        *reads = reads.wrapping_add(1);
+        if *reads == COMPARED_READ {
+            self.allow_by_position(number, visitor);
+        }
+        Some(text_len)
     }
 
     #[inline]
@@ -55,7 +87,7 @@ impl<'de> Decoder<'de> {
         {
             let reads = &mut entries.decoder.table.reads_by_name.as_flattened_mut()[number];
             *reads = reads.wrapping_add(1);
-            if *reads == COMPARED_READ {
+            if *reads == COMPARED_READ || remembered::is_due() {
                 entries.decoder.compare_fields(number, names, typeid::of::<V>(), type_name::<V>());
             }
         }
@@ -64,12 +96,17 @@ impl<'de> Decoder<'de> {
 
     #[inline(never)]
     fn compare_fields(&mut self, number: usize, names: &[&str], visitor: TypeId, name: &str) {
-        let Shape { first, end, text_len } = self.table.shapes[number];
+        let Shape { first, end, .. } = self.table.shapes[number];
         if first < end && self.table.keys[first..end] == *names && is_derived(name) {
-            let visitors = &mut self.table.visitors;
-            visitors.resize(self.table.shapes.len().min(RECORDS.inline), (TypeId::of::<()>(), 0));
-            visitors[number] = (visitor, text_len);
+            remembered::add(visitor);
+            self.allow_by_position(number, visitor);
         }
+    }
+
+    fn allow_by_position(&mut self, number: usize, visitor: TypeId) {
+        let visitors = &mut self.table.visitors;
+        visitors.resize(self.table.shapes.len().min(RECORDS.inline), (TypeId::of::<()>(), 0));
+        visitors[number] = (visitor, self.table.shapes[number].text_len);
     }
 
     /// Leaves the decoder after the record, in which `left` fields follow the one at `start`.

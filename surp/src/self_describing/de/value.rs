@@ -104,9 +104,30 @@ impl<'de> Decoder<'de> {
         Entries::begin(self, head).map(Ok)
     }
 
+    /// Like `deserialize_any`, with the code that reads a token shared between all visitors.
     #[inline(never)]
     pub(super) fn visit_unhinted<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
-        self.deserialize_any(visitor)
+        let token = self.token()?;
+        self.visit_token(token, visitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn visit_token<V: Visitor<'de>>(&mut self, token: Token<'de>, visitor: V) -> Result<V::Value> {
+        match token {
+            Token::Null => visitor.visit_unit(),
+            Token::Some => self.visit_some(visitor),
+            Token::Bool(value) => visitor.visit_bool(value),
+            Token::U64(value) => visitor.visit_u64(value),
+            Token::I64(value) => visitor.visit_i64(value),
+            Token::U128(value) => visitor.visit_u128(value),
+            Token::I128(value) => visitor.visit_i128(value),
+            Token::F32(value) => visitor.visit_f32(value),
+            Token::F64(value) => visitor.visit_f64(value),
+            Token::Str(text) => visitor.visit_borrowed_str(text),
+            Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Token::List(count) => self.visit_list(count, visitor),
+            Token::Map(head) => self.visit_map(head, visitor),
+        }
     }
 
     #[cold]
@@ -205,19 +226,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     #[inline]
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.inlined_token() {
-            Ok(Token::Null) => visitor.visit_unit(),
-            Ok(Token::Some) => self.visit_some(visitor),
-            Ok(Token::Bool(value)) => visitor.visit_bool(value),
-            Ok(Token::U64(value)) => visitor.visit_u64(value),
-            Ok(Token::I64(value)) => visitor.visit_i64(value),
-            Ok(Token::U128(value)) => visitor.visit_u128(value),
-            Ok(Token::I128(value)) => visitor.visit_i128(value),
-            Ok(Token::F32(value)) => visitor.visit_f32(value),
-            Ok(Token::F64(value)) => visitor.visit_f64(value),
-            Ok(Token::Str(text)) => visitor.visit_borrowed_str(text),
-            Ok(Token::Bytes(bytes)) => visitor.visit_borrowed_bytes(bytes),
-            Ok(Token::List(count)) => self.visit_list(count, visitor),
-            Ok(Token::Map(head)) => self.visit_map(head, visitor),
+            Ok(token) => self.visit_token(token, visitor),
             Err(error) => Err(self.poison(error)),
         }
     }
@@ -358,7 +367,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         visitor: V,
     ) -> Result<V::Value> {
         if size_of::<V>() == 0
-            && let Some(number) = self.enter_known(typeid::of::<V>())
+            && let Some(number) = self.enter_known(fields, typeid::of::<V>())
         {
             return visitor.visit_seq(Fields { decoder: self, number, left: fields.len() });
         }

@@ -20,8 +20,6 @@ pub(crate) struct Batch {
     count_at: usize,
     /// The state after the last whole item.
     kept: Progress,
-    /// Whether the encoder has numbered keys that were then taken out of its table.
-    is_stale: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,7 +34,7 @@ struct Progress {
 impl Batch {
     pub(crate) fn new(options: Options) -> Self {
         let encoder = Encoder::new(options);
-        let mut batch = Self { encoder, count_at: 0, kept: Progress::default(), is_stale: false };
+        let mut batch = Self { encoder, count_at: 0, kept: Progress::default() };
         batch.clear();
         batch
     }
@@ -50,7 +48,6 @@ impl Batch {
         self.count_at = out.len();
         out.extend([0; COUNT_ROOM]);
         self.kept = Progress { body_len: out.len(), ..Progress::default() };
-        self.is_stale = false;
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -61,7 +58,7 @@ impl Batch {
     #[inline]
     pub(crate) fn is_full(&mut self, target_size: usize) -> bool {
         self.take_back_unkept();
-        self.is_stale || self.kept.items == MAX_ITEMS || self.size_bound(&self.kept) >= target_size
+        self.kept.items == MAX_ITEMS || self.size_bound(&self.kept) >= target_size
     }
 
     /// Adds `item`, unless it fails or `check_size` refuses the most that the message could then
@@ -90,7 +87,7 @@ impl Batch {
         self.take_back_unkept();
         (self.encoder.nesting.depth, self.encoder.failure) = (0, None);
         varint::fill(&mut self.encoder.out[self.count_at..][..COUNT_ROOM], self.kept.items);
-        Ok(self.encoder.seal()?)
+        self.encoder.seal()
     }
 
     #[inline]
@@ -98,7 +95,8 @@ impl Batch {
         let keys = &self.encoder.keys;
         let mut table_bound = self.kept.table_bound;
         for &shape in &keys.new_shapes[self.kept.shapes..] {
-            let key_bounds = keys.keys_backwards(shape).map(|key| NUMBER_BOUND + key.len());
+            let key_bounds =
+                keys.nodes_backwards(shape).map(|node| NUMBER_BOUND + keys.key(node).len());
             table_bound += NUMBER_BOUND + key_bounds.sum::<usize>();
         }
         for &text in &keys.new_texts[self.kept.texts..] {
@@ -123,13 +121,7 @@ impl Batch {
     #[inline]
     fn take_back_unkept(&mut self) {
         let Progress { body_len, shapes, texts, .. } = self.kept;
-        let keys = &mut self.encoder.keys;
-        if keys.new_shapes.len() > shapes || keys.new_texts.len() > texts {
-            keys.new_shapes.truncate(shapes);
-            keys.new_texts.truncate(texts);
-            (keys.shape_count, keys.text_count) = (shapes, texts);
-            self.is_stale = true;
-        }
+        self.encoder.keys.take_back(shapes, texts);
         if self.encoder.out.len() > body_len {
             self.encoder.truncate(body_len);
         }

@@ -12,6 +12,7 @@ use core::mem::{replace, take};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use super::keys::widen;
 use super::table;
 use crate::options::Span;
 use crate::self_describing::heads::{STRINGS, TEXTS};
@@ -170,7 +171,6 @@ fn match_rest(body: &[u8], spans: &[Span], uses: &mut [Use], unmatched: &[(u32, 
         *seen |= bit;
     }
     let mut firsts = HashTable::<(u32, u32)>::with_capacity(2 * suspects);
-    let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
     for &(hash, index) in
         unmatched.iter().filter(|(hash, _)| sieve[slot(*hash).0].1 & slot(*hash).1 != 0)
     {

@@ -10,7 +10,7 @@ use super::table::{self, SharedKeys};
 use crate::options::Span;
 use crate::self_describing::de::Table;
 use crate::self_describing::heads::{self, Family};
-use crate::wire::limits::Nesting;
+use crate::wire::limits::{MOST_KEPT_IN_BUFFER, Nesting};
 use crate::wire::varint::{self, Prefix};
 use crate::wire::{header, raw};
 use crate::{Error, ErrorKind, Limit, Options, Result};
@@ -37,7 +37,7 @@ pub struct Encoder {
     /// content once for each container around it would be quadratic.
     pub(super) insertions: Vec<(usize, Prefix)>,
     /// The body's strings, when `dedup` is on.
-    strings: Vec<Span>,
+    pub(super) strings: Vec<Span>,
     /// The first error, in case a `Serialize` implementation ignores it and goes on. An `Error`
     /// itself would cost the serializer its unwind safety.
     pub(super) failure: Option<Box<(ErrorKind, Option<Limit>, String)>>,
@@ -60,7 +60,8 @@ impl Encoder {
         }
     }
 
-    /// Forgets the last message, but keeps its buffers.
+    /// Forgets the last message, but keeps its buffers and what it has learnt of keys.
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.out.clear();
         self.keys.clear();
@@ -77,23 +78,57 @@ impl Encoder {
     }
 
     /// Ends the message that [`begin`](Self::begin) and one value made.
-    pub(crate) fn seal(&mut self) -> Result<&mut Vec<u8>> {
+    #[inline]
+    pub(crate) fn seal(&mut self) -> Result<&[u8]> {
+        self.seal_in_place().map(|start| &self.out[start..])
+    }
+
+    /// Like [`seal`](Self::seal), and gives the buffer away.
+    pub(crate) fn seal_and_take(&mut self) -> Result<Vec<u8>> {
+        let start = self.seal_in_place()?;
+        self.out.drain(..start);
+        Ok(core::mem::take(&mut self.out))
+    }
+
+    /// Like [`seal`](Self::seal), for a vector of its own. A buffer that can be kept is copied.
+    #[inline]
+    pub(crate) fn seal_to_vec(&mut self) -> Result<Vec<u8>> {
+        if cfg!(feature = "std") && self.out.capacity() <= MOST_KEPT_IN_BUFFER {
+            return self.seal().map(<[u8]>::to_vec);
+        }
+        self.seal_and_take()
+    }
+
+    /// Gives where the message starts. A short header ends at the body, so that need not move.
+    fn seal_in_place(&mut self) -> Result<usize> {
         let table_at = self.end_body()?;
         let table_len = self.out.len() - table_at;
-        let (len_room, table_room) = match self.out.len() {
-            ..SMALL_MESSAGE => (0, varint::len(table_len)),
-            _ => (MESSAGE_LEN_ROOM, varint::len(table_len).max(TABLE_LEN_ROOM)),
-        };
         let first = if self.options.compact_types {
             header::COMPACT_TYPES
         } else {
             header::SELF_DESCRIBING
         };
+        if let (..0x80, ..SMALL_MESSAGE) = (table_len, self.out.len()) {
+            let len = 1 + self.out.len() - BODY_START;
+            let (low, high, table_len) = (len as u8, (len >> 7) as u8, table_len as u8);
+            let prefix = if len < 0x80 {
+                [0, first, low, table_len]
+            } else {
+                [first, low | 0x80, high, table_len]
+            };
+            self.out[BODY_START - 4..BODY_START].copy_from_slice(&prefix);
+            return Ok(BODY_START - 4 + usize::from(len < 0x80));
+        }
+        let (len_room, table_room) = match self.out.len() {
+            ..SMALL_MESSAGE => (0, varint::len(table_len)),
+            _ => (MESSAGE_LEN_ROOM, varint::len(table_len).max(TABLE_LEN_ROOM)),
+        };
         let len = table_room + self.out.len() - BODY_START;
         let prefix =
             Prefix::default().byte(first).number(len, len_room).number(table_len, table_room);
-        varint::replace(&mut self.out, 0, BODY_START, &prefix);
-        Ok(&mut self.out)
+        let start = BODY_START.saturating_sub(prefix.len());
+        varint::replace(&mut self.out, start, BODY_START - start, &prefix);
+        Ok(start)
     }
 
     /// Writes a whole message that stands inside another, and so shares its `nesting`.
@@ -106,7 +141,7 @@ impl Encoder {
         self.begin();
         value.serialize(&mut self)?;
         self.nesting.depth -= nesting.depth;
-        self.seal().map(core::mem::take)
+        self.seal_and_take()
     }
 
     /// Writes `value` for a message that has `table`, `depth` containers down. Returns its bytes,
@@ -158,7 +193,7 @@ impl Encoder {
             None => Vec::new(),
         };
         let table_at = self.out.len();
-        table::write(&mut self.out, &self.keys, shared.as_ref(), &repeated);
+        table::write(&mut self.out, &mut self.keys, shared.as_ref(), &repeated);
         Ok(table_at)
     }
 
@@ -189,6 +224,21 @@ impl Encoder {
         self.out[at..at + room].copy_from_slice(fitting);
         self.insertions
             .push((at + room, extra.iter().copied().fold(Prefix::default(), Prefix::byte)));
+    }
+
+    /// Like [`patch`](Self::patch), where the byte at `at` becomes `head` and a short `number`.
+    #[inline(always)]
+    pub(super) fn lengthen_head<const N: usize>(&mut self, at: usize, head: u8, number: [u8; N]) {
+        let end = self.out.len();
+        self.out[at] = head;
+        if end - at > SMALL_MOVE || self.options.dedup.is_some() {
+            return self
+                .insertions
+                .push((at + 1, number.into_iter().fold(Prefix::default(), Prefix::byte)));
+        }
+        self.out.extend_from_slice(&number);
+        self.out.copy_within(at + 1..end, at + 1 + N);
+        self.out[at + 1..][..N].copy_from_slice(&number);
     }
 
     /// Gives the head of `room` bytes at `at` its true number.

@@ -3,19 +3,27 @@
 //! Key lists form a trie: a node is a key together with all keys before it. Each node remembers
 //! which key followed it last, and which key began the last record in its value, so a repeated
 //! shape costs one comparison a key and no hashing.
+//!
+//! A small trie is kept for the next message, which then starts with good guesses. Only the numbers
+//! of shapes and texts are cleared. A guess changes no byte, and the cap on map keys counts only the
+//! nodes of this message's shapes, so the bytes never depend on an earlier message.
 
+use crate::self_describing::fingerprint::Fingerprint;
+use crate::wire::raw;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// A longer map key is more likely data than a field's name.
 const MAX_MAP_KEY_LEN: usize = 64;
-/// Maps stop adding nodes here, so that unique keys cannot grow the table without end.
+/// Once a message's shapes have this many nodes, maps get no new shapes. So unique keys cannot grow
+/// the table without end.
 const MAX_NODES_FOR_MAPS: usize = 1 << 14;
-/// Up to here a scan beats building a hash table, which keeps small messages cheap.
-const SCAN_LIMIT: usize = 48;
+/// A larger trie is not kept for the next message.
+const MAX_KEPT_NODES: usize = 1 << 12;
+/// Nor is one with more bytes than this in its keys and its table entries.
+const MAX_KEPT_BYTES: usize = 128 << 10;
 const FIRST_NODES: usize = 14;
 const VARIANT_SLOTS: usize = 64;
 const UNNUMBERED: u32 = u32::MAX;
@@ -29,33 +37,8 @@ impl NodeId {
     pub(super) const NONE: Self = Self(u32::MAX);
 
     #[inline]
-    fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// A key's length and both its ends. That is all of a key of up to sixteen bytes, which can then
-/// be compared without a call.
-#[derive(Clone, Copy, PartialEq)]
-struct Fingerprint {
-    len: usize,
-    ends: (u64, u64),
-}
-
-impl Fingerprint {
-    #[inline]
-    fn of(key: &str) -> Self {
-        let (bytes, len) = (key.as_bytes(), key.len());
-        let ends = if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-            (u64::from_ne_bytes(first), u64::from_ne_bytes(last))
-        } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-            (u32::from_ne_bytes(first).into(), u32::from_ne_bytes(last).into())
-        } else if len > 0 {
-            (u64::from(bytes[0]) << 8 | u64::from(bytes[len / 2]), bytes[len - 1].into())
-        } else {
-            (0, 0)
-        };
-        Self { len, ends }
     }
 }
 
@@ -71,14 +54,37 @@ struct Node {
     first_inside: NodeId,
     shape: u32,
     text: u32,
-    has_children: bool,
+    /// The other children are in `Keys::index`.
+    first_child: NodeId,
+    /// The range of `Keys::entries` that spells this shape, once it has been written.
+    entry: (u32, u32),
+    /// Whether `Keys::counted` has this node.
+    is_counted: bool,
 }
 
 impl Node {
-    fn new(text: &str, literal: Option<&'static str>, copy: (u32, u32), parent: NodeId) -> Self {
-        let (print, next, first_inside) = (Fingerprint::of(text), NodeId::NONE, NodeId::NONE);
+    fn new(
+        print: Fingerprint,
+        literal: Option<&'static str>,
+        copy: (u32, u32),
+        parent: NodeId,
+    ) -> Self {
+        let (next, first_inside) = (NodeId::NONE, NodeId::NONE);
         let (shape, text) = (UNNUMBERED, UNNUMBERED);
-        Self { print, literal, copy, parent, next, first_inside, shape, text, has_children: false }
+        let (first_child, entry, is_counted) = (NodeId::NONE, (0, 0), false);
+        Self {
+            print,
+            literal,
+            copy,
+            parent,
+            next,
+            first_inside,
+            shape,
+            text,
+            first_child,
+            entry,
+            is_counted,
+        }
     }
 
     #[inline]
@@ -102,8 +108,10 @@ pub(super) struct Keys {
     /// Empty until the first key, so that a message without any allocates nothing here.
     nodes: Vec<Node>,
     copies: String,
-    /// Holds nodes `1..=index.len()`.
-    index: HashTable<NodeId>,
+    /// The table entries of shapes, for the next message that has them.
+    entries: Vec<u8>,
+    /// The nodes that are not their parent's first child, each with its hash.
+    index: HashTable<(NodeId, u32)>,
     hasher: Option<DefaultHashBuilder>,
     /// Variants come in no order, so they are predicted by their index instead.
     variants: [u16; VARIANT_SLOTS],
@@ -112,6 +120,10 @@ pub(super) struct Keys {
     pub(super) new_texts: Vec<NodeId>,
     pub(super) shape_count: usize,
     pub(super) text_count: usize,
+    /// How many nodes the first `counted_shapes` of `new_shapes` have, and those that were adopted.
+    /// They are counted only once the trie is so large that the cap could apply.
+    counted: usize,
+    counted_shapes: usize,
 }
 
 impl Keys {
@@ -120,6 +132,7 @@ impl Keys {
         Self {
             nodes: Vec::new(),
             copies: String::new(),
+            entries: Vec::new(),
             index: HashTable::new(),
             hasher: None,
             variants: [0; VARIANT_SLOTS],
@@ -127,17 +140,35 @@ impl Keys {
             new_texts: Vec::new(),
             shape_count: 0,
             text_count: 0,
+            counted: 0,
+            counted_shapes: 0,
         }
     }
 
+    /// Gets ready for the next message.
+    #[inline]
     pub(super) fn clear(&mut self) {
-        self.nodes.clear();
-        self.copies.clear();
-        self.index.clear();
-        self.variants = [0; VARIANT_SLOTS];
-        self.new_shapes.clear();
-        self.new_texts.clear();
-        (self.shape_count, self.text_count) = (0, 0);
+        if self.nodes.len() > MAX_KEPT_NODES
+            || self.copies.len() + self.entries.len() > MAX_KEPT_BYTES
+        {
+            *self = Self::new();
+        }
+        self.take_back(0, 0);
+    }
+
+    /// Forgets the numbers of all but the first `shapes` and `texts`.
+    #[inline]
+    pub(super) fn take_back(&mut self, shapes: usize, texts: usize) {
+        for shape in &self.new_shapes[shapes..] {
+            self.nodes[shape.index()].shape = UNNUMBERED;
+        }
+        for text in &self.new_texts[texts..] {
+            self.nodes[text.index()].text = UNNUMBERED;
+        }
+        self.new_shapes.truncate(shapes);
+        self.new_texts.truncate(texts);
+        (self.shape_count, self.text_count) = (shapes, texts);
+        self.counted_shapes = self.counted_shapes.min(shapes);
     }
 
     /// The key that began the last record in the value of `place`.
@@ -152,10 +183,13 @@ impl Keys {
         self.nodes.get(guess.index()).filter(|node| node.is_literal(key)).map(|node| node.next)
     }
 
+    /// Like [`confirm_static`](Self::confirm_static), for a map's key that is sure not to be refused.
     #[inline]
     pub(super) fn confirm(&self, guess: NodeId, key: &str) -> Option<NodeId> {
         let node = self.nodes.get(guess.index())?;
-        node.is(key, Fingerprint::of(key), &self.copies).then_some(node.next)
+        let is_allowed = key.len() <= MAX_MAP_KEY_LEN
+            && (self.nodes.len() < MAX_NODES_FOR_MAPS || node.is_counted);
+        (is_allowed && node.is(key, Fingerprint::of(key), &self.copies)).then_some(node.next)
     }
 
     /// After a wrong guess: the node for `key` after `parent`, and the guess after that.
@@ -180,10 +214,31 @@ impl Keys {
     ) -> Option<(NodeId, NodeId)> {
         let node = match key.len() {
             len if len > MAX_MAP_KEY_LEN => return None,
-            _ if self.nodes.len() >= MAX_NODES_FOR_MAPS => self.find(parent, key)?,
+            _ if self.nodes.len() >= MAX_NODES_FOR_MAPS && self.is_full() => {
+                let found = self.find(parent, key, Fingerprint::of(key)).ok();
+                found.filter(|node| self.nodes[node.index()].is_counted)?
+            }
             _ => self.intern(parent, key, None),
         };
         Some(self.remember(parent, place, node))
+    }
+
+    /// Whether the shapes of this message have reached the cap.
+    fn is_full(&mut self) -> bool {
+        while let Some(&shape) = self.new_shapes.get(self.counted_shapes) {
+            self.count(shape);
+            self.counted_shapes += 1;
+        }
+        self.counted >= MAX_NODES_FOR_MAPS
+    }
+
+    /// Counts `node` and those before it, unless they have been.
+    fn count(&mut self, mut node: NodeId) {
+        while node != NodeId::ROOT
+            && !core::mem::replace(&mut self.nodes[node.index()].is_counted, true)
+        {
+            (self.counted, node) = (self.counted + 1, self.nodes[node.index()].parent);
+        }
     }
 
     #[inline]
@@ -217,44 +272,57 @@ impl Keys {
     fn ensure_root(&mut self) {
         if self.nodes.is_empty() {
             self.nodes.reserve(FIRST_NODES);
-            self.nodes.push(Node::new("", None, (0, 0), NodeId::NONE));
+            self.nodes.push(Node::new(Fingerprint::of(""), None, (0, 0), NodeId::NONE));
         }
     }
 
-    /// `literal` is `text` again, if that is static.
+    /// The child of `parent` for `text`. `literal` is `text` again, if that is static.
     #[inline]
     fn intern(&mut self, parent: NodeId, text: &str, literal: Option<&'static str>) -> NodeId {
         self.ensure_root();
-        if core::mem::replace(&mut self.nodes[parent.index()].has_children, true)
-            && let Some(found) = self.find(parent, text)
-        {
-            let node = &mut self.nodes[found.index()];
-            node.literal = literal.or(node.literal);
-            return found;
+        let (print, new) = (Fingerprint::of(text), NodeId(self.nodes.len() as u32));
+        match self.find(parent, text, print) {
+            Ok(found) => {
+                let node = &mut self.nodes[found.index()];
+                node.literal = literal.or(node.literal);
+                return found;
+            }
+            Err(None) => self.nodes[parent.index()].first_child = new,
+            Err(Some(hash)) => {
+                _ = self.index.insert_unique(widen(hash), (new, hash), |entry| widen(entry.1))
+            }
         }
         let start = self.copies.len() as u32;
         if literal.is_none() {
             self.copies.push_str(text);
         }
-        self.nodes.push(Node::new(text, literal, (start, self.copies.len() as u32), parent));
-        NodeId(self.nodes.len() as u32 - 1)
+        self.nodes.push(Node::new(print, literal, (start, self.copies.len() as u32), parent));
+        new
     }
 
-    fn find(&mut self, parent: NodeId, key: &str) -> Option<NodeId> {
+    /// The child of `parent` for `key`. If there is none, this gives the hash that it would have in
+    /// the index, unless it would be the first. Most keys of a dictionary are, and are never hashed.
+    #[inline]
+    fn find(
+        &mut self,
+        parent: NodeId,
+        key: &str,
+        print: Fingerprint,
+    ) -> Result<NodeId, Option<u32>> {
         let Self { nodes, copies, index, hasher, .. } = self;
-        let print = Fingerprint::of(key);
-        let matches = |node: &Node| node.parent == parent && node.is(key, print, copies);
-        if nodes.len() <= SCAN_LIMIT {
-            return nodes.iter().position(matches).map(|index| NodeId(index as u32));
+        let first = nodes[parent.index()].first_child;
+        match nodes.get(first.index()) {
+            None => return Err(None),
+            Some(node) if node.is(key, print, copies) => return Ok(first),
+            Some(_) => {}
         }
-        let hasher = hasher.get_or_insert_default();
-        let hash_of = |id: &NodeId| {
-            hasher.hash_one((nodes[id.index()].parent, nodes[id.index()].key(copies)))
+        let hash = (print.hash(key, parent.0, hasher.get_or_insert_default()) >> 32) as u32;
+        let is_it = |&(id, other): &(NodeId, u32)| {
+            other == hash
+                && nodes[id.index()].parent == parent
+                && nodes[id.index()].is(key, print, copies)
         };
-        for id in (index.len() as u32 + 1..nodes.len() as u32).map(NodeId) {
-            index.insert_unique(hash_of(&id), id, hash_of);
-        }
-        index.find(hasher.hash_one((parent, key)), |id| matches(&nodes[id.index()])).copied()
+        index.find(widen(hash), is_it).map(|entry| entry.0).ok_or(Some(hash))
     }
 
     #[inline]
@@ -279,6 +347,7 @@ impl Keys {
         number(&mut self.nodes[node.index()].text, node, &mut self.text_count, &mut self.new_texts)
     }
 
+    #[inline]
     pub(super) fn key(&self, node: NodeId) -> &str {
         self.nodes[node.index()].key(&self.copies)
     }
@@ -287,14 +356,45 @@ impl Keys {
         self.nodes[node.index()].parent == NodeId::ROOT
     }
 
-    /// The keys of the shape that ends at `node`, last first.
+    /// The nodes of the shape that ends at `node`, last first.
     #[inline]
-    pub(super) fn keys_backwards(&self, mut node: NodeId) -> impl Iterator<Item = &str> {
-        core::iter::from_fn(move || {
-            let current = (node != NodeId::ROOT).then(|| &self.nodes[node.index()])?;
-            node = current.parent;
-            Some(current.key(&self.copies))
-        })
+    pub(super) fn nodes_backwards(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let all = core::iter::successors(Some(node), |node| {
+            self.nodes.get(node.index()).map(|it| it.parent)
+        });
+        all.take_while(|&node| node != NodeId::ROOT)
+    }
+
+    #[inline]
+    pub(super) fn has_same_key(&self, one: NodeId, other: NodeId) -> bool {
+        let print = self.nodes[other.index()].print;
+        self.nodes[one.index()].print == print
+            && (print.len <= 16 || self.key(one) == self.key(other))
+    }
+
+    /// How many nodes there are.
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Appends the table entry of the shape that ends at `node`, which `spell` writes the first time.
+    #[inline]
+    pub(super) fn write_entry(
+        &mut self,
+        node: NodeId,
+        out: &mut Vec<u8>,
+        spell: impl FnOnce(&Self, &mut Vec<u8>),
+    ) {
+        let (start, end) = self.nodes[node.index()].entry;
+        if start < end {
+            return raw::extend_short(out, &self.entries[start as usize..end as usize]);
+        }
+        let (written, start) = (out.len(), self.entries.len());
+        spell(self, out);
+        if start + out.len() - written <= MAX_KEPT_BYTES {
+            self.entries.extend_from_slice(&out[written..]);
+            self.nodes[node.index()].entry = (start as u32, self.entries.len() as u32);
+        }
     }
 
     /// Takes on the next shape of an existing table, so that a value written into its message
@@ -315,11 +415,13 @@ impl Keys {
 
     fn adopt(&mut self, keys: &[&str]) -> Option<NodeId> {
         self.ensure_root();
-        keys.iter().try_fold(NodeId::ROOT, |parent, key| {
-            let fits =
-                key.len() <= 16 * MAX_MAP_KEY_LEN && self.nodes.len() < 16 * MAX_NODES_FOR_MAPS;
-            fits.then(|| self.intern(parent, key, None))
-        })
+        keys.iter()
+            .try_fold(NodeId::ROOT, |parent, key| {
+                let fits =
+                    key.len() <= 16 * MAX_MAP_KEY_LEN && self.nodes.len() < 16 * MAX_NODES_FOR_MAPS;
+                fits.then(|| self.intern(parent, key, None))
+            })
+            .inspect(|&node| self.count(node))
     }
 }
 
@@ -334,4 +436,10 @@ fn number(slot: &mut u32, node: NodeId, count: &mut usize, new: &mut Vec<NodeId>
         new.push(node);
     }
     *slot as usize
+}
+
+/// A table uses both ends of a hash.
+#[inline]
+pub(super) fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }

@@ -6,6 +6,7 @@ mod dedup;
 mod encoder;
 mod forward;
 mod json_number;
+mod kept;
 mod keys;
 mod list;
 mod map;
@@ -25,6 +26,7 @@ use serde_core::Serialize;
 pub(crate) use self::dedup::move_repeats_to_table;
 pub(crate) use self::encoder::Encoder;
 use self::forward::forward_to_encoder;
+pub(crate) use self::kept::with_encoder;
 use crate::{Error, ErrorKind, Options, Result};
 
 /// A reusable `serde::Serializer` that owns its buffers.
@@ -58,16 +60,23 @@ impl Serializer {
     /// the last call, so a value that failed never yields the message before it. An error that
     /// was dropped on the way is repeated here.
     pub fn finish(&mut self) -> Result<&[u8]> {
-        if !core::mem::take(&mut self.has_begun) {
-            return Err(Error::new(ErrorKind::Custom, "no value has been serialized"));
-        }
-        Ok(self.encoder.seal()?)
+        self.end_value()?;
+        self.encoder.seal()
     }
 
     /// Like [`finish`](Self::finish), but gives the buffer away.
     pub fn into_vec(mut self) -> Result<Vec<u8>> {
-        self.finish()?;
-        Ok(self.encoder.out)
+        self.end_value()?;
+        self.encoder.seal_and_take()
+    }
+
+    fn end_value(&mut self) -> Result<()> {
+        let has_begun = core::mem::take(&mut self.has_begun);
+        if has_begun {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::Custom, "no value has been serialized"))
+        }
     }
 
     fn encoder(&mut self) -> Result<&mut Encoder> {

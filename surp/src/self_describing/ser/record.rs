@@ -66,7 +66,13 @@ impl<'a> Record<'a> {
 #[inline(never)]
 fn write_uncommon_head(encoder: &mut Encoder, head_at: usize, node: NodeId) {
     let shape = encoder.keys.shape(node);
-    encoder.renumber(head_at, 1, RECORDS, shape);
+    let (low, high) = (shape as u8, (shape >> 7) as u8);
+    match shape {
+        _ if shape < RECORDS.inline => encoder.out[head_at] = RECORDS.first + low,
+        ..0x80 => encoder.lengthen_head(head_at, RECORDS.long, [low]),
+        ..0x4000 => encoder.lengthen_head(head_at, RECORDS.long, [low | 0x80, high]),
+        _ => encoder.renumber(head_at, 1, RECORDS, shape),
+    }
 }
 
 impl ser::SerializeStruct for Record<'_> {

@@ -2,26 +2,34 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::keys::Keys;
+use super::keys::{Keys, NodeId, widen};
+use crate::self_describing::fingerprint::Fingerprint;
 use crate::wire::{raw, varint};
 
 /// With more shapes than this, it is worth looking for keys that they share.
 const FEW_SHAPES: usize = 16;
 
 /// Appends what `keys` has learnt, with the `repeated` entries that dedup made.
-pub(super) fn write(out: &mut Vec<u8>, keys: &Keys, shared: Option<&SharedKeys>, repeated: &[u8]) {
-    for &node in &keys.new_texts {
+#[inline]
+pub(super) fn write(
+    out: &mut Vec<u8>,
+    keys: &mut Keys,
+    shared: Option<&SharedKeys>,
+    repeated: &[u8],
+) {
+    for &node in keys.new_texts.iter().chain(shared.map_or(&[][..], |shared| &shared.texts)) {
         write_text(out, keys.key(node).as_bytes());
     }
+    raw::extend_short(out, repeated);
     if let Some(shared) = shared {
-        shared.texts.iter().for_each(|key| write_text(out, key.as_bytes()));
+        return shared.write_shapes(out, keys);
     }
-    out.extend_from_slice(repeated);
-    match shared {
-        None => write_shapes(out, keys, |_| None),
-        Some(shared) => write_shapes(out, keys, |key| shared.numbers.get(key).copied()),
+    for index in 0..keys.new_shapes.len() {
+        let shape = keys.new_shapes[index];
+        keys.write_entry(shape, out, |keys, out| spell_shape(out, keys, shape));
     }
 }
 
@@ -36,55 +44,91 @@ pub(super) fn write_text(out: &mut Vec<u8>, text: &[u8]) {
     }
 }
 
-#[inline]
-fn write_shapes(out: &mut Vec<u8>, keys: &Keys, text_number: impl Fn(&str) -> Option<usize>) {
-    // The trie yields keys last first. Most shapes are reversed without an allocation.
-    let (mut few, mut many) = ([""; 16], Vec::new());
-    for &shape in &keys.new_shapes {
-        let mut backwards = keys.keys_backwards(shape);
-        let few_len = few.iter_mut().zip(&mut backwards).map(|(slot, key)| *slot = key).count();
-        many.extend(backwards);
-        varint::push(out, (few_len + many.len()) << 1);
-        let mut write_key = |key: &str| match text_number(key) {
-            Some(number) => varint::push(out, number << 1),
-            None => write_text(out, key.as_bytes()),
-        };
-        while let Some(key) = many.pop() {
-            write_key(key);
-        }
-        few[..few_len].iter().rev().for_each(|key| write_key(key));
-    }
+#[inline(never)]
+fn spell_shape(out: &mut Vec<u8>, keys: &Keys, shape: NodeId) {
+    let backwards = Vec::from_iter(keys.nodes_backwards(shape));
+    varint::push(out, backwards.len() << 1);
+    backwards.iter().rev().for_each(|&node| write_text(out, keys.key(node).as_bytes()));
+}
+
+/// One of the different keys that the shapes have.
+struct Key {
+    /// A node that has it.
+    node: NodeId,
+    uses: u32,
+    /// Its number in the table, if it is stored there.
+    number: Option<u32>,
 }
 
 /// The keys that several shapes have, and that are shorter stored once as texts.
 ///
 /// They are numbered before dedup's strings, which could otherwise make every reference to them
 /// longer and so enlarge the message.
-pub(super) struct SharedKeys<'a> {
-    pub(super) texts: Vec<&'a str>,
-    numbers: HashMap<&'a str, usize>,
+pub(super) struct SharedKeys {
+    pub(super) texts: Vec<NodeId>,
+    keys: Vec<Key>,
+    /// The index in `keys` of each shape's keys, last first, and where those of each shape end.
+    uses: Vec<u32>,
+    ends: Vec<usize>,
 }
 
-impl<'a> SharedKeys<'a> {
+impl SharedKeys {
     #[inline]
-    pub(super) fn of(keys: &'a Keys) -> Option<Self> {
+    pub(super) fn of(keys: &Keys) -> Option<Self> {
         (keys.new_shapes.len() > FEW_SHAPES).then(|| Self::find(keys))
     }
 
-    fn find(keys: &'a Keys) -> Self {
-        let all_keys = || keys.new_shapes.iter().flat_map(|&shape| keys.keys_backwards(shape));
-        let mut uses: HashMap<&str, usize> = HashMap::new();
-        all_keys().for_each(|key| *uses.entry(key).or_default() += 1);
+    fn find(trie: &Keys) -> Self {
+        let (hasher, mut index) =
+            (DefaultHashBuilder::default(), HashTable::with_capacity(trie.len()));
+        let mut keys = Vec::<Key>::with_capacity(trie.len());
+        let (mut uses, mut ends) = (Vec::with_capacity(2 * trie.len()), Vec::new());
+        // Shapes share nodes, so each node's key is looked up only once.
+        let mut key_of_node = alloc::vec![None; trie.len()];
+        for &shape in &trie.new_shapes {
+            for node in trie.nodes_backwards(shape) {
+                let key = *key_of_node[node.index()].get_or_insert_with(|| {
+                    let text = trie.key(node);
+                    let hash = (Fingerprint::of(text).hash(text, 0, &hasher) >> 32) as u32;
+                    let is_it = |&(key, other): &(u32, u32)| {
+                        other == hash && trie.has_same_key(keys[key as usize].node, node)
+                    };
+                    match index.entry(widen(hash), is_it, |entry| widen(entry.1)) {
+                        Entry::Occupied(entry) => entry.get().0,
+                        Entry::Vacant(entry) => {
+                            keys.push(Key { node, uses: 0, number: None });
+                            entry.insert((keys.len() as u32 - 1, hash)).get().0
+                        }
+                    }
+                });
+                keys[key as usize].uses += 1;
+                uses.push(key);
+            }
+            ends.push(uses.len());
+        }
 
-        let mut shared = Self { texts: Vec::new(), numbers: HashMap::new() };
-        for key in all_keys() {
-            let Some(uses) = uses.remove(key) else { continue };
-            let number = keys.text_count + shared.texts.len();
-            if (uses - 1) * (1 + key.len()) > uses * varint::len(number << 1) {
-                shared.texts.push(key);
-                shared.numbers.insert(key, number);
+        let mut texts = Vec::new();
+        for key in keys.iter_mut().filter(|key| key.uses > 1) {
+            let (uses, number) = (key.uses as usize, trie.text_count + texts.len());
+            if (uses - 1) * (1 + trie.key(key.node).len()) > uses * varint::len(number << 1) {
+                texts.push(key.node);
+                key.number = Some(number as u32);
             }
         }
-        shared
+        Self { texts, keys, uses, ends }
+    }
+
+    fn write_shapes(&self, out: &mut Vec<u8>, trie: &Keys) {
+        let mut start = 0;
+        for &end in &self.ends {
+            varint::push(out, (end - start) << 1);
+            for key in self.uses[start..end].iter().rev().map(|&key| &self.keys[key as usize]) {
+                match key.number {
+                    Some(number) => varint::push(out, (number as usize) << 1),
+                    None => write_text(out, trie.key(key.node).as_bytes()),
+                }
+            }
+            start = end;
+        }
     }
 }

@@ -6,8 +6,12 @@ use super::result::{Newtype, definition, only_field, read_payload, variant};
 use crate::Result;
 use crate::columns::{Named, Source, Writer};
 use crate::typed::describe::{Label, Layout};
-use crate::typed::stage::Deferred;
-use crate::typed::traits::{Decode, Encode, ReadColumn};
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
+use crate::typed::stage::{References, WriteColumn};
+
+use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::encode::Encode;
 use crate::typed::variant::{Cases, Payload, Payloads, Variants, begin_variant, other_variant};
 
 const CASES: &Cases = &Cases {
@@ -49,17 +53,18 @@ fn id<T>(bound: &Bound<T>) -> u32 {
 
 impl<T: Encode> Encode for Bound<T> {
     type ColumnStage<'a>
-        = Deferred<'a, Self>
+        = References<'a, Self>
     where
         Self: 'a;
+    type ListWriter = InBlocks;
 
     fn column_layout() -> Layout {
         layout!(column_layout)
     }
 
     #[inline]
-    fn take_heads(room: usize) -> Option<usize> {
-        <(T,)>::take_heads(room)
+    fn take_heads(allowed: usize) -> Option<usize> {
+        <(T,)>::take_heads(allowed)
     }
 
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
@@ -69,8 +74,10 @@ impl<T: Encode> Encode for Bound<T> {
         writer.begin_variant(CASES.tag(id(self)));
         (end,).encode_one(writer).map_err(|error| CASES.in_variant(id(self) as usize, error))
     }
+}
 
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+impl<T: Encode> WriteColumn for Bound<T> {
+    fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
         writer.variants(rows, CASES, id, |_, rows, writer| {
             writer.mapped(rows, |row, _| match row {
                 Included(end) | Excluded(end) => Ok((end,)),
@@ -97,6 +104,7 @@ impl<'de, T: Decode<'de>> Payloads<'de> for Ends<'de, T> {
 
 impl<'de, T: Decode<'de>> Decode<'de> for Bound<T> {
     type ColumnReader = Variants<'de, Ends<'de, T>>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         layout!(member_layout)

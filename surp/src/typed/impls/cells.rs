@@ -12,7 +12,7 @@ decode_inner!([T: Decode<'de>] Cell<T>, T, Cell::new);
 
 struct Borrowed<'b, T: ?Sized>(Ref<'b, T>);
 
-encode_inner!([T: Encode + ?Sized] Borrowed<'_, T>, T, T::column_layout(), |borrowed| &borrowed.0);
+encode_inner!(['b, T: Encode + ?Sized] Borrowed<'b, T>, T, T::column_layout(), |borrowed| &borrowed.0);
 encode_by! {
     converted [T: Encode + ?Sized] RefCell<T>, Borrowed<'_, T>, T::column_layout(),
     |cell, _| cell.try_borrow().map(Borrowed).map_err(|_| refused("the `RefCell` is mutably borrowed"))

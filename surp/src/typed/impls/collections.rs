@@ -7,9 +7,15 @@ use alloc::vec::Vec;
 use core::mem::needs_drop;
 
 use crate::columns::{ColumnHead, Source, Writer, heads};
+use crate::typed::decode::InBox;
+use crate::typed::decode::ReadLists;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
+use crate::typed::encode::{Encode, WriteLists, has_runs};
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
 use crate::typed::list::{Arrays, Lists, Slices};
-use crate::typed::traits::{Decode, Encode, ListForm, ReadColumn};
+use crate::typed::stage::{References, WriteColumn};
 use crate::typed::{list, stage};
 use crate::wire::limits::is_small;
 use crate::{Error, ErrorKind, Result};
@@ -20,8 +26,8 @@ use std::collections::{HashMap, HashSet};
 
 /// A run takes two heads and no scratch. Other lists need blocks.
 #[inline]
-fn list_heads<T: Encode>(room: usize) -> Option<usize> {
-    room.checked_sub(2).filter(|_| T::LIST_FORM != ListForm::Blocks)
+fn list_heads<T: Encode>(allowed: usize) -> Option<usize> {
+    allowed.checked_sub(2).filter(|_| has_runs::<T>())
 }
 
 macro_rules! encode_slice {
@@ -29,19 +35,20 @@ macro_rules! encode_slice {
         $(#[$attribute])*
         impl<T: Encode, $($generics)*> Encode for $type {
             type ColumnStage<'a> = stage::Slices<'a, T> where Self: 'a;
+            type ListWriter = InBlocks;
 
             fn column_layout() -> Layout {
                 $layout
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                list_heads::<T>(room)
+            fn take_heads(allowed: usize) -> Option<usize> {
+                list_heads::<T>(allowed)
             }
 
             #[inline]
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
-                list::write_slices(&[&self[..]], writer)
+                T::ListWriter::write_slices(&[&self[..]], writer)
             }
         }
     )*};
@@ -62,6 +69,7 @@ macro_rules! decode_as_vec {
     ($($type:ty, $lend:expr;)*) => {$(
         impl<'de, T: Decode<'de>> Decode<'de> for $type {
             type ColumnReader = Lists<'de, T>;
+            type ListReader = OneByOne;
 
             fn member_layout() -> Layout {
                 Layout::List(T::member_layout)
@@ -113,9 +121,11 @@ where
 }
 
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
-    const BOXED_SIZE: usize = 0;
+    const IN_BOX: Option<InBox<'de, Self>> =
+        Some(InBox { decode_one: list::decode_boxed_array, read_row: Arrays::read_boxed });
 
     type ColumnReader = Arrays<'de, T, N>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         Layout::List(T::member_layout)
@@ -141,18 +151,6 @@ impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for [T; N] {
         }
         replace_with(self, || Self::decode_one(head, source))
     }
-
-    fn decode_boxed(head: u8, source: &mut Source<'de>) -> Result<Box<Self>> {
-        list::decode_boxed_array(head, source)
-    }
-
-    fn read_boxed(
-        reader: &mut Self::ColumnReader,
-        _: usize,
-        source: &mut Source<'de>,
-    ) -> Box<Self> {
-        reader.read_boxed(source)
-    }
 }
 
 /// In a function of its own, the new value takes no stack unless this is called.
@@ -163,6 +161,7 @@ fn replace_with<T>(place: &mut T, make: impl FnOnce() -> Result<T>) -> Result<()
 
 impl<'de: 'a, 'a> Decode<'de> for &'a [u8] {
     type ColumnReader = Slices<'de>;
+    type ListReader = OneByOne;
 
     fn column_reader() -> Self::ColumnReader {
         Slices::default()
@@ -186,7 +185,7 @@ pub struct CowSlices<'de, T: Decode<'de>> {
 }
 
 fn can_borrow<'de, T: Decode<'de>>(head: u8) -> bool {
-    head == heads::BYTES && T::borrow_slice(&[]).is_some()
+    head == heads::BYTES && T::ListReader::borrow_slice(&[]).is_some()
 }
 
 impl<'de, T: Decode<'de>> ReadColumn<'de> for CowSlices<'de, T> {
@@ -206,6 +205,7 @@ impl<'de, T: Decode<'de>> ReadColumn<'de> for CowSlices<'de, T> {
 
 impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
     type ColumnReader = CowSlices<'de, T>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         Layout::List(T::member_layout)
@@ -220,11 +220,11 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
             return list::decode_list(head, source).map(Cow::Owned);
         }
         list::decode_slice(head, source)
-            .map(|bytes| T::borrow_slice(bytes).unwrap_or_default().into())
+            .map(|bytes| T::ListReader::borrow_slice(bytes).unwrap_or_default().into())
     }
 
     fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
-        match reader.borrowed.0.get(row).and_then(|bytes| T::borrow_slice(bytes)) {
+        match reader.borrowed.0.get(row).and_then(|bytes| T::ListReader::borrow_slice(bytes)) {
             Some(items) => Cow::Borrowed(items),
             None => Cow::Owned(reader.owned.read(row, source)),
         }
@@ -232,33 +232,36 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
 }
 
 macro_rules! encode_iterable {
-    ([$($generics:tt)*] $type:ty, $layout:expr, $take_heads:expr, $write:path) => {
+    ([$($generics:tt)*] $type:ty, $layout:expr, $take_heads:expr, $write:expr) => {
         impl<$($generics)*> Encode for $type {
-            type ColumnStage<'a> = stage::Deferred<'a, Self> where Self: 'a;
+            type ColumnStage<'a> = References<'a, Self> where Self: 'a;
+            type ListWriter = InBlocks;
 
             fn column_layout() -> Layout {
                 $layout
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                $take_heads(room)
+            fn take_heads(allowed: usize) -> Option<usize> {
+                $take_heads(allowed)
             }
 
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
-                Self::encode_column(&[self], writer)
+                Self::write_column(&[self], writer)
             }
+        }
 
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+        impl<$($generics)*> WriteColumn for $type {
+            fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
                 $write(rows, |row| row.iter(), writer)
             }
         }
     };
 }
 
-encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
-encode_iterable!([T: Encode] LinkedList<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
-encode_iterable!([T: Encode] BinaryHeap<T>, Layout::List(T::column_layout), list_heads::<T>, list::write_iterators);
+encode_iterable!([T: Encode] VecDeque<T>, Layout::List(T::column_layout), list_heads::<T>, T::ListWriter::write_lists);
+encode_iterable!([T: Encode] LinkedList<T>, Layout::List(T::column_layout), list_heads::<T>, T::ListWriter::write_lists);
+encode_iterable!([T: Encode] BinaryHeap<T>, Layout::List(T::column_layout), list_heads::<T>, T::ListWriter::write_lists);
 decode_from!([T: Decode<'de>] LinkedList<T>, Vec<T>, linked);
 decode_from!([T: Decode<'de> + Ord] BinaryHeap<T>, Vec<T>, |items, _| Ok(items.into()));
 
@@ -305,7 +308,7 @@ macro_rules! impl_set_and_map {
     ($($set:ident)::+, $($map:ident)::+, $spare:expr, [$($key_bounds:tt)*] $(, $hasher:ident)?) => {
         encode_iterable! {
             [T: Encode, $($hasher)?] $($set)::+<T, $($hasher)?>,
-            Layout::Set(T::column_layout), list_heads::<T>, list::write_iterators
+            Layout::Set(T::column_layout), list_heads::<T>, T::ListWriter::write_lists
         }
         encode_iterable! {
             [K: Encode, V: Encode, $($hasher)?] $($map)::+<K, V, $($hasher)?>,

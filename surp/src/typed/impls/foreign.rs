@@ -142,9 +142,9 @@ mod half_floats {
         ($($type:ident),*) => {$(
             encode_inner! {
                 [] half::$type, u16, Layout::Checked(stringify!($type), u16::column_layout),
-                |float| &core::slice::from_ref(float).reinterpret_cast()[0], <[Self]>::reinterpret_cast
+                |float| &core::slice::from_ref(float).reinterpret_cast()[0], <[half::$type]>::reinterpret_cast
             }
-            decode_inner!([] half::$type, u16, Self::from_bits, unwrap: Self::to_bits);
+            decode_inner!([] half::$type, u16, half::$type::from_bits, unwrap: half::$type::to_bits);
         )*};
     }
 

@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 
 use crate::columns::{ColumnHead, Source};
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
+use crate::typed::list::OneByOne;
 use crate::typed::list::{self, Lists};
-use crate::typed::traits::{Decode, ReadColumn};
 use crate::{Error, Result};
 
 /// Reads a column of lists that have at most `MAX` items.
@@ -48,6 +49,7 @@ fn too_long(max: usize, unit: &str, len: usize) -> Error {
 #[cfg(feature = "smallvec")]
 impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for smallvec::SmallVec<[T; N]> {
     type ColumnReader = ShortLists<'de, T, { usize::MAX }>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         Layout::List(T::member_layout)
@@ -102,6 +104,7 @@ mod fixed_capacity {
 
     impl<'de, T: Decode<'de>, const N: usize> Decode<'de> for ArrayVec<T, N> {
         type ColumnReader = ShortLists<'de, T, N>;
+        type ListReader = OneByOne;
 
         fn member_layout() -> Layout {
             Layout::List(T::member_layout)
@@ -139,9 +142,8 @@ mod fixed_capacity {
     }
 
     impl<'de, const N: usize> Decode<'de> for ArrayString<N> {
-        const IS_LEAF: bool = true;
-
         type ColumnReader = ShortTexts<'de, N>;
+        type ListReader = list::Leaves;
 
         fn column_reader() -> Self::ColumnReader {
             ShortTexts(Texts::default())

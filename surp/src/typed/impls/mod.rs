@@ -3,31 +3,6 @@
 //! Nearly every function here is generic or `#[inline]`, so that only the types which a program
 //! uses are ever compiled.
 
-/// Calls `$macro` with each supported tuple's length, and a position and two type names per item.
-macro_rules! for_each_tuple {
-    ($macro:ident) => {
-        $macro!(0:);
-        $macro!(1: 0 A SA);
-        $macro!(2: 0 A SA 1 B SB);
-        $macro!(3: 0 A SA 1 B SB 2 C SC);
-        $macro!(4: 0 A SA 1 B SB 2 C SC 3 D SD);
-        $macro!(5: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE);
-        $macro!(6: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF);
-        $macro!(7: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG);
-        $macro!(8: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH);
-        $macro!(9: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI);
-        $macro!(10: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ);
-        $macro!(11: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK);
-        $macro!(12: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL);
-        $macro!(13: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM);
-        $macro!(14: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN);
-        $macro!(15: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN 14 O SO);
-        $macro!(16: 0 A SA 1 B SB 2 C SC 3 D SD 4 E SE 5 F SF 6 G SG 7 H SH 8 I SI 9 J SJ 10 K SK 11 L SL 12 M SM 13 N SN 14 O SO 15 P SP);
-    };
-}
-
-pub(crate) use for_each_tuple;
-
 /// Reads `$type` by converting a `$stored`. With `as NAME`, a file refuses to read another built-in
 /// type of the same stored form as this one.
 macro_rules! decode_from {
@@ -46,6 +21,7 @@ macro_rules! decode_from {
             const IS_OPTIONAL: bool = <$stored as $crate::Decode<'de>>::IS_OPTIONAL;
 
             type ColumnReader = $crate::typed::convert::Converted<'de, $stored, Self>;
+            type ListReader = $crate::typed::list::OneByOne;
 
             #[inline]
             fn member_layout() -> $crate::typed::describe::Layout {
@@ -79,7 +55,8 @@ macro_rules! encode_by {
         impl<$($generics)*> $crate::Encode for $type {
             const IS_OPTIONAL: bool = <$stored as $crate::Encode>::IS_OPTIONAL;
 
-            type ColumnStage<'a> = $crate::typed::stage::Deferred<'a, Self> where Self: 'a;
+            type ColumnStage<'a> = $crate::typed::stage::References<'a, Self> where Self: 'a;
+            type ListWriter = $crate::typed::list::InBlocks;
 
             #[inline]
             fn column_layout() -> $crate::typed::describe::Layout {
@@ -87,17 +64,19 @@ macro_rules! encode_by {
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                <$stored as $crate::Encode>::take_heads(room)
+            fn take_heads(allowed: usize) -> Option<usize> {
+                <$stored as $crate::Encode>::take_heads(allowed)
             }
 
             #[inline]
             fn encode_one(&self, writer: &mut $crate::columns::Writer) -> $crate::Result<()> {
                 writer.$one::<_, $stored>(self, $store)
             }
+        }
 
+        impl<$($generics)*> $crate::typed::stage::WriteColumn for $type {
             #[inline]
-            fn encode_column(rows: &[&Self], writer: &mut $crate::columns::Writer) -> $crate::Result<()> {
+            fn write_column(rows: &[&Self], writer: &mut $crate::columns::Writer) -> $crate::Result<()> {
                 writer.$column::<_, $stored>(rows, $store)
             }
         }
@@ -146,6 +125,7 @@ mod result;
 mod standard;
 mod strings;
 mod system_strings;
+mod text_stage;
 #[cfg(feature = "serde")]
 pub(crate) mod through_serde;
 mod times;

@@ -4,24 +4,35 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::Result;
+use crate::columns::write_lengths;
+use crate::columns::write_short_lengths;
 use crate::columns::{
     ColumnHead, Iterated, Primitive, ReadPrimitive, Source, Values, Wide, Writer, read_few,
     read_run,
 };
+use crate::typed::decode::ReadLists;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::stage::{Deferred, Scalar, Scalars};
-use crate::typed::traits::{Decode, Encode, ListForm, ReadColumn};
+use crate::typed::encode::Encode;
+use crate::typed::encode::WriteLists;
+use crate::typed::list::InBlocks;
+use crate::typed::short_rows::ShortRows;
+use crate::typed::stage::{References, WriteColumn};
+use crate::typed::stage::{Scalar, Scalars};
 use crate::wire::raw::{self, OpenColumn};
+use crate::wire::raw::{OnlyFloats, Scratch};
 
 const fn int<T>(signed: bool) -> Layout {
     Layout::Int { signed, bits: 8 * size_of::<T>() as u8 }
 }
 
-/// Writes `$type` as the primitive `$stored`. `$lists` writes the run of some slices of it.
+/// Writes `$type` as the primitive `$stored`. `$slices` writes the run of some slices of it.
 macro_rules! impl_encode {
-    ($($type:ty as $stored:ty, $layout:expr, $lists:expr;)*) => {$(
+    ($($type:ty as $stored:ty, $layout:expr, $slices:expr $(, $floats:ident)?;)*) => {$(
         impl Scalar for $type {
             type Stored = $stored;
+
+            $(const FLOATS: OnlyFloats<Self> = OnlyFloats::$floats;)?
 
             #[inline]
             fn stored(&self) -> $stored {
@@ -30,17 +41,13 @@ macro_rules! impl_encode {
 
             #[inline]
             fn stored_if(option: &Option<Self>) -> $stored {
-                { *option }.unwrap_or_default() as $stored
+                raw::some_or_default(option) as $stored
             }
         }
 
         impl Encode for $type {
-            const LIST_FORM: ListForm = match $layout {
-                Layout::Int { signed: false, bits: 8 } => ListForm::Bytes,
-                _ => ListForm::Run,
-            };
-
             type ColumnStage<'a> = Scalars<'a, Self>;
+            type ListWriter = Runs;
 
             #[inline]
             fn column_layout() -> Layout {
@@ -52,76 +59,137 @@ macro_rules! impl_encode {
                 self.stored().write_one(&mut writer.out);
                 Ok(())
             }
+        }
 
-            #[inline]
-            fn encode_run<'r>(items: impl Iterator<Item = &'r Self> + Clone, count: usize, out: &mut Vec<u8>) {
-                write_items(items, count, out);
+        impl WriteLists<$type> for Runs {
+            const IS_RUN: bool = true;
+
+            fn write_lists<'r, L: Copy, I>(lists: &[L], items: impl Fn(L) -> I + Copy, writer: &mut Writer) -> Result<()>
+            where
+                I: ExactSizeIterator<Item = &'r $type> + Clone,
+            {
+                let is_bytes = matches!($layout, Layout::Int { signed: false, bits: 8 });
+                let total = begin_run(lists, |&list| items(list).len(), is_bytes, writer)?;
+                write_items(lists.iter().flat_map(|&list| items(list)), total, is_bytes, &mut writer.out);
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn write_slices(lists: &[&[$type]], writer: &mut Writer) -> Result<()> {
+                let is_bytes = matches!($layout, Layout::Int { signed: false, bits: 8 });
+                if let total @ 1.. = begin_run(lists, |list| list.len(), is_bytes, writer)? {
+                    $slices(lists, total, &mut writer.out);
+                }
+                Ok(())
+            }
+
+            const COPIES_SHORT: bool = size_of::<$type>() == size_of::<$stored>();
+
+            #[inline(always)]
+            fn bytes_of(list: &[$type]) -> Option<&[u8]> {
+                Some(raw::as_bytes(list))
             }
 
             #[inline]
-            fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
-                $lists(lists, count, out);
+            fn write_copied(lists: &[&[$type]], copies: &ShortRows<'_>, writer: &mut Writer) -> Result<()> {
+                let is_bytes = matches!($layout, Layout::Int { signed: false, bits: 8 });
+                write_copies::<$stored>(lists.len(), copies, is_bytes, writer)
             }
         }
     )*};
 }
 
+/// Writes and reads the items of lists of primitives as one run.
+pub struct Runs;
+
 impl_encode! {
     u8 as u8, int::<u8>(false), |lists, count, out| raw::push_slices(out, lists, count);
-    u16 as u16, int::<u16>(false), write_lists;
-    u32 as u32, int::<u32>(false), write_lists;
-    u64 as u64, int::<u64>(false), write_lists;
-    usize as u64, int::<u64>(false), write_cast_lists;
-    i8 as i8, int::<i8>(true), write_lists;
-    i16 as i16, int::<i16>(true), write_lists;
-    i32 as i32, int::<i32>(true), write_lists;
-    i64 as i64, int::<i64>(true), write_lists;
-    isize as i64, int::<i64>(true), write_cast_lists;
-    char as u32, Layout::Char, write_cast_lists;
-    bool as bool, Layout::Bool, write_lists;
-    f32 as f32, Layout::F32, write_float_lists;
-    f64 as f64, Layout::F64, write_float_lists;
+    u16 as u16, int::<u16>(false), write_slices;
+    u32 as u32, int::<u32>(false), write_slices;
+    u64 as u64, int::<u64>(false), write_slices;
+    usize as u64, int::<u64>(false), write_cast_slices;
+    i8 as i8, int::<i8>(true), write_slices;
+    i16 as i16, int::<i16>(true), write_slices;
+    i32 as i32, int::<i32>(true), write_slices;
+    i64 as i64, int::<i64>(true), write_slices;
+    isize as i64, int::<i64>(true), write_cast_slices;
+    char as u32, Layout::Char, write_cast_slices;
+    bool as bool, Layout::Bool, write_slices;
+    f32 as f32, Layout::F32, write_float_slices, F32;
+    f64 as f64, Layout::F64, write_float_slices, F64;
 }
 
-fn write_items<'r, T: Scalar + Encode + 'r>(
+/// Writes the head and the lengths of some lists, and gives their total.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn begin_run<L>(
+    lists: &[L],
+    len: impl Fn(&L) -> usize,
+    is_bytes: bool,
+    writer: &mut Writer,
+) -> Result<usize> {
+    writer.run_head(is_bytes)?;
+    Ok(write_lengths(lists, len, &mut writer.out))
+}
+
+fn write_copies<T: Primitive>(
+    rows: usize,
+    copies: &ShortRows<'_>,
+    is_bytes: bool,
+    writer: &mut Writer,
+) -> Result<()> {
+    let total = copies.len / size_of::<T>();
+    writer.run_head(is_bytes)?;
+    write_short_lengths(copies.lengths, rows, total, &mut writer.out);
+    if is_bytes {
+        raw::extend_short(&mut writer.out, &copies.bytes[..copies.len]);
+    } else if total > 0 {
+        T::write_padded(bytemuck::cast_slice(copies.bytes), total, true, &mut writer.out);
+    }
+    Ok(())
+}
+
+fn write_items<'r, T: Scalar + 'r>(
     items: impl Iterator<Item = &'r T> + Clone,
     count: usize,
+    is_bytes: bool,
     out: &mut Vec<u8>,
 ) {
     let values = Iterated(items.map(T::stored));
-    if T::LIST_FORM == ListForm::Run {
-        return T::Stored::write_run(&values, count, out);
+    if is_bytes {
+        values.for_each_chunk(&mut |bytes| {
+            raw::push_numbers(out, bytes);
+            true
+        });
+    } else if count > 0 {
+        T::Stored::write_run(&values, count, out);
     }
-    values.for_each_chunk(&mut |bytes| {
-        T::Stored::push_all(bytes, out);
-        true
-    });
 }
 
 #[inline]
-fn write_lists<T: Primitive>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
+fn write_slices<T: Primitive>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
     match lists {
         [list] => T::write_slice(list, true, out),
         _ => T::write_joined(lists, count, out),
     }
 }
 
-fn write_cast_lists<T: Scalar + Encode>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
-    write_items(lists.iter().copied().flatten(), count, out);
+fn write_cast_slices<T: Scalar>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
+    write_items(lists.iter().copied().flatten(), count, false, out);
 }
 
 /// A lone list of floats has no width to choose, so it needs no call.
 #[inline]
-fn write_float_lists<T: Primitive>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
+fn write_float_slices<T: Primitive>(lists: &[&[T]], count: usize, out: &mut Vec<u8>) {
     let [[first, rest @ ..]] = lists else { return T::write_joined(lists, count, out) };
     first.write_one(out);
-    T::push_all(rest, out);
+    raw::push_numbers(out, rest);
 }
 
 macro_rules! encode_128 {
     ($($type:ty, $signed:literal;)*) => {$(
         impl Encode for $type {
-            type ColumnStage<'a> = Deferred<'a, Self>;
+            type ColumnStage<'a> = References<'a, Self>;
+            type ListWriter = InBlocks;
 
             #[inline]
             fn column_layout() -> Layout {
@@ -132,12 +200,14 @@ macro_rules! encode_128 {
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 match u64::try_from(*self) {
                     Ok(value) => value.encode_one(writer),
-                    Err(_) => Self::encode_column(&[self], writer),
+                    Err(_) => Self::write_column(&[self], writer),
                 }
             }
+        }
 
+        impl WriteColumn for $type {
             #[inline]
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+            fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
                 Wide::write_block(rows, &mut writer.out)
             }
         }
@@ -147,11 +217,12 @@ macro_rules! encode_128 {
 encode_128! { u128, false; i128, true; }
 
 macro_rules! impl_decode {
-    ($($type:ty $({ $item:item })?),*) => {$(
+    ($($type:ty $(, $floats:ident)? $({ $item:item })?;)*) => {$(
         impl<'de> Decode<'de> for $type {
-            const IS_LEAF: bool = true;
+            $(const FLOATS: OnlyFloats<Self> = OnlyFloats::$floats;)?
 
             type ColumnReader = Primitives<'de, Self>;
+            type ListReader = Runs;
 
             #[inline]
             fn member_layout() -> Layout {
@@ -172,72 +243,81 @@ macro_rules! impl_decode {
             fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
                 reader.0.at(row)
             }
+        }
+
+        impl<'de> ReadLists<'de, $type> for Runs {
+            const IS_LEAF: bool = true;
 
             #[inline(always)]
-            fn read_rows(reader: &mut Self::ColumnReader, rows: Range<usize>, _: &mut Source<'de>, out: &mut Vec<Self>) {
+            fn read_rows(reader: &mut Primitives<'de, $type>, rows: Range<usize>, _: &mut Source<'de>, out: &mut Vec<$type>) {
                 reader.0.copy_to(rows, out);
             }
 
             #[inline(always)]
-            fn read_list(reader: &mut Self::ColumnReader, rows: Range<usize>, _: &mut Source<'de>) -> Vec<Self> {
+            fn read_list(reader: &mut Primitives<'de, $type>, rows: Range<usize>, _: &mut Source<'de>) -> Vec<$type> {
                 reader.0.to_vec(rows)
             }
 
             #[inline]
-            fn decode_run(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<Self>) -> Option<Result<()>> {
-                Some(Self::ColumnReader::append(column, source, out))
+            fn decode_run(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<$type>) -> Option<Result<()>> {
+                Some(read_run(column, source, out))
             }
 
             #[inline]
-            fn decode_array<const N: usize>(head: u8, source: &mut Source<'de>) -> Option<Result<[Self; N]>> {
+            fn decode_array<const N: usize>(head: u8, source: &mut Source<'de>) -> Option<Result<[$type; N]>> {
                 Some(read_few(ColumnHead::new(head, N), source))
             }
 
             $($item)?
         }
-
-        impl<'de> ReadColumn<'de> for Primitives<'de, $type> {
-            #[inline]
-            fn assert_rows(&self, rows: usize) {
-                assert!(rows <= self.0.len());
-            }
-
-            #[inline]
-            fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-                if <$type>::borrow(column, &mut source.input, &mut self.0) {
-                    return Ok(());
-                }
-                self.unpack(column, source)
-            }
-        }
-
-        // Not generic, so that the loops for each width are compiled here and not in every user's crate.
-        impl<'de> Primitives<'de, $type> {
-            #[inline(never)]
-            fn unpack(&mut self, mut column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
-                let stored = <$type>::open(&mut column, source)?;
-                self.0.prepare(column.rows, &mut source.pool);
-                self.0.fill(column.rows, |out| <$type>::unpack(&stored, column, out))
-            }
-
-            #[inline(never)]
-            fn append(column: ColumnHead, source: &mut Source<'de>, out: &mut Vec<$type>) -> Result<()> {
-                read_run(column, source, out)
-            }
-        }
     )*};
 }
 
 impl_decode! {
-    u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char,
+    u16; u32; u64; u128; usize; i8; i16; i32; i64; i128; isize; bool; char; f32, F32; f64, F64;
     u8 {
         #[inline]
-        fn borrow_slice(bytes: &[u8]) -> Option<&[Self]> {
+        fn borrow_slice(bytes: &[u8]) -> Option<&[u8]> {
             Some(bytes)
         }
-    }
+    };
 }
 
 /// Reads a column of primitives.
 #[derive(Default)]
 pub struct Primitives<'de, T>(OpenColumn<'de, T>);
+
+impl<'de, T: ReadPrimitive> ReadColumn<'de> for Primitives<'de, T> {
+    #[inline]
+    fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
+        if T::borrow(column, &mut source.input, &mut self.0) {
+            if !source.is_transposing {
+                self.0.prefetch();
+            }
+            return Ok(());
+        }
+        unpack(&mut self.0, column, source)
+    }
+
+    #[inline]
+    fn assert_rows(&self, rows: usize) {
+        assert!(rows <= self.0.len());
+    }
+
+    #[inline]
+    fn float_columns<'r>(&'r self, columns: &mut Scratch<'_, &'r [u8]>) -> bool {
+        columns.push(self.0.as_bytes());
+        true
+    }
+}
+
+#[inline(never)]
+fn unpack<'de, T: ReadPrimitive>(
+    rows: &mut OpenColumn<'de, T>,
+    mut column: ColumnHead,
+    source: &mut Source<'de>,
+) -> Result<()> {
+    let stored = T::open(&mut column, source)?;
+    rows.prepare(column.rows, &mut source.pool);
+    rows.fill(column.rows, |out| T::unpack(&stored, column, out))
+}

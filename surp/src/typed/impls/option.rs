@@ -2,11 +2,17 @@
 
 use core::mem::needs_drop;
 
+use crate::columns::write_padded_bools;
 use crate::columns::{Bools, ColumnHead, Presence, Source, Writer, among, heads, write_presence};
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::stage::Stage;
-use crate::typed::traits::{Decode, Encode, ReadColumn};
-use crate::wire::raw::{Arena, OpenColumn, Scratch};
+use crate::typed::encode::Encode;
+use crate::typed::encode::Stage;
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
+use crate::typed::stage::Nested;
+use crate::wire::raw::RowSize;
+use crate::wire::raw::{Arena, OpenColumn};
 use crate::{Error, Result};
 
 impl<T: Encode> Encode for Option<T> {
@@ -16,14 +22,15 @@ impl<T: Encode> Encode for Option<T> {
         = OptionStage<'a, T>
     where
         T: 'a;
+    type ListWriter = InBlocks;
 
     fn column_layout() -> Layout {
         Layout::Optional(T::column_layout)
     }
 
     #[inline]
-    fn take_heads(room: usize) -> Option<usize> {
-        T::take_heads(room.checked_sub(1)?)
+    fn take_heads(allowed: usize) -> Option<usize> {
+        T::take_heads(allowed.checked_sub(1)?)
     }
 
     #[inline]
@@ -42,30 +49,34 @@ impl<T: Encode> Encode for Option<T> {
 
 /// Holds a block of options.
 pub struct OptionStage<'a, T: Encode + 'a> {
-    present: Scratch<'a, bool>,
-    values: T::ColumnStage<'a>,
+    is_present: &'a mut [u8],
+    values: Nested<'a, T>,
+    /// How many rows `values` has.
+    count: usize,
 }
 
 impl<'a, T: Encode> Stage<'a, Option<T>> for OptionStage<'a, T> {
-    const ROW_SIZE: usize = 1 + T::ColumnStage::ROW_SIZE;
+    const SIZE: RowSize = RowSize::numbers::<u8>().and(Nested::<T>::SIZE);
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(arena: &mut Arena<'a>) -> Self {
-        Self { present: arena.column(), values: Stage::new(arena) }
+        Self { is_present: arena.numbers(), values: Stage::new(arena), count: 0 }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, row: &'a Option<T>) {
-        self.present.push(row.is_some());
-        self.values.push_some(row);
+    fn push(&mut self, row: u8, value: &'a Option<T>) {
+        self.is_present[usize::from(row)] = value.is_some().into();
+        self.values.push_some(self.count as u8, value);
+        self.count += usize::from(value.is_some());
     }
 
-    fn write(&self, writer: &mut Writer) -> Result<()> {
-        let present = self.present.as_slice();
-        if !write_presence(present, T::IS_OPTIONAL, &mut writer.out) {
+    fn write(&self, rows: usize, writer: &mut Writer) -> Result<()> {
+        let write_bools = |out: &mut _| write_padded_bools(self.is_present, rows, false, out);
+        if !write_presence(T::IS_OPTIONAL, &mut writer.out, write_bools) {
             return Ok(());
         }
-        self.values.write(writer).map_err(|error| among(present.iter().copied(), error))
+        let is_present = self.is_present[..rows].iter().map(|&row| row == 1);
+        self.values.write(self.count, writer).map_err(|error| among(is_present, error))
     }
 }
 
@@ -154,6 +165,7 @@ impl<'de, T: Decode<'de>> Decode<'de> for Option<T> {
     const IS_OPTIONAL: bool = true;
 
     type ColumnReader = Optional<'de, T::ColumnReader>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         Layout::Optional(T::member_layout)

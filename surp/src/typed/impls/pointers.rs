@@ -6,41 +6,39 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use crate::columns::{ColumnHead, Source, Writer};
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
+use crate::typed::encode::Encode;
+use crate::typed::encode::{WriteLists, has_runs};
+use crate::typed::list::OneByOne;
+use crate::typed::list::write_wrappers;
 use crate::typed::stage::Pointees;
-use crate::typed::traits::{Decode, Encode, ListForm, ReadColumn};
 use crate::wire::limits::is_small;
 use crate::{Error, Result};
+use core::ops::Deref;
 
 macro_rules! encode_pointer {
     ($($(#[$attribute:meta])* $type:ty $(: $bound:path)?;)*) => {$(
         $(#[$attribute])*
         impl<T: Encode + ?Sized $(+ $bound)?> Encode for $type {
-            const LIST_FORM: ListForm = T::LIST_FORM;
             const IS_OPTIONAL: bool = T::IS_OPTIONAL;
 
             type ColumnStage<'a> = Pointees<'a, T> where Self: 'a;
+            type ListWriter = ThroughPointers;
 
             fn column_layout() -> Layout {
                 T::column_layout()
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                T::take_heads(room)
+            fn take_heads(allowed: usize) -> Option<usize> {
+                T::take_heads(allowed)
             }
 
             #[inline]
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 writer.charge(size_of_val::<T>(&**self));
                 writer.wrapped(|writer| T::encode_one(self, writer))
-            }
-
-            fn encode_run<'r>(items: impl Iterator<Item = &'r Self> + Clone, count: usize, out: &mut Vec<u8>)
-            where
-                Self: 'r,
-            {
-                T::encode_run(items.map(|item| &**item), count, out);
             }
         }
     )*};
@@ -54,6 +52,26 @@ encode_pointer! {
     #[cfg(target_has_atomic = "ptr")]
     alloc::sync::Arc<T>;
     Cow<'_, T>: ToOwned;
+}
+
+/// Writes lists of pointers as runs, where lists of what they lead to are.
+pub struct ThroughPointers;
+
+impl<P: Encode + Deref<Target: Encode>> WriteLists<P> for ThroughPointers {
+    const IS_RUN: bool = has_runs::<P::Target>();
+
+    #[inline]
+    fn write_lists<'r, L: Copy, I>(
+        lists: &[L],
+        items: impl Fn(L) -> I + Copy,
+        writer: &mut Writer,
+    ) -> Result<()>
+    where
+        I: ExactSizeIterator<Item = &'r P> + Clone,
+        P: 'r,
+    {
+        write_wrappers(lists, items, P::deref, writer)
+    }
 }
 
 /// Reads a column of owning pointers `P` to `T`.
@@ -85,7 +103,7 @@ impl<'de, T: Decode<'de>, P: From<T> + From<Box<T>>> Pointers<'de, T, P> {
         if const { is_small::<T>() } {
             on_stack::<T, P>(self.reader(), row, source)
         } else {
-            T::read_boxed(self.reader(), row, source).into()
+            read_boxed::<T>(self.reader(), row, source).into()
         }
     }
 
@@ -106,12 +124,49 @@ impl<'de, T: Decode<'de>, P: From<T> + From<Box<T>>> ReadColumn<'de> for Pointer
         if is_small::<T>() && source.nesting.is_shallow() {
             return Ok(());
         }
-        source.nesting.check_room(T::BOXED_SIZE)?;
+        source.nesting.check_room(const { boxed_size::<T>() })?;
         self.build_all(column.rows, source)
     }
 
     fn take_error(&mut self) -> Option<Error> {
         self.reader.as_mut()?.take_error()
+    }
+}
+
+/// How much stack [`decode_boxed`] and [`read_boxed`] need for a value, in bytes.
+const fn boxed_size<'de, T: Decode<'de>>() -> usize {
+    if T::IN_BOX.is_some() { 0 } else { size_of::<T>() }
+}
+
+#[inline]
+fn decode_boxed<'de, T: Decode<'de>>(head: u8, source: &mut Source<'de>) -> Result<Box<T>> {
+    #[inline]
+    fn by_stack<'de, T: Decode<'de>>(head: u8, source: &mut Source<'de>) -> Result<Box<T>> {
+        T::decode_one(head, source).map(Box::new)
+    }
+    match T::IN_BOX {
+        Some(in_box) => (in_box.decode_one)(head, source),
+        None => by_stack(head, source),
+    }
+}
+
+#[inline]
+fn read_boxed<'de, T: Decode<'de>>(
+    reader: &mut T::ColumnReader,
+    row: usize,
+    source: &mut Source<'de>,
+) -> Box<T> {
+    #[inline(never)]
+    fn by_stack<'de, T: Decode<'de>>(
+        reader: &mut T::ColumnReader,
+        row: usize,
+        source: &mut Source<'de>,
+    ) -> Box<T> {
+        Box::new(T::read_row(reader, row, source))
+    }
+    match T::IN_BOX {
+        Some(in_box) => (in_box.read_row)(reader, source),
+        None => by_stack(reader, row, source),
     }
 }
 
@@ -122,6 +177,7 @@ macro_rules! decode_pointer {
             const IS_OPTIONAL: bool = T::IS_OPTIONAL;
 
             type ColumnReader = Pointers<'de, T, Self>;
+            type ListReader = OneByOne;
 
             fn member_layout() -> Layout {
                 T::member_layout()
@@ -134,11 +190,11 @@ macro_rules! decode_pointer {
             #[inline]
             fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
                 source.budget.spend_on::<T>(1)?;
-                source.nesting.check_room(T::BOXED_SIZE)?;
+                source.nesting.check_room(const { boxed_size::<T>() })?;
                 if const { is_small::<T>() } {
                     source.wrapped(|source| T::decode_one(head, source).map(Self::new))
                 } else {
-                    source.wrapped(|source| T::decode_boxed(head, source).map(Self::from))
+                    source.wrapped(|source| decode_boxed::<T>(head, source).map(Self::from))
                 }
             }
 
@@ -152,7 +208,7 @@ macro_rules! decode_pointer {
                     return Self::decode_one(head, source).map(|pointer| *self = pointer);
                 };
                 source.budget.spend_on::<T>(1)?;
-                source.nesting.check_room(T::BOXED_SIZE)?;
+                source.nesting.check_room(const { boxed_size::<T>() })?;
                 source.wrapped(|source| T::decode_one_into(value, head, source))
             }
 

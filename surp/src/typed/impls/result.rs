@@ -6,8 +6,12 @@ use super::tuples::TupleFields;
 use crate::Result;
 use crate::columns::{Entries, Named, Names, Source, Writer, in_field};
 use crate::typed::describe::{Body, Definition, Describe, Field, Label, Layout, Members, Variant};
-use crate::typed::stage::Deferred;
-use crate::typed::traits::{Decode, Encode, ReadColumn};
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
+use crate::typed::stage::{References, WriteColumn};
+
+use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::encode::{Encode, write_field};
 use crate::typed::variant::{
     Cases, Payload, Payloads, Variants, begin_variant, other_variant, reuse_variant,
 };
@@ -58,17 +62,18 @@ macro_rules! layout {
 
 impl<T: Encode, E: Encode> Encode for Either<T, E> {
     type ColumnStage<'a>
-        = Deferred<'a, Self>
+        = References<'a, Self>
     where
         Self: 'a;
+    type ListWriter = InBlocks;
 
     fn column_layout() -> Layout {
         layout!(column_layout)
     }
 
     #[inline]
-    fn take_heads(room: usize) -> Option<usize> {
-        <(T, E)>::take_heads(room)
+    fn take_heads(allowed: usize) -> Option<usize> {
+        <(T, E)>::take_heads(allowed)
     }
 
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
@@ -79,8 +84,10 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
         }
         .map_err(|error| CASES.in_variant(self.is_err().into(), error))
     }
+}
 
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+impl<T: Encode, E: Encode> WriteColumn for Either<T, E> {
+    fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
         writer.variants(
             rows,
             CASES,
@@ -88,12 +95,12 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
             |position, rows, writer| {
                 writer.begin_record(1)?;
                 match position {
-                    0 => T::encode_field(
+                    0 => write_field(
                         rows,
                         |row| row.as_ref().unwrap_or_else(|_| other_variant()),
                         writer,
                     ),
-                    _ => E::encode_field(
+                    _ => write_field(
                         rows,
                         |row| row.as_ref().err().unwrap_or_else(|| other_variant()),
                         writer,
@@ -142,6 +149,7 @@ fn read_payload_into<'de, T: Decode<'de>>(
 
 impl<'de, T: Decode<'de>, E: Decode<'de>> Decode<'de> for Either<T, E> {
     type ColumnReader = Variants<'de, Outcomes<'de, T, E>>;
+    type ListReader = OneByOne;
 
     fn member_layout() -> Layout {
         layout!(member_layout)

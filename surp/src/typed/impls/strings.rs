@@ -7,21 +7,23 @@ use alloc::string::String;
 #[cfg(feature = "std")]
 use std::path::{Path, PathBuf};
 
+use super::text_stage::TextStage;
 use crate::Result;
 use crate::columns::heads::Kind;
-use crate::columns::{
-    ColumnHead, Source, Text, Writer, read_text, short_len, write_measured, write_text,
-};
+use crate::columns::{ColumnHead, Source, Text, Writer, read_text, write_text};
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::stage::Stage;
-use crate::typed::traits::{Decode, Encode, ReadColumn};
-use crate::wire::raw::{self, Arena, OpenColumn, Scratch};
+use crate::typed::encode::Encode;
+use crate::typed::list::InBlocks;
+use crate::typed::list::Leaves;
+use crate::wire::raw::{self, OpenColumn};
 
 macro_rules! encode_text {
     ($($(#[$attribute:meta])* $(<const $size:ident>)? for $type:ty;)*) => {$(
         $(#[$attribute])*
         impl$(<const $size: usize>)? Encode for $type {
             type ColumnStage<'a> = TextStage<'a>;
+            type ListWriter = InBlocks;
 
             #[inline]
             fn column_layout() -> Layout {
@@ -49,13 +51,21 @@ encode_text! {
     for smol_str::SmolStr;
 }
 
+/// `$from` makes each type from a `&str`, and `$overwrite` reuses one. `$from_message` is a faster
+/// way for rows, which also takes the message that the text is in.
 macro_rules! decode_text {
-    ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr $(, $overwrite:expr)?;)*) => {$(
+    (@row $from:expr, ; $text:expr, $source:ident) => {{
+        _ = $source;
+        $from($text)
+    }};
+    (@row $from:expr, $from_message:expr; $text:expr, $source:ident) => {
+        $from_message($source.input.data, $text)
+    };
+    ($($(#[$attribute:meta])* $(<$borrow:lifetime>)? for $type:ty => $from:expr $(, $overwrite:expr)? $(=> $from_message:expr)?;)*) => {$(
         $(#[$attribute])*
         impl<'de $(: $borrow, $borrow)?> Decode<'de> for $type {
-            const IS_LEAF: bool = true;
-
             type ColumnReader = Texts<'de>;
+            type ListReader = Leaves;
 
             #[inline]
             fn column_reader() -> Self::ColumnReader {
@@ -68,8 +78,8 @@ macro_rules! decode_text {
             }
 
             #[inline(always)]
-            fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
-                $from(reader.rows.at(row))
+            fn read_row(reader: &mut Self::ColumnReader, row: usize, source: &mut Source<'de>) -> Self {
+                decode_text!(@row $from, $($from_message)?; reader.rows.at(row), source)
             }
 
             $(
@@ -90,7 +100,7 @@ macro_rules! decode_text {
 decode_text! {
     <'a> for &'a str => core::convert::identity;
     <'a> for Cow<'a, str> => Cow::Borrowed;
-    for String => raw::to_string, overwrite_string;
+    for String => raw::to_string, overwrite_string => raw::string_from;
     for Box<str> => Box::from, overwrite_boxed;
     for Rc<str> => Rc::from;
     #[cfg(target_has_atomic = "ptr")]
@@ -148,41 +158,6 @@ fn overwrite_boxed(boxed: &mut Box<str>, text: &str, _: &mut Source<'_>) {
     let mut string = core::mem::take(boxed).into_string();
     raw::overwrite(&mut string, text);
     *boxed = string.into();
-}
-
-/// Holds a block of text.
-pub struct TextStage<'a> {
-    rows: Scratch<'a, &'a [u8]>,
-    lengths: Scratch<'a, u8>,
-}
-
-impl<'a, T: AsRef<str> + ?Sized> Stage<'a, T> for TextStage<'a> {
-    const ROW_SIZE: usize = size_of::<&[u8]>() + 1;
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn new(arena: &mut Arena<'a>) -> Self {
-        Self { rows: arena.column(), lengths: arena.column() }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, row: &'a T) {
-        let row = row.as_ref().as_bytes();
-        // The bytes then arrive while this pass waits for rows, and not when they are joined.
-        raw::prefetch(row.as_ptr());
-        self.rows.push(row);
-        self.lengths.push(short_len(row));
-    }
-
-    #[inline]
-    fn write(&self, writer: &mut Writer) -> Result<()> {
-        write_measured(
-            self.rows.as_slice(),
-            self.lengths.as_slice(),
-            writer.options.dedup,
-            &mut writer.out,
-        );
-        Ok(())
-    }
 }
 
 /// Reads a column of text.

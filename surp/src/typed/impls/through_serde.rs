@@ -5,7 +5,9 @@ use serde_core::{Deserialize, Serialize};
 use crate::columns::Writer;
 use crate::typed::describe::Layout;
 use crate::typed::embedded::{Message, MessageRef};
-use crate::typed::stage::Deferred;
+use crate::typed::list::InBlocks;
+use crate::typed::stage::{References, WriteColumn};
+
 use crate::{Encode, Result};
 
 /// Carries a serde type in schema mode, with the same bytes as a `#[surp(serde)]` field.
@@ -35,9 +37,10 @@ pub struct Serde<T>(pub T);
 
 impl<T: Serialize> Encode for Serde<T> {
     type ColumnStage<'a>
-        = Deferred<'a, Self>
+        = References<'a, Self>
     where
         Self: 'a;
+    type ListWriter = InBlocks;
 
     fn column_layout() -> Layout {
         Layout::Embedded
@@ -46,8 +49,10 @@ impl<T: Serialize> Encode for Serde<T> {
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
         writer.converted_one(&self.0, Message::new)
     }
+}
 
-    fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
+impl<T: Serialize> WriteColumn for Serde<T> {
+    fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
         writer.converted(rows, |row, writer| Message::new(&row.0, writer))
     }
 }

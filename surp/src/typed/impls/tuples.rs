@@ -4,11 +4,18 @@ use core::marker::PhantomData;
 
 use crate::Result;
 use crate::columns::{Entries, Names, Source, Writer, in_field};
+use crate::tuples::for_each_tuple;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::{Label, Layout};
+use crate::typed::encode::Encode;
+use crate::typed::encode::Stage;
+use crate::typed::list::InBlocks;
+use crate::typed::list::OneByOne;
 use crate::typed::record::{Fields, Record};
-use crate::typed::stage::{Deferred, Nested, Stage};
-use crate::typed::traits::{Decode, Encode, ReadColumn};
+use crate::typed::stage::Nested;
+use crate::typed::stage::{References, WriteColumn};
 use crate::wire::raw::Arena;
+use crate::wire::raw::{OnlyFloats, RowSize, Scratch};
 
 /// The readers of the tuple `T`.
 pub struct TupleFields<T, Readers>(pub(super) Readers, PhantomData<fn() -> T>);
@@ -17,7 +24,8 @@ macro_rules! impl_tuple {
     ($len:literal: $($position:tt $name:ident $stage:ident)*) => {
         #[allow(unused_variables, reason = "unit has no fields")]
         impl<$($name: Encode),*> Encode for ($($name,)*) {
-            type ColumnStage<'a> = Nested<'a, Self, ($($name::ColumnStage<'a>,)*)> where Self: 'a;
+            type ColumnStage<'a> = ($(Nested<'a, $name>,)*) where Self: 'a;
+            type ListWriter = InBlocks;
 
             #[inline]
             fn column_layout() -> Layout {
@@ -25,8 +33,8 @@ macro_rules! impl_tuple {
             }
 
             #[inline]
-            fn take_heads(room: usize) -> Option<usize> {
-                room.checked_sub(1)$(.and_then($name::take_heads))*
+            fn take_heads(allowed: usize) -> Option<usize> {
+                allowed.checked_sub(1)$(.and_then($name::take_heads))*
             }
 
             #[inline]
@@ -35,18 +43,12 @@ macro_rules! impl_tuple {
                 $(self.$position.encode_one(writer).map_err(|error| in_field(error, stringify!($position)))?;)*
                 writer.end_record()
             }
-
-            #[inline]
-            fn encode_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
-                writer.with_arena(rows.len(), 0 $(+ $name::ColumnStage::ROW_SIZE)*, &|arena, writer| {
-                    <($($name::ColumnStage<'_>,)*)>::write_rows(rows, |row| row, arena, writer)
-                })
-            }
         }
 
         #[allow(unused_variables, clippy::unused_unit, reason = "unit has no fields")]
         impl<'a, $($name, $stage: Stage<'a, $name>),*> Stage<'a, ($($name,)*)> for ($($stage,)*) {
-            const ROW_SIZE: usize = 0 $(+ $stage::ROW_SIZE)*;
+            const SIZE: RowSize = RowSize::ZERO$(.and($stage::SIZE))*;
+            const FLOATS: OnlyFloats<($($name,)*)> = OnlyFloats::<($($name,)*)>::tuple(($($stage::FLOATS,)*));
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn new(arena: &mut Arena<'a>) -> Self {
@@ -54,14 +56,14 @@ macro_rules! impl_tuple {
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn push(&mut self, row: &'a ($($name,)*)) {
-                $(self.$position.push(&row.$position);)*
+            fn push(&mut self, row: u8, value: &'a ($($name,)*)) {
+                $(self.$position.push(row, &value.$position);)*
             }
 
             #[inline]
-            fn write(&self, writer: &mut Writer) -> Result<()> {
+            fn write(&self, rows: usize, writer: &mut Writer) -> Result<()> {
                 writer.begin_record($len)?;
-                $(self.$position.write(writer).map_err(|error| in_field(error, stringify!($position)))?;)*
+                $(self.$position.write(rows, writer).map_err(|error| in_field(error, stringify!($position)))?;)*
                 writer.end_record()
             }
         }
@@ -81,6 +83,11 @@ macro_rules! impl_tuple {
             }
 
             #[inline]
+            fn float_columns<'r>(&'r self, columns: &mut Scratch<'_, &'r [u8]>) -> bool {
+                true $(&& self.0.$position.float_columns(columns))*
+            }
+
+            #[inline]
             fn visit(&mut self, visit: &mut dyn FnMut(&mut [&mut dyn ReadColumn<'de>])) {
                 visit(&mut [$(&mut self.0.$position),*]);
             }
@@ -88,7 +95,10 @@ macro_rules! impl_tuple {
 
         #[allow(unused_variables, unused_mut, clippy::unused_unit, reason = "unit has no fields")]
         impl<'de, $($name: Decode<'de>),*> Decode<'de> for ($($name,)*) {
+            const FLOATS: OnlyFloats<Self> = OnlyFloats::<Self>::tuple(($(<$name as Decode<'de>>::FLOATS,)*));
+
             type ColumnReader = Record<TupleFields<Self, ($($name::ColumnReader,)*)>>;
+            type ListReader = OneByOne;
 
             #[inline]
             fn member_layout() -> Layout {
@@ -131,9 +141,10 @@ for_each_tuple!(impl_tuple);
 
 impl<T: ?Sized> Encode for PhantomData<T> {
     type ColumnStage<'a>
-        = Deferred<'a, Self>
+        = References<'a, Self>
     where
         Self: 'a;
+    type ListWriter = InBlocks;
 
     #[inline]
     fn column_layout() -> Layout {
@@ -144,15 +155,18 @@ impl<T: ?Sized> Encode for PhantomData<T> {
     fn encode_one(&self, writer: &mut Writer) -> Result<()> {
         ().encode_one(writer)
     }
+}
 
+impl<T: ?Sized> WriteColumn for PhantomData<T> {
     #[inline]
-    fn encode_column(_: &[&Self], writer: &mut Writer) -> Result<()> {
+    fn write_column(_: &[&Self], writer: &mut Writer) -> Result<()> {
         ().encode_one(writer)
     }
 }
 
 impl<'de, T: ?Sized> Decode<'de> for PhantomData<T> {
     type ColumnReader = <() as Decode<'de>>::ColumnReader;
+    type ListReader = OneByOne;
 
     #[inline]
     fn column_reader() -> Self::ColumnReader {

@@ -8,8 +8,9 @@ use bytemuck::TransparentWrapper;
 
 use crate::Result;
 use crate::columns::Writer;
-use crate::typed::stage::Stage;
+use crate::typed::encode::Stage;
 use crate::wire::raw::Arena;
+use crate::wire::raw::RowSize;
 
 /// A type that is written as what it holds.
 pub trait Wrapper {
@@ -20,11 +21,14 @@ pub trait Wrapper {
     fn inner(&self) -> &Self::Inner;
 }
 
+/// Writes and reads the lists of a wrapper as those of what it holds.
+pub struct AsInner;
+
 /// The stage of a wrapper, around that of what it holds.
 pub struct Inside<S>(S);
 
 impl<'a, W: Wrapper + ?Sized + 'a, S: Stage<'a, W::Inner>> Stage<'a, W> for Inside<S> {
-    const ROW_SIZE: usize = S::ROW_SIZE;
+    const SIZE: RowSize = S::SIZE;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(arena: &mut Arena<'a>) -> Self {
@@ -32,13 +36,13 @@ impl<'a, W: Wrapper + ?Sized + 'a, S: Stage<'a, W::Inner>> Stage<'a, W> for Insi
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, row: &'a W) {
-        self.0.push(row.inner());
+    fn push(&mut self, row: u8, value: &'a W) {
+        self.0.push(row, value.inner());
     }
 
     #[inline]
-    fn write(&self, writer: &mut Writer) -> Result<()> {
-        self.0.write(writer)
+    fn write(&self, rows: usize, writer: &mut Writer) -> Result<()> {
+        self.0.write(rows, writer)
     }
 }
 
@@ -47,12 +51,10 @@ impl<'a, W: Wrapper + ?Sized + 'a, S: Stage<'a, W::Inner>> Stage<'a, W> for Insi
 macro_rules! encode_inner {
     ([$($generics:tt)*] $type:ty, $inner:ty, $layout:expr, |$value:ident| $get:expr $(, $peel:expr)?) => {
         const _: () = {
-            use alloc::vec::Vec;
-
             use $crate::columns::Writer;
             use $crate::typed::describe::Layout;
-            use $crate::typed::traits::{Encode, ListForm};
-            use $crate::typed::impls::wrappers::{Inside, Wrapper};
+            use $crate::typed::encode::{Encode, WriteLists, has_runs};
+            use $crate::typed::impls::wrappers::{AsInner, Inside, Wrapper};
 
             impl<$($generics)*> Wrapper for $type {
                 type Inner = $inner;
@@ -65,10 +67,10 @@ macro_rules! encode_inner {
             }
 
             impl<$($generics)*> Encode for $type {
-                const LIST_FORM: ListForm = <$inner>::LIST_FORM;
                 const IS_OPTIONAL: bool = <$inner as Encode>::IS_OPTIONAL;
 
                 type ColumnStage<'a> = Inside<<$inner as Encode>::ColumnStage<'a>> where Self: 'a;
+                type ListWriter = AsInner;
 
                 #[inline]
                 fn column_layout() -> Layout {
@@ -76,29 +78,37 @@ macro_rules! encode_inner {
                 }
 
                 #[inline]
-                fn take_heads(room: usize) -> Option<usize> {
-                    <$inner>::take_heads(room)
+                fn take_heads(allowed: usize) -> Option<usize> {
+                    <$inner>::take_heads(allowed)
                 }
 
                 #[inline]
                 fn encode_one(&self, writer: &mut Writer) -> $crate::Result<()> {
                     Wrapper::inner(self).encode_one(writer)
                 }
+            }
+
+            impl<$($generics)*> WriteLists<$type> for AsInner {
+                const IS_RUN: bool = has_runs::<$inner>();
 
                 #[inline]
-                fn encode_run<'r>(items: impl Iterator<Item = &'r Self> + Clone, count: usize, out: &mut Vec<u8>)
+                fn write_lists<'r, L: Copy, I>(lists: &[L], items: impl Fn(L) -> I + Copy, writer: &mut Writer) -> $crate::Result<()>
                 where
-                    Self: 'r,
+                    I: ExactSizeIterator<Item = &'r $type> + Clone,
+                    $type: 'r,
                 {
-                    <$inner>::encode_run(items.map(Wrapper::inner), count, out);
+                    $crate::typed::list::write_wrappers(lists, items, Wrapper::inner, writer)
                 }
 
                 $(
                     #[inline]
-                    fn encode_run_of_slices(lists: &[&[Self]], count: usize, out: &mut Vec<u8>) {
+                    fn write_slices(lists: &[&[$type]], writer: &mut Writer) -> $crate::Result<()> {
+                        if const { !has_runs::<$inner>() } {
+                            return $crate::typed::list::InBlocks::write_slices(lists, writer);
+                        }
                         $crate::columns::gather_leaf(lists, |&list| $peel(list), |lists| {
-                            <$inner>::encode_run_of_slices(lists, count, out);
-                        });
+                            <$inner as Encode>::ListWriter::write_slices(lists, writer)
+                        })
                     }
                 )?
             }
@@ -115,13 +125,15 @@ macro_rules! decode_inner {
     ) => {
         const _: () = {
             use $crate::columns::Source;
+            use $crate::typed::decode::{ReadLists, is_leaf};
+            use $crate::typed::impls::wrappers::AsInner;
             use $crate::{Decode, Result};
 
             impl<'de, $($generics)*> Decode<'de> for $type {
                 const IS_OPTIONAL: bool = <$inner as Decode<'de>>::IS_OPTIONAL;
-                const IS_LEAF: bool = <$inner>::IS_LEAF;
 
                 type ColumnReader = <$inner as Decode<'de>>::ColumnReader;
+                type ListReader = AsInner;
 
                 #[inline]
                 fn member_layout() -> $crate::typed::describe::Layout {
@@ -156,25 +168,30 @@ macro_rules! decode_inner {
                         <$inner>::read_row_into($reuse, reader, row, source);
                     }
                 )?
+            }
+
+            impl<'de, $($generics)*> ReadLists<'de, $type> for AsInner {
+                const IS_LEAF: bool = is_leaf::<$inner>();
 
                 $(
                     #[inline]
                     fn read_list(
-                        reader: &mut Self::ColumnReader,
+                        reader: &mut <$inner as Decode<'de>>::ColumnReader,
                         rows: core::ops::Range<usize>,
                         source: &mut Source<'de>,
-                    ) -> alloc::vec::Vec<Self> {
-                        <$inner>::read_list(reader, rows, source).into_iter().map($wrap).collect()
+                    ) -> alloc::vec::Vec<$type> {
+                        let inner = <$inner as Decode<'de>>::ListReader::read_list(reader, rows, source);
+                        inner.into_iter().map($wrap).collect()
                     }
 
                     #[inline]
                     fn decode_run(
                         column: $crate::columns::ColumnHead,
                         source: &mut Source<'de>,
-                        out: &mut alloc::vec::Vec<Self>,
+                        out: &mut alloc::vec::Vec<$type>,
                     ) -> Option<Result<()>> {
-                        let mut inner = core::mem::take(out).into_iter().map($unwrap).collect();
-                        let result = <$inner>::decode_run(column, source, &mut inner);
+                        let mut inner: alloc::vec::Vec<$inner> = core::mem::take(out).into_iter().map($unwrap).collect();
+                        let result = <$inner as Decode<'de>>::ListReader::decode_run(column, source, &mut inner);
                         *out = inner.into_iter().map($wrap).collect();
                         result
                     }
@@ -192,4 +209,4 @@ macro_rules! newtype {
     )*};
 }
 
-newtype!(Wrapping by Self::peel_slice, Saturating by Self::peel_slice, Reverse by Self::peel_slice);
+newtype!(Wrapping by TransparentWrapper::peel_slice, Saturating by TransparentWrapper::peel_slice, Reverse by TransparentWrapper::peel_slice);

@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use super::builder::{Builder, Progress, open_many, open_one};
 use super::read::{decode_items, in_only_list};
 use crate::columns::{ColumnHead, Counts, Items, Source, in_list, in_run};
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::ReadLists;
+use crate::typed::decode::is_leaf;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::{Error, Result};
 
 #[cold]
@@ -28,7 +30,7 @@ impl<'de, T: Decode<'de>, const N: usize> Arrays<'de, T, N> {
 
     #[inline]
     pub(crate) fn read(&mut self, source: &mut Source<'de>) -> [T; N] {
-        if let Some((reader, start)) = self.builder.take_open(N).filter(|_| T::IS_LEAF) {
+        if let Some((reader, start)) = self.builder.take_open(N).filter(|_| is_leaf::<T>()) {
             reader.assert_rows(start + N);
             return core::array::from_fn(|index| T::read_row(reader, start + index, source));
         }
@@ -38,15 +40,15 @@ impl<'de, T: Decode<'de>, const N: usize> Arrays<'de, T, N> {
 
     /// Like [`read`](Self::read), with no copy on the stack.
     pub(crate) fn read_boxed(&mut self, source: &mut Source<'de>) -> Box<[T; N]> {
-        let items = match self.builder.take_open(N).filter(|_| T::IS_LEAF) {
-            Some((reader, start)) => T::read_list(reader, start..start + N, source),
+        let items = match self.builder.take_open(N).filter(|_| is_leaf::<T>()) {
+            Some((reader, start)) => T::ListReader::read_list(reader, start..start + N, source),
             None => self.built.by_ref().take(N).collect(),
         };
         items.try_into().ok().expect("every row has been built")
     }
 
     fn open_items(&mut self, list: Progress, source: &mut Source<'de>) -> Result<()> {
-        if T::IS_LEAF && list.total > 0 && matches!(list.items, Items::Run { .. }) {
+        if const { is_leaf::<T>() } && list.total > 0 && matches!(list.items, Items::Run { .. }) {
             self.builder.progress = list;
             return self.builder.open_block(usize::MAX, source);
         }
@@ -93,7 +95,7 @@ pub(crate) fn decode_array<'de, T: Decode<'de>, const N: usize>(
     source: &mut Source<'de>,
 ) -> Result<[T; N]> {
     let list = open_array::<T, N>(head, source)?;
-    if const { N <= 16 && T::IS_LEAF } {
+    if const { N <= 16 && is_leaf::<T>() } {
         decode_short_array(list, source)
     } else {
         collect(list, source)
@@ -107,7 +109,7 @@ fn decode_short_array<'de, T: Decode<'de>, const N: usize>(
     source: &mut Source<'de>,
 ) -> Result<[T; N]> {
     if let (Items::Run { head, at }, 1..) = (list.items, N)
-        && let Some(array) = in_run(at, source, |source| T::decode_array(head, source))
+        && let Some(array) = in_run(at, source, |source| T::ListReader::decode_array(head, source))
     {
         return array.map_err(in_only_list);
     }

@@ -7,7 +7,8 @@ use super::sink::Sink;
 use crate::Result;
 use crate::columns::heads::{self, BLOCK, Kind};
 use crate::columns::{ColumnHead, Items, Lengths, ListHead, Source, in_run};
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::floats;
 
 /// How many items of a run are unpacked at once.
 const WINDOW: usize = 1024;
@@ -73,6 +74,22 @@ impl Progress {
 
     const fn new(items: Items, total: usize, depth: usize) -> Self {
         Self { items, skip: 0, total, depth, first: 0, next: 0, end: 0 }
+    }
+
+    #[inline]
+    fn open_block_of<'de, T: Decode<'de>>(
+        &mut self,
+        window: usize,
+        reader: &mut T::ColumnReader,
+        source: &mut Source<'de>,
+    ) -> Result<()> {
+        // The items were paid for long before now. Each pointer in one can lead to an allocation,
+        // of which the least takes four times a pointer's size.
+        let memory = size_of::<T>().saturating_mul(if needs_drop::<T>() { 4 } else { 1 });
+        source.is_transposing = const { T::FLOATS.is_matrix() };
+        let result = self.open_block(window, memory, reader, source);
+        source.is_transposing = false;
+        result
     }
 
     fn open_block<'de>(
@@ -147,10 +164,7 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
     #[inline(never)]
     pub(super) fn open_block(&mut self, window: usize, source: &mut Source<'de>) -> Result<()> {
         let reader = source.boxed(&mut self.reader, T::column_reader)?;
-        // The items were paid for long before now. Each pointer in one can lead to an allocation,
-        // of which the least takes four times a pointer's size.
-        let memory = size_of::<T>().saturating_mul(if needs_drop::<T>() { 4 } else { 1 });
-        self.progress.open_block(window, memory, reader, source)
+        self.progress.open_block_of::<T>(window, reader, source)
     }
 
     /// A long list of primitives moves straight from the message to its vector.
@@ -192,4 +206,43 @@ impl<'de, T: Decode<'de>> Builder<'de, T> {
             error.in_row(row)
         })
     }
+}
+
+/// Whether a lone list of `T` can keep its reader on the stack. A short list feels an allocation.
+#[inline]
+pub(super) fn fits_stack<'de, T: Decode<'de>>(source: &Source<'de>) -> bool {
+    let most = if const { T::FLOATS.is_matrix() } { 8192 } else { 2048 };
+    size_of::<T::ColumnReader>() <= most && source.nesting.depth < 4
+}
+
+/// Like [`Builder::take_all`], with the reader on the stack.
+#[inline(never)]
+pub(super) fn take_all_on_stack<'de, T: Decode<'de>>(
+    mut list: Progress,
+    source: &mut Source<'de>,
+    sink: &mut impl Sink<'de, T>,
+) -> Result<()> {
+    let mut reader = T::column_reader();
+    sink.reserve(list.total)?;
+    while list.next < list.total && !source.failed {
+        let before = list.items;
+        let block = list.open_block_of::<T>(WINDOW, &mut reader, source).and_then(|()| {
+            sink.rows(&mut reader, 0..list.end - list.first, source);
+            source.failed.then(|| reader.take_error()).flatten().map_or(Ok(()), Err)
+        });
+        block.map_err(|error| {
+            let row = list.first + error.row();
+            error.in_row(row)
+        })?;
+        if const { T::FLOATS.is_matrix() }
+            && let (Items::Blocks(before), Items::Blocks(blocks), Some(out)) =
+                (before, &mut list.items, sink.as_vec())
+            && blocks.rows_left > BLOCK
+        {
+            list.end +=
+                floats::read_like_blocks(&reader, before.pos, blocks, source.input.data, out);
+        }
+        list.next = list.end;
+    }
+    Ok(())
 }

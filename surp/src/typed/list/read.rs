@@ -2,11 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::builder::{Builder, Progress, open_many, open_one};
+use super::builder::{Builder, Progress, fits_stack, open_many, open_one, take_all_on_stack};
 use super::sink::{Reused, Sink};
 use super::write::ROW_BY_ROW_HEADS;
 use crate::columns::{Blocks, ColumnHead, Counts, Items, Source, in_list, in_run};
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::ReadLists;
+use crate::typed::decode::is_leaf;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::wire::raw;
 use crate::{Error, Result};
 
@@ -32,10 +34,10 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read(&mut self, row: usize, source: &mut Source<'de>) -> Vec<T> {
         let len = self.lengths.at(row);
-        if T::IS_LEAF
+        if const { is_leaf::<T>() }
             && let Some((reader, start)) = self.builder.take_open(len)
         {
-            return T::read_list(reader, start..start + len, source);
+            return T::ListReader::read_list(reader, start..start + len, source);
         }
         let mut items = Vec::new();
         self.read_across_blocks(len, source, &mut items);
@@ -45,7 +47,7 @@ impl<'de, T: Decode<'de>> Lists<'de, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn read_into(&mut self, items: &mut Vec<T>, row: usize, source: &mut Source<'de>) {
         let len = self.lengths.at(row);
-        if T::IS_LEAF
+        if const { is_leaf::<T>() }
             && let Some((reader, start)) = self.builder.take_open(len)
         {
             return Reused::new(items, len, source).rows(reader, start..start + len, source);
@@ -128,6 +130,9 @@ pub(super) fn decode_items<'de, T: Decode<'de>>(
             in_run(at, source, |source| sink.run(ColumnHead::new(head, len), source))
         }
         Items::Blocks(block) if len == 1 => Some(decode_only_item(block, source, sink)),
+        Items::Blocks(_) if fits_stack::<T>(source) => {
+            return take_all_on_stack(list, source, sink).map_err(in_only_list);
+        }
         Items::Blocks(_) => None,
     };
     result.unwrap_or_else(|| { Builder::EMPTY }.take_all(list, source, sink)).map_err(in_only_list)

@@ -6,7 +6,8 @@ use core::ops::Range;
 
 use crate::Result;
 use crate::columns::{ColumnHead, Source};
-use crate::typed::traits::{Decode, ReadColumn};
+use crate::typed::decode::ReadLists;
+use crate::typed::decode::{Decode, ReadColumn};
 use crate::wire::limits;
 
 pub(super) trait Sink<'de, T: Decode<'de>> {
@@ -19,6 +20,11 @@ pub(super) trait Sink<'de, T: Decode<'de>> {
     /// Takes rows of an open column.
     fn rows(&mut self, reader: &mut T::ColumnReader, rows: Range<usize>, source: &mut Source<'de>);
 
+    /// The vector to which the next items may be appended, if there is one.
+    fn as_vec(&mut self) -> Option<&mut Vec<T>> {
+        None
+    }
+
     /// Takes a whole list from a run, if that needs no reader.
     fn run(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Option<Result<()>>;
 }
@@ -27,6 +33,10 @@ impl<'de, T: Decode<'de>> Sink<'de, T> for Vec<T> {
     #[inline]
     fn reserve(&mut self, len: usize) -> Result<()> {
         limits::with_capacity(len).map(|items| *self = items)
+    }
+
+    fn as_vec(&mut self) -> Option<&mut Vec<T>> {
+        Some(self)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -40,12 +50,12 @@ impl<'de, T: Decode<'de>> Sink<'de, T> for Vec<T> {
 
     #[inline]
     fn rows(&mut self, reader: &mut T::ColumnReader, rows: Range<usize>, source: &mut Source<'de>) {
-        T::read_rows(reader, rows, source, self);
+        T::ListReader::read_rows(reader, rows, source, self);
     }
 
     #[inline]
     fn run(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Option<Result<()>> {
-        T::decode_run(column, source, self)
+        T::ListReader::decode_run(column, source, self)
     }
 }
 
@@ -109,6 +119,10 @@ impl<'de, T: Decode<'de>> Sink<'de, T> for Reused<'_, T> {
         limits::reserve(self.items, len.saturating_sub(self.items.len()))
     }
 
+    fn as_vec(&mut self) -> Option<&mut Vec<T>> {
+        (!needs_drop::<T>()).then_some(self.items)
+    }
+
     #[inline]
     fn one(&mut self, head: u8, source: &mut Source<'de>) -> Result<()> {
         self.done += 1;
@@ -125,7 +139,7 @@ impl<'de, T: Decode<'de>> Sink<'de, T> for Reused<'_, T> {
             overwrite(&mut self.items[self.done..][..old], reader, rows.start, source);
         }
         if old < rows.len() {
-            T::read_rows(reader, rows.start + old..rows.end, source, self.items);
+            T::ListReader::read_rows(reader, rows.start + old..rows.end, source, self.items);
         }
         self.done += rows.len();
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::builder::open_many;
 use crate::columns::{ColumnHead, Items, Source, Spans, heads};
-use crate::typed::traits::ReadColumn;
+use crate::typed::decode::ReadColumn;
 use crate::{Error, ErrorKind, Result};
 
 /// The rows of a list column as bytes, if that is how they lie.

@@ -1,72 +1,176 @@
-//! Writes list columns.
+//! Writes list columns in blocks.
+
+use core::ops::Range;
 
 use crate::Result;
-use crate::columns::{
-    Writer, heads, in_field, keep_shorter, write_blocks, write_lengths, write_row_list,
+use crate::columns::{Writer, begin_blocks, in_field, keep_shorter, write_blocks, write_row_list};
+use crate::typed::encode::{
+    Encode, Stage, WriteLists, has_runs, write_column, write_field, write_staged,
 };
-use crate::typed::traits::{Encode, ListForm};
+use crate::typed::floats;
 use crate::wire::limits;
+use crate::wire::raw::Heads;
+use alloc::vec::Vec;
 
-/// A lone list is written row by row if that takes at most this many heads. Columns would save
-/// few bytes there, and cost more to set up than the rows take to write.
+/// A lone list is written item by item if that takes at most this many heads. Columns would save
+/// few bytes there, and cost more to set up than the items take to write.
 pub(super) const ROW_BY_ROW_HEADS: usize = 32;
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn is_light<T: Encode>(len: usize, writer: &mut Writer) -> bool {
-    let fits = |left| len * (ROW_BY_ROW_HEADS - left) <= ROW_BY_ROW_HEADS;
-    let is_light = len <= ROW_BY_ROW_HEADS && T::take_heads(ROW_BY_ROW_HEADS).is_some_and(fits);
-    if !is_light || limits::is_small::<T>() {
-        return is_light;
+/// Writes the items of lists in blocks of columns, as suits any type.
+pub struct InBlocks;
+
+impl<T: Encode + ?Sized> WriteLists<T> for InBlocks {
+    const IS_RUN: bool = false;
+
+    #[inline(always)]
+    fn write_lists<'r, L: Copy, I>(
+        lists: &[L],
+        items: impl Fn(L) -> I + Copy,
+        writer: &mut Writer,
+    ) -> Result<()>
+    where
+        I: ExactSizeIterator<Item = &'r T> + Clone,
+        T: 'r,
+    {
+        // Only a sized type can be the item of a list, but that bound cannot be stated here.
+        let size = || lists.iter().find_map(|&list| items(list).next()).map_or(0, size_of_val);
+        let as_blocks = |writer: &mut Writer| {
+            write_blocks(lists, items, size(), writer, &|rows: &[&T], writer| match rows {
+                [row] => row.encode_one(writer),
+                _ => write_column(rows, writer),
+            })
+        };
+        match *lists {
+            [list] if goes_by_item::<T>(items(list).len(), size(), writer) => {
+                write_by_item(items(list), writer, T::encode_one, as_blocks)
+            }
+            _ => as_blocks(writer),
+        }
     }
-    // A small item pays for itself with its head. Large ones may need a block's padding.
-    let memory = len.saturating_mul(size_of::<T>());
-    let is_funded = writer.funded_len(memory) <= writer.out.len();
-    writer.charge(if is_funded { memory } else { 0 });
-    is_funded
+
+    #[inline(always)]
+    fn write_slices(lists: &[&[T]], writer: &mut Writer) -> Result<()>
+    where
+        T: Sized,
+    {
+        let as_blocks = |writer: &mut Writer| write_slices_in_blocks(lists, writer);
+        match *lists {
+            [list] if goes_by_item::<T>(list.len(), size_of::<T>(), writer) => {
+                write_by_item(list.iter(), writer, T::encode_one, as_blocks)
+            }
+            _ => as_blocks(writer),
+        }
+    }
 }
 
-/// Writes up to a block of lists that are slices.
-#[inline(always)]
-pub(crate) fn write_slices<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
-    if T::LIST_FORM == ListForm::Blocks {
-        return write_iterators(lists, |list| list.iter(), writer);
-    }
-    let total = begin_run(T::LIST_FORM, lists, |list| list.len(), writer)?;
-    if total > 0 {
-        T::encode_run_of_slices(lists, total, &mut writer.out);
-    }
-    Ok(())
+#[inline(never)]
+fn write_slices_in_blocks<T: Encode>(lists: &[&[T]], writer: &mut Writer) -> Result<()> {
+    let mut items = SliceItems { all: lists, current: &[], later: lists, float_heads: None };
+    let lengths = || lists.iter().map(|list| list.len()).collect();
+    let open = begin_blocks(lists, |list| list.len(), writer)?;
+    open.write(&lengths, size_of::<T>(), writer, &mut |indexes, writer| {
+        items.write(indexes, writer)
+    })
 }
 
-/// Writes up to a block of lists of any kind.
-#[inline(always)]
-pub(crate) fn write_iterators<'r, L: Copy, T: Encode + 'r, I>(
+/// The items of some slices, which are staged straight from there.
+struct SliceItems<'r, T> {
+    all: &'r [&'r [T]],
+    /// What is left of the slice that has been reached, and the slices after it.
+    current: &'r [T],
+    later: &'r [&'r [T]],
+    float_heads: Option<Heads>,
+}
+
+impl<'r, T: Encode> SliceItems<'r, T> {
+    #[inline]
+    fn write(&mut self, indexes: Range<usize>, writer: &mut Writer) -> Result<()> {
+        if indexes.start == 0 {
+            (self.current, self.later) = (&[], self.all);
+        }
+        while let ([], [next, later @ ..]) = (self.current, self.later) {
+            (self.current, self.later) = (next, later);
+        }
+        let rows = indexes.len();
+        if rows == 1 {
+            return self.current.split_off_first().map_or(Ok(()), |item| item.encode_one(writer));
+        }
+        if const { T::ColumnStage::FLOATS.is_matrix() }
+            && rows >= floats::LEAST_ROWS
+            && let Some(block) = self.current.split_off(..rows)
+        {
+            return self.transpose(block, writer);
+        }
+        self.stage(rows, writer)
+    }
+
+    #[inline(never)]
+    fn stage(&mut self, rows: usize, writer: &mut Writer) -> Result<()> {
+        let mut wanted = rows;
+        let pieces = core::iter::from_fn(|| {
+            if wanted == 0 {
+                return None;
+            }
+            if self.current.is_empty() {
+                self.current = self.later.split_off_first()?;
+            }
+            let piece = self.current.split_off(..wanted.min(self.current.len()))?;
+            wanted -= piece.len();
+            Some(piece.iter())
+        });
+        write_staged(pieces, rows, writer)
+    }
+
+    fn transpose(&mut self, block: &[T], writer: &mut Writer) -> Result<()> {
+        let heads = match &mut self.float_heads {
+            Some(heads) => heads,
+            none => none.insert(floats::heads_of(&block[0], writer)?),
+        };
+        const { &T::ColumnStage::FLOATS }.push_columns(block, heads, &mut writer.out);
+        Ok(())
+    }
+}
+
+/// Writes lists of a type that is stored as what `get` borrows from it.
+#[inline]
+pub fn write_wrappers<'r, W: Encode + ?Sized + 'r, T: Encode + ?Sized + 'r, L: Copy, I>(
     lists: &[L],
     items: impl Fn(L) -> I + Copy,
+    get: impl Fn(&'r W) -> &'r T + Copy,
     writer: &mut Writer,
 ) -> Result<()>
 where
-    I: ExactSizeIterator<Item = &'r T> + Clone,
+    I: ExactSizeIterator<Item = &'r W> + Clone,
 {
-    if T::LIST_FORM != ListForm::Blocks {
-        let total = begin_run(T::LIST_FORM, lists, |&list| items(list).len(), writer)?;
-        if total > 0 {
-            T::encode_run(lists.iter().flat_map(|&list| items(list)), total, &mut writer.out);
-        }
-        return Ok(());
+    if const { has_runs::<W>() } {
+        T::ListWriter::write_lists(lists, move |list| items(list).map(get), writer)
+    } else {
+        InBlocks::write_lists(lists, items, writer)
     }
-    let as_blocks = |writer: &mut Writer| {
-        write_blocks(lists, items, size_of::<T>(), writer, &|rows: &[&T], writer| match rows {
-            [row] => row.encode_one(writer),
-            _ => T::encode_column(rows, writer),
-        })
-    };
-    match *lists {
-        [list] if is_light::<T>(items(list).len(), writer) => {
-            write_light(items(list), writer, T::encode_one, as_blocks)
-        }
-        _ => as_blocks(writer),
+}
+
+/// Like [`write_wrappers`], where `get` has to copy a field that is not aligned.
+pub fn write_copies<'r, W: Encode + 'r, T: Encode, L: Copy, I>(
+    lists: &[L],
+    items: impl Fn(L) -> I + Copy,
+    get: impl Fn(&'r W) -> T + Copy,
+    writer: &mut Writer,
+) -> Result<()>
+where
+    I: ExactSizeIterator<Item = &'r W> + Clone,
+{
+    if const { has_runs::<W>() } {
+        let copies = Vec::from_iter(lists.iter().map(|&list| Vec::from_iter(items(list).map(get))));
+        T::ListWriter::write_slices(&Vec::from_iter(copies.iter().map(Vec::as_slice)), writer)
+    } else {
+        InBlocks::write_lists(lists, items, writer)
     }
+}
+
+/// Whether a wrapper of `size` bytes may be in a run. A run gives each item as little as a bit, and
+/// only blocks are padded to what a reader's memory budget needs.
+pub const fn fits_run(size: usize) -> bool {
+    size <= limits::UNCOUNTED_PER_BIT
 }
 
 /// Writes up to a block of maps, as lists of pairs.
@@ -78,40 +182,44 @@ pub(crate) fn write_maps<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
 where
     I: ExactSizeIterator<Item = (&'r K, &'r V)> + Clone,
 {
+    let size = size_of::<(K, V)>();
     let as_blocks = |writer: &mut Writer| {
-        write_blocks(maps, entries, size_of::<(K, V)>(), writer, &|rows: &[(&K, &V)], writer| {
+        write_blocks(maps, entries, size, writer, &|rows: &[(&K, &V)], writer| {
             writer.begin_record(2)?;
-            K::encode_field(rows, |row| row.0, writer).map_err(|error| in_field(error, "0"))?;
-            V::encode_field(rows, |row| row.1, writer).map_err(|error| in_field(error, "1"))?;
+            write_field(rows, |row| row.0, writer).map_err(|error| in_field(error, "0"))?;
+            write_field(rows, |row| row.1, writer).map_err(|error| in_field(error, "1"))?;
             writer.end_record()
         })
     };
     match *maps {
-        [map] if is_light::<(K, V)>(entries(map).len(), writer) => {
-            write_light(entries(map), writer, |entry, writer| entry.encode_one(writer), as_blocks)
+        [map] if goes_by_item::<(K, V)>(entries(map).len(), size, writer) => {
+            write_by_item(entries(map), writer, |entry, writer| entry.encode_one(writer), as_blocks)
         }
         _ => as_blocks(writer),
     }
 }
 
+/// Whether a lone list of `len` items, which take `size` bytes each in memory, is written item by item.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn begin_run<L>(
-    form: ListForm,
-    lists: &[L],
-    len: impl Fn(&L) -> usize,
-    writer: &mut Writer,
-) -> Result<usize> {
-    if form == ListForm::Run {
-        return writer.begin_run(lists, len);
+fn goes_by_item<T: Encode + ?Sized>(len: usize, size: usize, writer: &mut Writer) -> bool {
+    let fits = |left| len * (ROW_BY_ROW_HEADS - left) <= ROW_BY_ROW_HEADS;
+    let has_few_heads =
+        len <= ROW_BY_ROW_HEADS && T::take_heads(ROW_BY_ROW_HEADS).is_some_and(fits);
+    if !has_few_heads || size <= limits::SMALL {
+        return has_few_heads;
     }
-    writer.out.push(heads::BYTES);
-    Ok(write_lengths(lists, len, &mut writer.out))
+    // A small item's head adds enough to a reader's memory budget. Large items may need the padding
+    // that only a block can have.
+    let memory = len.saturating_mul(size);
+    let is_covered = writer.len_for_budget(memory) <= writer.out.len();
+    writer.charge(if is_covered { memory } else { 0 });
+    is_covered
 }
 
-/// Only a column can have a dictionary, so `dedup` tries blocks too. Light items hold no blocks,
+/// Only a column can have a dictionary, so `dedup` tries blocks too. These items hold no blocks,
 /// which keeps the double work from nesting, and a user's code is not run for it again.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn write_light<E>(
+fn write_by_item<E>(
     items: impl ExactSizeIterator<Item = E>,
     writer: &mut Writer,
     write: impl Fn(E, &mut Writer) -> Result<()>,

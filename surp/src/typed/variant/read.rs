@@ -10,8 +10,8 @@ use crate::columns::{
     ColumnHead, Counts, Groups, Source, Tag, Tags, UnitChecks, among_equal, payload_head,
     skip_column,
 };
+use crate::typed::decode::ReadColumn;
 use crate::typed::record::{Fields, Record};
-use crate::typed::traits::ReadColumn;
 use crate::wire::raw::Scratch;
 use crate::{Error, Result};
 

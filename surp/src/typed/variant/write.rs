@@ -6,7 +6,7 @@ use super::Cases;
 use crate::Result;
 use crate::columns::heads::BLOCK;
 use crate::columns::{Named, Writer, gather_leaf, write_tags, write_units};
-use crate::typed::traits::Encode;
+use crate::typed::encode::Encode;
 use crate::wire::raw::Scratch;
 
 impl Writer {

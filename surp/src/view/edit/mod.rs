@@ -18,8 +18,9 @@ use self::splice::Splice;
 use crate::columns::heads::BLOCK;
 use crate::columns::{Items, Writer};
 use crate::dynamic::rows::{Row, read_rows};
+use crate::typed::decode::DecodeOwned;
 use crate::typed::describe::Describe;
-use crate::typed::traits::{DecodeOwned, Encode};
+use crate::typed::encode::{Encode, write_column};
 use crate::view::cell::Cell;
 use crate::view::column::Column;
 use crate::view::cursor::ListCursor;
@@ -173,7 +174,7 @@ fn encode_blocks<V: Encode>(values: &[V], depth: usize, options: &Options) -> Re
     let mut writer = Writer::new(Vec::new(), options);
     writer.nesting.depth = depth;
     for block in values.chunks(BLOCK) {
-        V::encode_column(&block.iter().collect::<Vec<_>>(), &mut writer)?;
+        write_column(&block.iter().collect::<Vec<_>>(), &mut writer)?;
     }
     Ok(writer.out)
 }

@@ -5,6 +5,7 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::copy::copy_short;
+use bytemuck::Pod;
 
 /// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
 #[inline(always)]
@@ -19,19 +20,24 @@ pub(crate) fn push_prefix<const N: usize>(out: &mut Vec<u8>, bytes: [u8; N], len
     }
 }
 
-/// Like [`push_prefix`], for each of `words`.
+/// Appends the first `len` bytes of what `map` gives for each of `items`.
 #[inline(always)]
-pub(crate) fn push_prefixes(out: &mut Vec<u8>, words: &[[u8; 8]], len: usize) {
-    let (start, len) = (out.len(), len.min(8));
-    out.reserve(words.len() * len + 8);
-    // SAFETY: `reserve` left room for every prefix, and for the rest of the last word. Each
-    // store covers its prefix, so all of the new length is written.
+pub(crate) fn push_chunks<T, B: Pod>(
+    out: &mut Vec<u8>,
+    items: &[T],
+    len: usize,
+    mut map: impl FnMut(&T) -> B,
+) {
+    let (start, len) = (out.len(), len.min(size_of::<B>()));
+    out.reserve(items.len().saturating_mul(len).saturating_add(size_of::<B>()));
+    // SAFETY: `reserve` left room for every prefix, and for the rest of the last `B`. Each store
+    // covers its prefix, so all of the new length is written.
     unsafe {
         let to = out.as_mut_ptr().add(start);
-        for (index, &word) in words.iter().enumerate() {
-            to.add(index * len).cast::<[u8; 8]>().write(word);
+        for (index, item) in items.iter().enumerate() {
+            to.add(index * len).cast::<B>().write_unaligned(map(item));
         }
-        out.set_len(start + words.len() * len);
+        out.set_len(start + items.len() * len);
     }
 }
 

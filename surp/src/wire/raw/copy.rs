@@ -4,6 +4,9 @@ use alloc::vec::Vec;
 use bytemuck::{NoUninit, Pod};
 use core::mem::MaybeUninit;
 
+/// What the usual allocators set aside for any request, however small.
+pub(super) const SMALLEST_ALLOCATION: usize = 3 * size_of::<usize>();
+
 /// Carries padding and pointers as faithfully as `memcpy` does.
 type Byte = MaybeUninit<u8>;
 
@@ -131,4 +134,28 @@ pub(crate) fn push_numbers<T: NoUninit>(out: &mut Vec<u8>, numbers: &[T]) {
     if cfg!(target_endian = "big") {
         out[start..].chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
     }
+}
+
+/// Copies `bytes` to the start of `room`, if they fit, and says whether they did.
+#[inline(always)]
+pub(crate) fn copy_if_short(bytes: &[u8], room: &mut [u8; 64]) -> bool {
+    let fits = bytes.len() <= room.len();
+    if fits {
+        // SAFETY: `room` is long enough, and cannot overlap `bytes`, being borrowed mutably.
+        unsafe { copy_short(bytes, room.as_mut_ptr()) };
+    }
+    fits
+}
+
+/// What `option` holds, or else the default, with no branch. An option is hard to predict.
+#[inline(always)]
+pub(crate) fn some_or_default<T: Copy + Default>(option: &Option<T>) -> T {
+    let default = T::default();
+    let place = core::hint::select_unpredictable(
+        option.is_some(),
+        option.as_slice().as_ptr(),
+        &raw const default,
+    );
+    // SAFETY: the pointer is to the value of a `Some`, or else to `default`.
+    unsafe { *place }
 }

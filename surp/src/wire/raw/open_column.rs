@@ -6,11 +6,11 @@ use core::ops::Range;
 use core::ptr;
 
 use super::Scratch;
-use super::copy::copy_bytes;
+use super::copy::{SMALLEST_ALLOCATION, copy_bytes};
 use super::pool::{Piece, Pool};
 use super::scratch::lend;
 use super::vector::prefetch;
-use bytemuck::Pod;
+use bytemuck::{NoUninit, Pod};
 
 /// Items that are borrowed at any alignment, or owned. Reading does not branch on which.
 pub(crate) struct OpenColumn<'de, T> {
@@ -88,15 +88,31 @@ impl<'de, T: Copy> OpenColumn<'de, T> {
         if cfg!(target_endian = "big") {
             return self.fill(count, |out| out.extend_numbers(bytes));
         }
-        // A row reads from many columns at once, which the processor does not foresee.
-        bytes.as_chunks::<64>().0.iter().take(32).for_each(|line| prefetch(line));
         (self.start, self.len) = (bytes.as_ptr().cast(), count);
+    }
+
+    /// Asks for the items to be loaded. A row reads from many columns at once, which the processor
+    /// does not foresee.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        let lines = (size_of_val(self.items()) / 64).min(32);
+        (0..lines).for_each(|line| prefetch(self.start.wrapping_byte_add(64 * line)));
     }
 
     #[inline]
     fn items(&self) -> &[Unaligned<T>] {
         // SAFETY: `fill` or `borrow` left `len` valid items there, and they need no alignment.
         unsafe { core::slice::from_raw_parts(self.start.cast(), self.len) }
+    }
+
+    /// The items, in the platform's byte order.
+    #[inline]
+    pub(crate) fn as_bytes(&self) -> &[u8]
+    where
+        T: NoUninit,
+    {
+        // SAFETY: every byte of the items is initialised, and bytes need no alignment.
+        unsafe { core::slice::from_raw_parts(self.start.cast(), size_of_val(self.items())) }
     }
 
     /// Panics past the end.
@@ -118,14 +134,26 @@ impl<'de, T: Copy> OpenColumn<'de, T> {
     /// Like [`copy_to`](Self::copy_to), to a new vector.
     #[inline(always)]
     pub(crate) fn to_vec(&self, rows: Range<usize>) -> Vec<T> {
-        let items = &self.items()[rows];
-        let mut out = Vec::<T>::with_capacity(items.len());
-        // SAFETY: the new buffer has room for the items, which are laid out as `T`s are.
+        let (items, few) = (&self.items()[rows.clone()], SMALLEST_ALLOCATION / size_of::<T>());
+        // A copy of a fixed size has no branch on the length, which is hard to predict.
+        let window =
+            self.items()[rows.start..].get(..few).filter(|_| (1..=few).contains(&items.len()));
+        // SAFETY: each new buffer has room for what is copied, which starts with `items`. They are
+        // laid out as `T`s are.
         unsafe {
-            copy_bytes(items.as_ptr().cast(), out.as_mut_ptr().cast(), size_of_val(items));
+            let mut out;
+            if let Some(window) = window {
+                out = Vec::<T>::with_capacity(few);
+                out.as_mut_ptr()
+                    .cast::<Unaligned<T>>()
+                    .copy_from_nonoverlapping(window.as_ptr(), few);
+            } else {
+                out = Vec::<T>::with_capacity(items.len());
+                copy_bytes(items.as_ptr().cast(), out.as_mut_ptr().cast(), size_of_val(items));
+            }
             out.set_len(items.len());
+            out
         }
-        out
     }
 
     /// Appends `rows`, which are expected to be few, to `out`.

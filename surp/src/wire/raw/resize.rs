@@ -58,6 +58,13 @@ impl<T: Copy> Scratch<'_, T> {
     }
 }
 
+/// For each byte of some integers of `to` bytes, which byte of ones of `from` bytes it comes from.
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+#[inline(always)]
+pub(super) fn byte_sources(from: usize, to: usize) -> &'static [u8; 64] {
+    &x86::SOURCES[from - 1][to - 1]
+}
+
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 mod x86 {
     use core::arch::x86_64::*;
@@ -68,7 +75,7 @@ mod x86 {
 
     /// For each pair of widths, less one: the byte that each byte of the result comes from. Those
     /// past a vector's last whole item are junk, which the next store covers.
-    static SOURCES: [[[u8; 64]; 8]; 8] = {
+    pub(super) static SOURCES: [[[u8; 64]; 8]; 8] = {
         let (mut table, mut index) = ([[[0; 64]; 8]; 8], 0);
         while index < 8 * 8 * 64 {
             let (from, to, at) = (index / 512 + 1, index / 64 % 8 + 1, index % 64);

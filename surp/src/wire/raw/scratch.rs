@@ -1,7 +1,7 @@
 //! Vectors in borrowed, uninitialised room, which cost nothing to make.
 
 use alloc::vec::Vec;
-use core::mem::{MaybeUninit, take};
+use core::mem::MaybeUninit;
 use core::ptr;
 
 use super::append::fill;
@@ -21,6 +21,16 @@ impl<'a, T: Copy> Scratch<'a, T> {
     #[inline]
     pub(crate) fn new(room: &'a mut [MaybeUninit<T>]) -> Self {
         Self { room, len: 0 }
+    }
+
+    /// Has room for as many items as `words` hold.
+    #[inline]
+    pub(crate) fn in_words(words: &'a mut [MaybeUninit<u64>]) -> Self {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= align_of::<u64>()) };
+        let len = size_of_val(words) / size_of::<T>();
+        // SAFETY: the words are aligned for `T` and cover `len` of them. `MaybeUninit` asks nothing
+        // of their content.
+        Self::new(unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), len) })
     }
 
     /// Starts with what `map` gives for each of `items`.
@@ -193,37 +203,4 @@ pub(crate) fn appending<T: Copy, R>(
     // SAFETY: that many slots of the spare capacity are initialised.
     unsafe { out.set_len(out.len() + written) };
     result
-}
-
-/// Room from which scratch of any types is cut.
-pub struct Arena<'a> {
-    words: &'a mut [MaybeUninit<u64>],
-    /// The rows, in eights: that makes every column whole words, aligned for any number.
-    eighths: u8,
-}
-
-impl<'a> Arena<'a> {
-    /// An arena for columns of up to a block of `rows`.
-    #[inline]
-    pub(crate) fn new(words: &'a mut [MaybeUninit<u64>], rows: usize) -> Self {
-        Self { words, eighths: rows.div_ceil(8) as u8 }
-    }
-
-    /// How many words hold `rows` rows of `row_size` bytes, however those are cut into columns.
-    #[inline]
-    pub(crate) fn words_for(rows: usize, row_size: usize) -> usize {
-        rows.div_ceil(8) * row_size
-    }
-
-    /// Scratch with an item for each row. Panics if the arena is used up.
-    #[inline]
-    pub fn column<T: Copy>(&mut self) -> Scratch<'a, T> {
-        const { assert!(size_of::<T>() <= 64 && align_of::<T>() <= align_of::<u64>()) };
-        let len = usize::from(self.eighths) * 8;
-        let words;
-        (words, self.words) = take(&mut self.words).split_at_mut(len / 8 * size_of::<T>());
-        // SAFETY: the words are aligned for `T`, cover `len` of them, and are borrowed by nothing
-        // else. `MaybeUninit` asks nothing of their content.
-        Scratch::new(unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), len) })
-    }
 }

@@ -7,7 +7,7 @@ use core::fmt::Debug;
 
 use super::text::SHORT_TEXT;
 use super::*;
-use bytemuck::NoUninit;
+use bytemuck::{NoUninit, Pod};
 
 /// Miri is too slow for every length.
 const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };
@@ -78,6 +78,11 @@ fn short_copies_are_exact_at_every_length() {
         let bytes = letters(len);
         let text = core::str::from_utf8(&bytes).unwrap();
         assert_eq!(to_string(text), text);
+        assert_eq!(string_from(&bytes, &text[len / 3..len / 2]), text[len / 3..len / 2]);
+        assert_eq!(string_from(&letters(40), text), text);
+
+        let mut room = [0; 64];
+        assert_eq!(copy_if_short(&bytes, &mut room), room.starts_with(&bytes));
 
         let mut out = Vec::with_capacity(1 + len);
         push_short(&mut out, 7, &bytes);
@@ -254,7 +259,7 @@ fn prefixes_of_words_lie_end_to_end() {
     let words = [*b"abcdefgh", *b"ijklmnop"];
     for len in 0..=9 {
         let mut out = vec![9];
-        push_prefixes(&mut out, &words, len);
+        push_chunks(&mut out, &words, len, |&word| word);
         assert_eq!(out, [&[9], &words[0][..len.min(8)], &words[1][..len.min(8)]].concat());
     }
 }
@@ -289,17 +294,55 @@ fn rows_made_before_a_panic_are_kept() {
 
 #[test]
 fn an_arena_gives_each_column_room_of_its_own() {
-    let mut words = Box::new_uninit_slice(Arena::words_for(9, 1 + 8 + 2));
-    let mut arena = Arena::new(&mut words, 9);
-    let (mut bytes, mut wide, mut halves) = (arena.column(), arena.column(), arena.column());
-    for row in 0..16u8 {
-        bytes.push(row);
-        wide.push(u64::MAX - u64::from(row));
-        halves.push(u16::from(row) << 8);
+    let size =
+        RowSize::numbers::<u8>().and(RowSize::references::<&str>()).and(RowSize::numbers::<u64>());
+    let mut memory = ArenaMemory::take();
+    let mut arena = memory.arena(size.and(RowSize::references::<&u8>()), 9);
+    let (bytes, mut texts, wide, mut last) =
+        (arena.numbers(), arena.references(), arena.numbers(), arena.references());
+    bytes.fill(7u8);
+    wide.fill(u64::MAX);
+    texts.extend(core::iter::repeat("text"));
+    last.extend(core::iter::repeat(&1u8));
+    assert!(
+        bytes.len() >= CHUNK && bytes.iter().all(|&byte| byte == 7) && wide.len() == bytes.len()
+    );
+    assert_eq!(texts.as_slice(), vec!["text"; bytes.len()]);
+    memory.give_back();
+}
+
+#[test]
+fn records_of_floats_become_columns_and_records_again() {
+    fn check<const N: usize, F: Pod + From<u16> + PartialEq + Debug>(float: fn() -> OnlyFloats<F>) {
+        // The floats are stored in the reverse of their order in memory.
+        let offset = |index: usize| (index > 0).then_some((N - 1 - index) * size_of::<F>());
+        let fields: [_; N] = core::array::from_fn(|index| (offset(index), float().layout()));
+        // SAFETY: an array is laid out as a struct of its items would be.
+        let floats = unsafe { OnlyFloats::<[F; N]>::record(&fields) };
+        let heads = Heads { bytes: vec![0xAB; N], ends: (1..=N).collect() };
+        for len in [1, 8, 9, if cfg!(miri) { 17 } else { 200 }] {
+            let record = |row| core::array::from_fn(|place| F::from((row * N + place) as u16));
+            let rows: Box<[[F; N]]> = (0..len).map(record).collect();
+            let column =
+                |place: usize| as_bytes(&Vec::from_iter(rows.iter().map(|row| row[place]))).into();
+            let columns: Vec<Box<[u8]>> = (0..N).rev().map(column).collect();
+            let columns = Vec::from_iter(columns.iter().map(|column| &**column));
+            at_each_level(|| {
+                let (mut out, mut read) = (Vec::new(), Vec::new());
+                floats.push_columns(&rows, &heads, &mut out);
+                assert_eq!(out, [&[0xAB][..], &columns.join(&0xAB)].concat(), "{len} of {N}");
+                floats.extend_from_columns(&columns, len / 9..len, &mut read);
+                assert_eq!(read, rows[len / 9..], "{len} of {N}");
+            });
+        }
     }
-    assert_eq!((bytes.spare(), wide.spare(), halves.spare()), (0, 0, 0));
-    assert!(bytes.as_slice().iter().copied().eq(0..16));
-    assert_eq!((wide.as_slice()[15], halves.as_slice()[0]), (u64::MAX - 15, 0));
+    macro_rules! each_width {
+        ($($count:literal)*) => {$(
+            check::<$count, f32>(|| OnlyFloats::F32);
+            check::<$count, f64>(|| OnlyFloats::F64);
+        )*};
+    }
+    each_width!(2 3 4 5 12);
 }
 
 #[test]

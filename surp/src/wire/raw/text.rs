@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 
+use super::copy::SMALLEST_ALLOCATION;
 use super::{Scratch, extend_short, to_vec, vectorised};
 use crate::wire::input::window;
 
@@ -10,6 +11,22 @@ use crate::wire::input::window;
 pub(crate) fn to_string(text: &str) -> String {
     // SAFETY: these are the bytes of a `str`.
     unsafe { String::from_utf8_unchecked(to_vec(text.as_bytes())) }
+}
+
+/// Like [`to_string`], and faster where `text` is part of `message`. A short string is then copied
+/// with the bytes after it, so that no branch depends on its length.
+#[inline(always)]
+pub(crate) fn string_from(message: &[u8], text: &str) -> String {
+    let at = text.as_ptr().addr().wrapping_sub(message.as_ptr().addr());
+    match window::<SMALLEST_ALLOCATION>(message, at) {
+        Some(bytes) if (1..=SMALLEST_ALLOCATION).contains(&text.len()) => {
+            let mut bytes = bytes.to_vec();
+            bytes.truncate(text.len());
+            // SAFETY: these were copied from the addresses of `text`, so they are its bytes.
+            unsafe { String::from_utf8_unchecked(bytes) }
+        }
+        _ => to_string(text),
+    }
 }
 
 /// Like `clone_into`, for text that is expected to be short.

@@ -5,15 +5,34 @@
 #[inline(always)]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
-    if instructions() >= Instructions::Avx2 {
+    if let Some(avx2) = Avx2::detect() {
+        return avx2.run(work);
+    }
+    work()
+}
+
+/// A proof that the processor has AVX2, and the bit instructions that came with it.
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+#[cfg(all(target_arch = "x86_64", feature = "std"))]
+impl Avx2 {
+    #[inline(always)]
+    pub(crate) fn detect() -> Option<Self> {
+        (instructions() >= Instructions::Avx2).then_some(Self(()))
+    }
+
+    /// Runs `work`, compiled for these instructions.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi2,lzcnt,popcnt")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        // SAFETY: the processor has just been found to have these.
-        return unsafe { with_avx2(work) };
+        // SAFETY: `self` proves that the processor has these.
+        unsafe { with_avx2(work) }
     }
-    work()
 }
 
 /// Like [`vectorised`], with 512 bits where those slow no clock. It is for long loops.

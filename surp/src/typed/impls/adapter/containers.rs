@@ -9,6 +9,7 @@ use core::hash::{BuildHasher, Hash};
 
 use super::{ReadAs, WriteAs};
 use crate::columns::Source;
+use crate::tuples::for_each_tuple;
 use crate::typed::impls::collections::{self, linked, without_repeats};
 use crate::wire::limits;
 use crate::{Error, Result};
