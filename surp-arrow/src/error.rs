@@ -139,8 +139,13 @@ impl Display for Error {
         if let Some(file) = self.file() {
             write!(f, "{file:?}: ")?;
         }
-        if !self.path().is_empty() {
-            write!(f, "{}: ", self.path())?;
+        // Only the two ends of a long path fit a line of a log.
+        let path = self.path();
+        let mut offsets = path.char_indices().map(|(offset, _)| offset);
+        match (offsets.nth(80), offsets.nth_back(79)) {
+            (Some(cut), Some(resumed)) => write!(f, "{} ... {}: ", &path[..cut], &path[resumed..])?,
+            _ if path.is_empty() => {}
+            _ => write!(f, "{path}: ")?,
         }
         f.write_str(self.message())?;
         self.offset().map_or(Ok(()), |offset| write!(f, " (byte {offset})"))

@@ -96,6 +96,14 @@ impl<'a> Input<'a> {
         matches!(self.origin, Origin::File(_))
     }
 
+    /// Another handle to the input, if that is a plain file.
+    pub fn try_clone_file(&self) -> io::Result<File> {
+        match &self.origin {
+            Origin::File(file) => file.try_clone(),
+            Origin::Pipe(_) => Err(io::ErrorKind::NotSeekable.into()),
+        }
+    }
+
     /// Whether an appender has the file, or has added to it since it was read to its end.
     pub fn is_being_written(&self) -> bool {
         let Origin::File(file) = &self.origin else { return false };

@@ -4,14 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 use crate::destination::{Destination, Draft, is_same_file};
 use crate::failure::Usage;
-use crate::input::is_standard;
+use crate::input::{self, Input, is_standard};
 use crate::terminal::printable;
 
 /// Nothing replaces a file until [`commit`](Self::commit). It is written through a shared
@@ -32,14 +32,14 @@ impl Output {
         Self::on(io::stdout().lock(), is_file, "standard output".into())
     }
 
-    /// An output for text that is made from the file at `input`.
-    pub fn text(path: &Path, input: &Path) -> Result<Self> {
+    /// An output for text that is made from the files at `inputs`.
+    pub fn text(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         if is_standard(path) {
             return Ok(Self::stdout());
         }
         let name = path.display();
         ensure!(
-            !is_same_file(path, input),
+            !inputs.iter().any(|input| is_same_file(path, input.as_ref())),
             Usage(format!("{name} is both input and output; write to another file"))
         );
         Self::open(path).map_err(|error| Usage(format!("cannot write to {name}: {error}")).into())
@@ -47,7 +47,7 @@ impl Output {
 
     /// Like [`text`](Self::text), but never a terminal.
     pub fn binary(path: &Path, input: &Path) -> Result<Self> {
-        let output = Self::text(path, input)?;
+        let output = Self::text(path, &[input])?;
         let advice = "binary data is not written to a terminal; name a file or use a pipe";
         ensure!(!output.is_terminal, Usage(advice.into()));
         Ok(output)
@@ -67,6 +67,22 @@ impl Output {
         let is_terminal = writer.is_terminal();
         let writer = BufWriter::with_capacity(64 << 10, Box::new(writer) as _).into();
         Self { writer, draft: None, name, is_terminal, is_file, bytes_written: Cell::new(0) }
+    }
+
+    /// Runs `read` on each input in turn. This output is flushed whenever one of them pauses.
+    pub fn read_each<T>(
+        &self,
+        paths: &[PathBuf],
+        mut read: impl FnMut(&mut Input<'_>) -> Result<T>,
+    ) -> Result<()> {
+        paths.iter().try_for_each(|path| {
+            input::with_flush(path, &|| self.flush(), |input| {
+                if self.is_terminal {
+                    input.hide_progress();
+                }
+                read(input).map(drop)
+            })
+        })
     }
 
     pub fn flush(&self) -> io::Result<()> {

@@ -83,7 +83,6 @@ pub struct Sink<'a> {
     pub records: u64,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a run has only one")]
 enum Form<'a> {
     File(Writer<&'a Output>),
     Messages(Serializer),

@@ -146,7 +146,7 @@ pub use crate::self_describing::{
     de::Deserializer,
     from_slice,
     ser::Serializer,
-    take_from_slice, to_vec,
+    serialized_len, take_from_slice, to_slice, to_vec,
 };
 #[cfg(all(feature = "serde", feature = "std"))]
 pub use crate::self_describing::{from_reader, to_writer};
@@ -158,8 +158,10 @@ pub use crate::typed::message::{decode_from_reader, encode_to_writer};
 pub use crate::typed::{
     decode::{Decode, DecodeOwned},
     encode::Encode,
-    impls::adapter::Adapter,
-    message::{decode, decode_into, decode_take, encode, encode_into},
+    impls::adapter::{Adapter, DecodeAs, EncodeAs},
+    message::{
+        decode, decode_into, decode_take, encode, encode_into, encode_to_slice, encoded_len,
+    },
 };
 #[cfg(feature = "serde")]
 #[doc(inline)]

@@ -21,6 +21,7 @@ use core::fmt;
 pub struct Options {
     pub(crate) dedup: Option<&'static Dedup>,
     pub(crate) compact_types: bool,
+    pub(crate) sort_maps: bool,
     pub(crate) tag_unknown: bool,
     /// Whether name checks are passed over. Only a file that is read by ids alone sets this.
     pub(crate) ignores_names: bool,
@@ -38,6 +39,7 @@ impl Options {
         Self {
             dedup: None,
             compact_types: false,
+            sort_maps: false,
             tag_unknown: false,
             ignores_names: false,
             max_depth: 256,
@@ -55,6 +57,36 @@ impl Options {
     /// serde buffers those, and its buffer always asks for the text form.
     pub const fn compact_types(mut self, enabled: bool) -> Self {
         self.compact_types = enabled;
+        self
+    }
+
+    /// Writes the entries of every map in order of their keys, and in schema mode the items of every
+    /// set too. Off by default, since it takes several times as long.
+    ///
+    /// **The promise.** Two values of one type give the same bytes if they differ only in the order
+    /// of their maps and sets, at any depth and with keys of any type. That holds for the same call
+    /// and options in one release of Surp, on any machine. Another release may give other bytes.
+    ///
+    /// - What counts is what is stored, and not `==`: `0.0` and `-0.0` differ.
+    /// - serde shows a set as a list, so in self-describing mode use a `BTreeSet`.
+    /// - A `BinaryHeap` is a list. `Unknown` fields, and maps given as `arrays`, stay as they are.
+    /// - An `IndexMap` is sorted too, and so loses its order.
+    /// - In schema mode a key's own conversion runs twice, and must give the same both times.
+    ///
+    /// Integer keys are in numeric order, and strings in that of their bytes.
+    ///
+    /// ```
+    /// use std::collections::HashMap;
+    ///
+    /// let [first, second] = [(); 2].map(|()| HashMap::<u32, u32>::from_iter((0..50).zip(7..)));
+    /// let options = surp::Options::new().sort_maps(true);
+    ///
+    /// assert_eq!(options.encode(&first)?, options.encode(&second)?);
+    /// assert_eq!(options.to_vec(&first)?, options.to_vec(&second)?);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub const fn sort_maps(mut self, enabled: bool) -> Self {
+        self.sort_maps = enabled;
         self
     }
 

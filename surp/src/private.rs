@@ -19,6 +19,7 @@ pub use crate::typed::describe::{Body, Definition, Field, Label, Layout, Members
 #[cfg(feature = "serde")]
 pub use crate::typed::embedded::{Message, MessageRef};
 pub use crate::typed::encode::{Stage, WriteLists, has_runs, write_field, write_shared_field};
+pub use crate::typed::held::{Held, Holder, Shape};
 pub use crate::typed::impls::adapter::{AsIs, ReadAs, Through, WriteAs, adapted};
 pub use crate::typed::list::{InBlocks, OneByOne, fits_run, write_copies, write_wrappers};
 pub use crate::typed::packed::{Pack, PackedLists, PackedReader, PackedWriter, Unpack};

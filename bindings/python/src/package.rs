@@ -13,6 +13,7 @@ macro_rules! imports {
 }
 
 imports! {
+    find_files = "surp._paths"."find_files";
     form_of = "surp._forms"."form_of";
     in_order = "surp._forms"."in_order";
     frozen_dict = "surp._frozen"."FrozenDict";

@@ -285,3 +285,35 @@ def test_a_loop_in_c_over_a_long_file_stops_on_a_signal(path):
             print(len(seen) < 300_000, [*seen, *records] == list(range(300_000)))
     """
     assert run_alone(program, path) == "True True\n"
+
+
+def test_several_files_are_read_in_turn(tmp_path):
+    paths = [tmp_path / f"{name}.surp" for name in "abc"]
+    for path, records in zip(paths, [[1, 2], [], [3]], strict=True):
+        with surp.Writer(path) as writer:
+            for record in records:
+                writer.write(record)
+            writer.flush()
+            assert writer.file_len == path.stat().st_size
+
+    assert list(surp.read(reversed(paths))) == [3, 1, 2]
+    assert list(surp.read(tmp_path / "*.surp")) == list(surp.read(tmp_path, int)) == [1, 2, 3]
+    with pytest.raises(ValueError, match="no paths"):
+        surp.read([])
+
+    paths[2].write_bytes(paths[2].read_bytes()[:-70])
+    reader = surp.read(paths)
+    assert [next(reader), next(reader)] == [1, 2]
+    with pytest.raises(surp.Error, match=r"c\.surp"):
+        next(reader)
+    reader = surp.read(paths[::-1], salvage=True)
+    assert list(reader) == [1, 2]
+    assert len(reader.damage) == 1 and "c.surp" in reader.damage[0]
+
+
+def test_a_long_path_is_printed_by_its_two_ends():
+    cycle = {}
+    cycle["child"] = cycle
+    with pytest.raises(surp.Error) as caught:
+        surp.dumps(cycle)
+    assert len(caught.value.path) > 1000 > 300 > len(str(caught.value))

@@ -14,17 +14,18 @@ use crate::workloads::Operation::{self, *};
 #[derive(Clone, Copy)]
 enum Cost {
     Size,
+    SizeAfterZstd,
     Time(Operation),
 }
 
-use Cost::{Size, Time};
+use Cost::{Size, SizeAfterZstd, Time};
 
 const COSTS: [Cost; 3] = [Size, Time(Encode), Time(Decode)];
 const HEADLINE: [&str; 4] = ["log", "minecraft_savedata", "mk48", "mesh"];
 const SCHEMA: &str = SurpSchema::NAME;
 
 /// Each table, with the name of its place in the manual.
-fn tables(run: &Run) -> [(&'static str, String); 10] {
+fn tables(run: &Run) -> [(&'static str, String); 11] {
     let is_short = |name: &str| {
         name.ends_with(|last: char| last.is_ascii_digit())
             && HEADLINE.iter().any(|long| name.starts_with(&format!("{long}_")))
@@ -46,6 +47,7 @@ fn tables(run: &Run) -> [(&'static str, String); 10] {
                 &[both(SCHEMA, Postcard::NAME), both(SurpSchemaIds::NAME, Postcard::NAME)].concat(),
             ),
         ),
+        ("one record", one_record(run)),
         (
             "short lists",
             ratios(
@@ -113,7 +115,7 @@ pub fn rewrite(run: &Run, path: &Path) -> Result<()> {
 impl Cost {
     fn operation(self) -> Operation {
         match self {
-            Size => Encode,
+            Size | SizeAfterZstd => Encode,
             Time(operation) => operation,
         }
     }
@@ -121,6 +123,7 @@ impl Cost {
     fn of(self, measurement: &Measurement) -> f64 {
         match self {
             Size => measurement.size as f64,
+            SizeAfterZstd => measurement.compressed.map_or(f64::NAN, |it| it.zstd as f64),
             Time(_) => stats::median(&measurement.samples_ns),
         }
     }
@@ -144,29 +147,18 @@ fn row(name: &str, cells: impl IntoIterator<Item = String>) -> String {
 }
 
 fn overview(run: &Run) -> String {
-    let find = |name| run.datasets.iter().find(|dataset| dataset.name == name);
-    let mean = |ratio: &dyn Fn(&Dataset) -> Option<f64>, names: &[&'static str]| {
-        let ratios: Option<Vec<_>> = names.iter().map(|&name| ratio(find(name)?)).collect();
+    let mean = |cost: Cost, format| {
+        let ratio =
+            |name| cost.ratio(run.datasets.iter().find(|it| it.name == name)?, format, SCHEMA);
+        let ratios: Option<Vec<_>> = HEADLINE.into_iter().map(ratio).collect();
         shown(ratios.map(|ratios| stats::geometric_mean(&ratios)))
     };
-    let line = |label: &str, evolves: &str, ratio: &dyn Fn(Cost, &Dataset) -> Option<f64>| {
-        let all = COSTS.map(|cost| mean(&|dataset| ratio(cost, dataset), &HEADLINE));
-        let mesh =
-            [Encode, Decode].map(|way| mean(&|dataset| ratio(Time(way), dataset), &["mesh"]));
-        row(label, [evolves.to_owned()].into_iter().chain(all).chain(mesh))
+    let line = |(label, evolves, format): (&str, &str, &'static str)| {
+        let costs = [Size, SizeAfterZstd, Time(Encode), Time(Decode)];
+        row(label, [evolves.to_owned()].into_iter().chain(costs.map(|cost| mean(cost, format))))
     };
-    let format = |(label, evolves, name): (&str, &str, &str)| {
-        line(label, evolves, &|cost, dataset| cost.ratio(dataset, name, SCHEMA))
-    };
-    // The two meshes are timed in different rounds, so bitcode, which ignores `packed`, joins them.
-    let packed = |cost: Cost, dataset: &Dataset| match &*dataset.name {
-        "mesh" => Some(
-            cost.ratio(find("mesh_packed")?, SCHEMA, Bitcode::NAME)?
-                * cost.ratio(dataset, Bitcode::NAME, SCHEMA)?,
-        ),
-        _ => Some(1.0),
-    };
-    let peers = [
+    let formats = [
+        ("**Surp, schema mode**", "by id", SCHEMA),
         ("bitcode", "no", Bitcode::NAME),
         ("wincode", "no", Wincode::NAME),
         ("rkyv, validated", "no", Rkyv::NAME),
@@ -178,17 +170,30 @@ fn overview(run: &Run) -> String {
         ("ciborium (CBOR)", "by name", Ciborium::NAME),
         ("serde_json", "by name", SerdeJson::NAME),
     ];
-    [
-        "Each format ÷ Surp's schema mode, so lower is better. Size and times are geometric means over four\n\
-         datasets: a web log, saved games, a game's network updates and a mesh of floats. Surp stores the mesh\n\
-         in its default layout, column by column, except in the row that says `packed`.\n\n\
-         | Format | Types can change | Size | Encode time | Decode time | Mesh alone: encode | Decode |\n\
-         |---|---|--:|--:|--:|--:|--:|\n",
-        &format(("**Surp, schema mode**", "by id", SCHEMA)),
-        &line("**Surp, with the mesh `packed`**", "by id, but for the mesh", &packed),
-        &peers.map(format).concat(),
-    ]
-    .concat()
+    "Each format ÷ Surp's schema mode, so lower is better. Each figure is a geometric mean over four\n\
+     datasets: a web log, saved games, a game's network updates and a mesh of floats.\n\n\
+     | Format | Types can change | Size | After zstd | Encode time | Decode time |\n\
+     |---|---|--:|--:|--:|--:|\n"
+        .to_owned()
+        + &formats.map(line).concat()
+}
+
+/// Self-describing mode as it is mostly called: on one record, into a new vector.
+fn one_record(run: &Run) -> String {
+    let records = [
+        ("A log's row", "lone_log"),
+        ("A position", "lone_position"),
+        ("A saved game", "lone_player"),
+    ];
+    let line = |(label, name)| {
+        let dataset = run.datasets.iter().find(|it| it.name == name);
+        let ratio =
+            |cost: Cost| shown(dataset.and_then(|it| cost.ratio(it, Surp::NAME, RmpNamed::NAME)));
+        row(label, [Size, Time(EncodeFresh), Time(Decode)].map(ratio))
+    };
+    "| One record, Surp ÷ rmp-serde with names | Size | `to_vec` | `from_slice` |\n|---|--:|--:|--:|\n"
+        .to_owned()
+        + &records.map(line).concat()
 }
 
 /// A column for each `(ours, peer, cost)`, and a row for each wanted dataset that has them all.

@@ -20,7 +20,7 @@ pub const ROUNDS_PER_PASS: usize = 7;
 pub enum Mode {
     /// Small datasets, in about a minute
     Ci,
-    /// The published sizes, in under eight minutes
+    /// The published sizes, in about ten minutes
     Full,
 }
 

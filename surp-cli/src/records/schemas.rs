@@ -54,6 +54,7 @@ impl Schemas {
     /// From here on a member has the name that the file gave it last. A pipe cannot be read ahead,
     /// so there it keeps its first name.
     pub fn follow_renames(&mut self, input: &mut Input<'_>, limits: Limits) -> Result<()> {
+        self.stored = None;
         let renamer = self.renamer.insert(Renamer::new());
         if self.given.is_none() && input.can_seek() {
             // What is wrong with the input is reported when its records are read.

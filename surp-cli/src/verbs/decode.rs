@@ -10,17 +10,17 @@ use surp::{Mode, Options, Value};
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{SchemaOption, trees};
+use crate::source;
 use crate::source::Batch;
-use crate::{input, source};
 
 const SCHEMA_CHANGE: &str =
     "// The schema changes here. `surp decode --schema FILE` names all records alike.";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Surp file or bare messages, in either mode
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    /// Surp files or bare messages, in either mode, read one after another
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
     /// Where to write
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -35,15 +35,12 @@ impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let limits = self.schema.limits(limits).tag_unknown();
         let (options, mut schemas) = (limits.options(), self.schema.schemas(limits)?);
-        let output = Output::text(&self.output, &self.input)?;
+        let output = Output::text(&self.output, &self.inputs)?;
         let print = |record: &Value| -> Result<()> {
             Ok(writeln!(&output, "{}", surp::text::print(record, self.indent.into()))?)
         };
         let mut last_flags = String::new();
-        input::with_flush(&self.input, &|| output.flush(), |input| {
-            if output.is_terminal {
-                input.hide_progress();
-            }
+        output.read_each(&self.inputs, |input| {
             source::for_each_batch_so_far(input, limits, |batch| {
                 if self.indent > 0 {
                     let flags = flags_to_write(&batch, options)?;

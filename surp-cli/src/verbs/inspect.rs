@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use surp::Mode;
@@ -12,15 +12,16 @@ use crate::limits::Limits;
 use crate::output::print;
 use crate::records::{Records, SchemaOption, Style};
 use crate::source::{Batch, Summary};
-use crate::terminal::counted;
+use crate::terminal::{counted, printable};
 use crate::{input, source};
 
 const FIELDS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Surp file or bare messages, in either mode
-    file: PathBuf,
+    /// Surp files or bare messages, in either mode
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     schema: SchemaOption,
 }
@@ -37,9 +38,21 @@ struct Report {
 
 impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
+        for (index, path) in self.files.iter().enumerate() {
+            let report = self.report(path, limits)?;
+            if self.files.len() > 1 {
+                let gap = if index > 0 { "\n" } else { "" };
+                print(format_args!("{gap}file:     {}", printable(&path.display().to_string())))?;
+            }
+            print(report)?;
+        }
+        Ok(())
+    }
+
+    fn report(&self, path: &Path, limits: Limits) -> Result<Report> {
         let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.style(Style::Stored);
-        print(input::with(&self.file, |input| {
+        input::with(path, |input| {
             let (mut content_size, mut has_schema_mode) = (0, false);
             let (mut blocks_by_compression, mut fields) = (BTreeMap::new(), FieldSizes::new());
             let summary = source::for_each_batch_so_far(input, limits, |batch| {
@@ -70,7 +83,7 @@ impl Args {
                 blocks_by_compression,
                 fields,
             })
-        })?)
+        })
     }
 }
 

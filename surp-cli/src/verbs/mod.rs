@@ -29,7 +29,7 @@ pub enum Verb {
     Decode(decode::Args),
     /// Convert the text notation to Surp, a record for each document
     Encode(encode::Args),
-    /// Print the last records as JSON, and with -f those that are added
+    /// Print the last records as JSON, and with -f or -F those that are added
     Tail(tail::Args),
     /// Show the mode, blocks, records and schema, and which fields take the bytes
     Inspect(inspect::Args),

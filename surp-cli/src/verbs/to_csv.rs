@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{FieldsOption, Record, SchemaOption};
+use crate::source;
 use crate::table::Table;
-use crate::{input, source};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Surp file or bare messages, in either mode
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    /// Surp files or bare messages, in either mode, read one after another
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
     /// Where to write
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -31,12 +31,9 @@ impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(!self.raw);
-        let output = Output::text(&self.output, &self.input)?;
+        let output = Output::text(&self.output, &self.inputs)?;
         let mut table = Table::new(&self.fields.fields, &output)?;
-        let outcome = input::with_flush(&self.input, &|| output.flush(), |input| {
-            if output.is_terminal {
-                input.hide_progress();
-            }
+        let outcome = output.read_each(&self.inputs, |input| {
             decoder.follow_renames(input, limits)?;
             source::for_each_batch_so_far(input, limits, |batch| {
                 decoder.decode(&batch, |number, records| {

@@ -8,13 +8,13 @@ use surp_json::Printer;
 use crate::limits::Limits;
 use crate::output::Output;
 use crate::records::{FieldsOption, SchemaOption};
-use crate::{input, source};
+use crate::source;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Surp file or bare messages, in either mode
-    #[arg(value_name = "IN")]
-    input: PathBuf,
+    /// Surp files or bare messages, in either mode, read one after another
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
     /// Where to write
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -34,12 +34,9 @@ impl Args {
     pub fn run(self, limits: Limits) -> Result<()> {
         let limits = self.schema.limits(limits);
         let mut decoder = self.schema.decoder(limits)?.fields(&self.fields).readable(self.readable);
-        let output = Output::text(&self.output, &self.input)?;
+        let output = Output::text(&self.output, &self.inputs)?;
         let mut printer = Printer::new(self.pretty);
-        input::with_flush(&self.input, &|| output.flush(), |input| {
-            if output.is_terminal {
-                input.hide_progress();
-            }
+        output.read_each(&self.inputs, |input| {
             source::for_each_batch_so_far(input, limits, |batch| {
                 decoder.decode(&batch, |_, records| {
                     records.iter().try_for_each(|record| record.print(&mut printer, &output))

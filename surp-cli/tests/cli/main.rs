@@ -8,6 +8,7 @@ mod json;
 mod links;
 mod live;
 mod schemas;
+mod several;
 mod spelled;
 mod support;
 mod tail;

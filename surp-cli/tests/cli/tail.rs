@@ -54,3 +54,23 @@ fn a_followed_file_gives_each_record_once() {
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert_eq!(seen, ["2", "3", "4"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn files_that_are_followed_by_name_may_come_late_and_rotate() {
+    use std::io::{BufRead, BufReader};
+
+    let directory = tempfile::tempdir().unwrap();
+    let path = |name| directory.path().join(name);
+    let put = |name, record: u32| {
+        fs::write(path("draft"), file_of(&[record], Compression::None)).unwrap();
+        fs::rename(path("draft"), path(name)).unwrap();
+    };
+    put("log", 0);
+    let mut child = command("tail -F late log").current_dir(&directory).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let steps = [("log", 1), ("late", 2), ("log", 3), ("late", 4)];
+    let seen = steps.map(|(name, next)| (lines.next().unwrap().unwrap(), put(name, next)).0);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(seen, ["0", "1", "2", "3"]);
+}

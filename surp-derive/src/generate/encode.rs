@@ -7,7 +7,7 @@ use super::field::Stored;
 use super::parts::{Columns, EncodeParts as Parts};
 use super::record::{write_payload, write_record};
 use super::unknown::keeper;
-use super::{Context, Form, match_position, packed, unaligned};
+use super::{Context, Form, hold, match_position, packed, unaligned};
 use crate::model::{Field, Record, Variant};
 use crate::name_checks::variant_checks;
 
@@ -39,7 +39,7 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
     let (Parts { one, columns, lists, other_items }, layout) = (parts, context.layout());
     let Columns { stage, helpers: stage_helpers } = columns;
     let lists = lists.unwrap_or_else(|| quote!(#private::InBlocks));
-    let inline = context.inline_if_small();
+    let (inline, hold) = (context.inline_if_small(), hold::generate(context));
     let items = quote! {
         #other_items
 
@@ -51,6 +51,8 @@ pub(super) fn generate(context: &Context<'_>) -> TokenStream {
 
         #inline
         fn encode_one(&self, __writer: &mut #private::Writer) -> #private::Result<()> { #one }
+
+        #hold
     };
     let implementation = context.implement(quote!(#private::Encode), own, items);
     quote!(#helpers #stage_helpers #implementation)

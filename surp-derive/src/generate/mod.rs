@@ -8,6 +8,7 @@ mod describe;
 mod encode;
 mod field;
 mod floats;
+mod hold;
 mod packed;
 mod parts;
 mod placeholder;

@@ -12,6 +12,7 @@ mod gather;
 pub(crate) mod heads;
 mod ints;
 mod items;
+mod key_order;
 mod lists;
 mod names;
 mod packed;
@@ -39,6 +40,7 @@ pub(crate) use self::ints::{
     write_unsigned,
 };
 pub(crate) use self::items::{Blocks, Items, ListHead};
+pub(crate) use self::key_order::SortKeys;
 pub(crate) use self::lists::{begin_blocks, uneven_fields, write_blocks, write_row_list};
 pub(crate) use self::names::{CHECK_WINDOW, Named, longer_checks, other_names};
 pub use self::names::{Names, Tag};

@@ -43,6 +43,8 @@ pub struct Writer {
     pub(crate) padding_due: usize,
     /// Whether rows are written only to be compared, and so in one form for each value.
     pub(crate) is_canonical: bool,
+    /// Whether a key is written only to be [sorted](super::SortKeys).
+    pub(crate) is_sort_key: bool,
     user_code: UserCode,
     /// Raised with the error for rows whose fields differ, for the list around them to catch.
     pub(super) is_uneven: bool,
@@ -63,6 +65,7 @@ impl Writer {
             memory: 0,
             padding_due: 0,
             is_canonical: false,
+            is_sort_key: false,
             user_code: UserCode::Allowed,
             is_uneven: false,
             needs_even_rows: false,
@@ -122,6 +125,22 @@ impl Writer {
         self.nesting.return_to(levels);
         self.memory = memory;
         None
+    }
+
+    /// Appends what `write` gives to `other`, as if that were a message of its own. Returns the
+    /// memory that was charged for it.
+    pub(crate) fn aside(
+        &mut self,
+        other: &mut Vec<u8>,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<usize> {
+        let outer = (self.start, self.memory, self.padding_due);
+        (self.start, self.memory) = (other.len(), 0);
+        core::mem::swap(&mut self.out, other);
+        let result = write(self).map(|()| self.memory);
+        core::mem::swap(&mut self.out, other);
+        (self.start, self.memory, self.padding_due) = outer;
+        result
     }
 
     /// Writes a whole message, whose one column `write` gives.

@@ -7,7 +7,5 @@ pub(crate) mod rows;
 #[cfg(target_has_atomic = "ptr")]
 pub(crate) mod unknown;
 #[cfg(feature = "schema")]
-mod values;
-#[cfg(feature = "file")]
-pub(crate) mod waiting;
+pub(crate) mod values;
 mod walk;

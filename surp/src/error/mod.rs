@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Display};
 
 use self::place::Place;
-use self::segment::Segment;
+use self::segment::{Ends, Segment};
 
 /// A result whose error is Surp's [`Error`].
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -40,6 +40,7 @@ struct Details {
     is_about_key: bool,
     offset: Option<u64>,
     place: Option<Place>,
+    needed_len: Option<usize>,
     /// The row of the column being read, until a list turns it into an index in the path.
     row: Option<usize>,
     #[cfg(feature = "std")]
@@ -112,6 +113,8 @@ pub enum ErrorKind {
     WrongFile,
     /// Text breaks the grammar of the [notation](crate::text).
     InvalidText,
+    /// A message does not fit the caller's buffer; [`Error::needed_len`] says what would hold it.
+    BufferTooSmall,
 }
 
 /// The setting that an [`Error`] ran into, and that can be raised.
@@ -135,6 +138,8 @@ impl Error {
     }
 
     /// The value at fault, such as `orders[3].lines[0].sku`. Empty for the outermost value.
+    ///
+    /// This is the whole path. A printed error shows only the two ends of a long one.
     pub fn path(&self) -> &str {
         &self.0.path
     }
@@ -173,6 +178,11 @@ impl Error {
         self.0.limit
     }
 
+    /// The length of the message, if that was [too long](ErrorKind::BufferTooSmall) for its buffer.
+    pub fn needed_len(&self) -> Option<usize> {
+        self.0.needed_len
+    }
+
     /// Where in the input the value at fault, or its column, starts. `None` when writing.
     pub fn offset(&self) -> Option<u64> {
         self.0.offset
@@ -199,6 +209,7 @@ impl Error {
             is_about_key: false,
             offset: None,
             place: None,
+            needed_len: None,
             row: None,
             #[cfg(feature = "std")]
             source: None,
@@ -213,6 +224,15 @@ impl Error {
         };
         let mut error = Self::new(kind, message);
         error.0.limit = Some(limit);
+        error
+    }
+
+    #[cold]
+    pub(crate) fn buffer_too_small(needed: usize, available: usize) -> Self {
+        let message =
+            format_args!("the message needs {needed} bytes, and the buffer has {available}");
+        let mut error = Self::new(ErrorKind::BufferTooSmall, message);
+        error.0.needed_len = Some(needed);
         error
     }
 
@@ -290,7 +310,7 @@ impl Error {
         let details = &mut *self.0;
         if !details.path.is_empty() {
             let path = core::mem::take(&mut details.path);
-            details.message = alloc::format!("{} (at {path} in the key)", details.message);
+            details.message = alloc::format!("{} (at {} in the key)", details.message, Ends(&path));
             details.segments.clear();
         }
         details.is_about_key = true;
@@ -378,7 +398,7 @@ fn printable(message: String) -> String {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.0.path.is_empty() {
-            write!(f, "{}: ", self.0.path)?;
+            write!(f, "{}: ", Ends(&self.0.path))?;
         }
         f.write_str(&self.0.message)?;
         match (&self.0.place, self.0.offset) {

@@ -44,3 +44,21 @@ impl Display for Segment<'_> {
         }
     }
 }
+
+/// Prints a path, or only its two ends if it would not fit a line of a log.
+pub(super) struct Ends<'a>(pub(super) &'a str);
+
+/// How many characters of each end are shown.
+const END_LEN: usize = 80;
+
+impl Display for Ends<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut offsets = self.0.char_indices().map(|(offset, _)| offset);
+        match (offsets.nth(END_LEN), offsets.nth_back(END_LEN - 1)) {
+            (Some(cut), Some(resumed)) => {
+                write!(f, "{} ... {}", &self.0[..cut], &self.0[resumed..])
+            }
+            _ => f.write_str(self.0),
+        }
+    }
+}

@@ -55,9 +55,11 @@ mod mark;
 mod metadata;
 mod part;
 mod position;
+mod sizer;
 mod stored_schema;
 #[cfg(feature = "tokio")]
 pub mod tokio;
+mod waiting;
 
 pub use self::block::Block;
 pub use self::blocking::disk::sync_all;

@@ -23,6 +23,7 @@ use serde_core::{Deserialize, Serialize};
 
 use self::de::Decoder;
 use self::ser::with_encoder;
+use crate::wire::buffer::copy_to;
 use crate::wire::header::{self, Mode};
 use crate::wire::input::Input;
 use crate::{Options, Result};
@@ -39,6 +40,38 @@ use crate::{Options, Result};
 /// ```
 pub fn to_vec<T: Serialize + ?Sized>(value: &T) -> Result<Vec<u8>> {
     Options::new().to_vec(value)
+}
+
+/// The length of the message that [`to_vec`] gives. Finding it takes as long as writing it.
+///
+/// ```
+/// assert_eq!(surp::serialized_len(&("ping", 7))?, surp::to_vec(&("ping", 7))?.len());
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn serialized_len<T: Serialize + ?Sized>(value: &T) -> Result<usize> {
+    Options::new().serialized_len(value)
+}
+
+/// Writes `value` at the start of `buffer` as a self-describing message, and gives that part.
+///
+/// A buffer shorter than [`serialized_len`] gives
+/// [`BufferTooSmall`](crate::ErrorKind::BufferTooSmall). After any error, `buffer` is as it was.
+///
+/// The message is built on the heap first. With `std` each thread keeps that memory, up to 64 KiB,
+/// so a loop of small messages does not allocate.
+///
+/// ```
+/// let mut packet = [0; 64];
+/// let message = surp::to_slice(&("ping", 7), &mut packet)?;
+///
+/// assert_eq!(surp::from_slice::<(&str, u8)>(message)?, ("ping", 7));
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn to_slice<'a, T: Serialize + ?Sized>(
+    value: &T,
+    buffer: &'a mut [u8],
+) -> Result<&'a mut [u8]> {
+    Options::new().to_slice(value, buffer)
 }
 
 /// Writes `value` to `writer` as a self-describing message.
@@ -108,6 +141,26 @@ impl Options {
     pub fn to_vec<T: Serialize + ?Sized>(&self, value: &T) -> Result<Vec<u8>> {
         with_encoder(self, |encoder| {
             value.serialize(&mut *encoder).and_then(|()| encoder.seal_to_vec())
+        })
+    }
+
+    /// Like [`serialized_len`], with these options.
+    pub fn serialized_len<T: Serialize + ?Sized>(&self, value: &T) -> Result<usize> {
+        with_encoder(self, |encoder| {
+            value.serialize(&mut *encoder)?;
+            encoder.seal().map(<[u8]>::len)
+        })
+    }
+
+    /// Like [`to_slice`], with these options.
+    pub fn to_slice<'a, T: Serialize + ?Sized>(
+        &self,
+        value: &T,
+        buffer: &'a mut [u8],
+    ) -> Result<&'a mut [u8]> {
+        with_encoder(self, |encoder| {
+            value.serialize(&mut *encoder)?;
+            copy_to(encoder.seal()?, buffer)
         })
     }
 

@@ -1,6 +1,7 @@
 //! `Encode`, and the two traits through which it writes many values: as a column, and as lists.
 
 use super::describe::Layout;
+use super::held::{Held, Holder};
 use super::short_rows::ShortRows;
 use crate::Result;
 use crate::columns::Writer;
@@ -8,8 +9,8 @@ use crate::wire::raw::{Arena, ArenaMemory, OnlyFloats, RowSize};
 
 /// A type that schema mode can write. Get it from `#[derive(surp::Encode)]`.
 ///
-/// Use this trait as a bound only: its items are hidden, and change between releases. For a type
-/// that you cannot derive it on, use the `as`, `into` or `serde` attribute on its field.
+/// Use this trait as a bound only: its items are hidden, and change between releases. To say by hand
+/// how a type is stored, write an [`Adapter`](crate::Adapter).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be written in Surp's schema mode",
     note = "add `#[derive(surp::Encode)]` to it, or mark its field `#[surp(serde)]`, `#[surp(with = ...)]` or `#[surp(skip)]`"
@@ -44,6 +45,13 @@ pub trait Encode {
     /// Writes a column of one row.
     #[doc(hidden)]
     fn encode_one(&self, writer: &mut Writer) -> Result<()>;
+
+    /// Copies this value to the end of a column that will be written later.
+    #[doc(hidden)]
+    #[inline]
+    fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+        holder.encoded(column, |writer| self.encode_one(writer))
+    }
 }
 
 /// Holds up to a block of rows of `T`, until they are written as a column.
@@ -100,6 +108,18 @@ pub trait WriteLists<T: ?Sized> {
         T: Sized,
     {
         Self::write_lists(lists, <[T]>::iter, writer)
+    }
+
+    /// Copies a list to the end of a column of lists.
+    #[inline]
+    fn hold_slice(list: &[T], column: &mut Held, holder: &mut Holder) -> Result<()>
+    where
+        T: Encode + Sized,
+    {
+        if Self::IS_RUN || holder.is_deep() {
+            return holder.encoded(column, |writer| Self::write_slices(&[list], writer));
+        }
+        holder.list(column, list.iter(), size_of::<T>(), T::hold)
     }
 
     /// Whether a stage should copy the [bytes](Self::bytes_of) of short lists.

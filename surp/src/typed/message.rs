@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::decode::Decode;
 use super::encode::Encode;
 use crate::columns::{Source, Writer};
+use crate::wire::buffer::{copy_to, with_buffer};
 use crate::wire::header::{self, Mode};
 use crate::wire::raw;
 use crate::{Options, Result};
@@ -38,6 +39,40 @@ pub fn encode<T: Encode + ?Sized>(value: &T) -> Result<Vec<u8>> {
 #[inline]
 pub fn encode_into<T: Encode + ?Sized>(value: &T, out: &mut Vec<u8>) -> Result<()> {
     Options::new().encode_into(value, out)
+}
+
+/// The length of the message that [`encode`] gives. Finding it takes as long as writing it.
+///
+/// ```
+/// assert_eq!(surp::encoded_len(&("ping", 7))?, surp::encode(&("ping", 7))?.len());
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn encoded_len<T: Encode + ?Sized>(value: &T) -> Result<usize> {
+    Options::new().encoded_len(value)
+}
+
+/// Writes `value` at the start of `buffer` as a schema-mode message, and gives that part.
+///
+/// A buffer shorter than [`encoded_len`] gives [`BufferTooSmall`](crate::ErrorKind::BufferTooSmall).
+/// After any error, `buffer` is as it was.
+///
+/// The message is built on the heap first. With `std` each thread keeps that memory, up to 64 KiB,
+/// so a loop of small messages does not allocate.
+///
+/// ```
+/// let mut packet = [0; 64];
+/// let message = surp::encode_to_slice(&("ping", 7), &mut packet)?;
+/// assert_eq!(surp::decode::<(&str, u8)>(message)?, ("ping", 7));
+///
+/// let error = surp::encode_to_slice(&("ping", 7), &mut packet[..4]).unwrap_err();
+/// assert_eq!(error.needed_len(), Some(9));
+/// # Ok::<(), surp::Error>(())
+/// ```
+pub fn encode_to_slice<'a, T: Encode + ?Sized>(
+    value: &T,
+    buffer: &'a mut [u8],
+) -> Result<&'a mut [u8]> {
+    Options::new().encode_to_slice(value, buffer)
 }
 
 /// Writes `value` to `writer` as a schema-mode message.
@@ -113,6 +148,22 @@ impl Options {
         )?;
         buffer.keep = buffer.writer.out.len();
         Ok(())
+    }
+
+    /// Like [`encoded_len`], with these options.
+    pub fn encoded_len<T: Encode + ?Sized>(&self, value: &T) -> Result<usize> {
+        with_buffer(|message| self.encode_into(value, message).map(|()| message.len()))
+    }
+
+    /// Like [`encode_to_slice`], with these options.
+    pub fn encode_to_slice<'a, T: Encode + ?Sized>(
+        &self,
+        value: &T,
+        buffer: &'a mut [u8],
+    ) -> Result<&'a mut [u8]> {
+        with_buffer(|message| {
+            self.encode_into(value, message).and_then(|()| copy_to(message, buffer))
+        })
     }
 
     /// Like [`encode_to_writer`], with these options.

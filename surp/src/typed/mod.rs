@@ -11,6 +11,7 @@ pub(crate) mod describe;
 pub(crate) mod embedded;
 pub(crate) mod encode;
 pub(crate) mod floats;
+pub(crate) mod held;
 pub(crate) mod impls;
 pub(crate) mod list;
 pub(crate) mod message;

@@ -1,5 +1,6 @@
 //! What both modes share: the header, lengths, limits and the unsafe primitives.
 
+pub(crate) mod buffer;
 pub(crate) mod header;
 pub(crate) mod input;
 pub(crate) mod limits;

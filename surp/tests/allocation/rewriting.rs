@@ -37,7 +37,8 @@ fn survives_a_move<T: Encode + DecodeOwned + PartialEq + Debug>(
 ) {
     let mut news = Vec::from_iter((0..count).map(|id| New { id, extra: extra(id) }));
     let mut olds: Vec<Old> = surp::decode(&surp::encode(&news).unwrap()).unwrap();
-    (olds.remove(1), news.remove(1));
+    olds.remove(1);
+    news.remove(1);
     olds.swap(0, 1);
     news.swap(0, 1);
     assert!(surp::decode::<Vec<New<T>>>(&encode_frugally(&olds)).unwrap() == news);

@@ -39,6 +39,8 @@ fn a_lone_record_allocates_nothing() {
 fn scratch_does_not_grow_with_the_rows() {
     let [small, large] = [1000, 50_000].map(|count| {
         let (rows, mut out) = (vec![ROW; count], Vec::with_capacity(count * 20));
+        // The first call allocates the scratch that the thread then keeps.
+        surp::encode(&rows).unwrap();
         let writing = measure(|| surp::encode_into(&rows, &mut out).unwrap()).1;
         let reading = measure(|| surp::decode::<Vec<Row<'_>>>(&out).unwrap()).1;
         (writing.peak, reading.peak - reading.live)
@@ -124,4 +126,40 @@ fn widening_one_item_takes_little_more_than_the_new_message() {
     items[5] = u32::MAX;
     assert_eq!(surp::decode::<Vec<u32>>(&bytes).unwrap(), items);
     assert!(usage.peak.cast_unsigned() < 4 * bytes.len(), "{usage:?}");
+}
+
+#[test]
+fn a_loop_of_small_messages_into_a_slice_allocates_nothing() {
+    #[derive(surp::Encode, serde::Serialize)]
+    enum Command {
+        Stop,
+        Go(u16, String),
+    }
+    let command = |n| if n % 3 == 0 { Command::Stop } else { Command::Go(n, "north".into()) };
+    let map = std::collections::BTreeMap::from([("speed", 0.5), ("height", 9.0)]);
+    let (packet, mut buffer) = ((Vec::from_iter((0..40).map(command)), map), [0; 1000]);
+    let mut send = || {
+        assert_eq!(
+            surp::encode_to_slice(&packet, &mut buffer).unwrap().len(),
+            surp::encoded_len(&packet).unwrap()
+        );
+        assert_eq!(
+            surp::to_slice(&packet, &mut buffer).unwrap().len(),
+            surp::serialized_len(&packet).unwrap()
+        );
+    };
+    send();
+    assert_eq!(measure(send).1, Usage::default());
+}
+
+#[test]
+fn a_thread_keeps_little_after_large_messages() {
+    let map =
+        std::collections::BTreeMap::from_iter((0..100_000).map(|it| (format!("key {it}"), 7u8)));
+    let records = Vec::from_iter(map.iter().map(|entry| std::collections::BTreeMap::from([entry])));
+    let kept = measure(|| {
+        surp::serialized_len(&records).unwrap();
+        surp::encoded_len(&records).unwrap();
+    });
+    assert!(kept.1.peak > 1 << 20 && kept.1.live < 1 << 20, "{:?}", kept.1);
 }

@@ -1,9 +1,8 @@
 //! Files of checksummed blocks.
 
-#![cfg(feature = "std")]
+#![cfg(feature = "file")]
 
 mod appending;
-#[cfg(feature = "derive")]
 mod changed_types;
 mod crashes;
 mod damage;
@@ -13,18 +12,17 @@ mod interference;
 mod live;
 mod memory;
 mod metadata;
-#[cfg(feature = "derive")]
 mod misfits;
-#[cfg(feature = "derive")]
 mod moved_ids;
 mod positions;
 mod ranges;
 mod replacing;
+mod rotation;
 mod saves;
-#[cfg(feature = "derive")]
 mod schema_mode;
 mod sources;
 mod support;
 #[cfg(feature = "tokio")]
 mod tokio_io;
+mod waiting;
 mod writing;

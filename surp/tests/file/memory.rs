@@ -23,10 +23,10 @@ static ALLOCATOR: Scarce = Scarce;
 // SAFETY: it passes each call on to the system, or else reports a failure.
 unsafe impl GlobalAlloc for Scarce {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promise.
         if layout.size() > LARGEST.get() {
             ptr::null_mut()
         } else {
+            // SAFETY: the caller's promise.
             unsafe { System.alloc(layout) }
         }
     }

@@ -3,6 +3,7 @@
 #![cfg(all(feature = "derive", feature = "std"))]
 
 mod adapters;
+mod borrowing_adapters;
 mod foreign;
 mod golden;
 mod shared;

@@ -102,3 +102,19 @@ fn values_that_the_type_refuses() {
     ];
     insta::assert_snapshot!(errors.map(|error| format!("{:?}", error.unwrap())).join("\n"));
 }
+
+#[test]
+fn a_long_path_is_printed_by_its_two_ends() {
+    #[derive(surp::Encode)]
+    struct Chain {
+        übernächstes: Option<Box<Chain>>,
+    }
+    let link = |inner| Chain { übernächstes: inner };
+    let chain = (0..300).fold(link(None), |inner, _| link(Some(Box::new(inner))));
+    let error = surp::encode(&[chain]).unwrap_err();
+
+    let printed = error.to_string();
+    assert!(error.path().len() > 3000 && printed.len() < 300, "{printed}");
+    assert!(printed.starts_with("[0].übernächstes.") && printed.contains(" ... "));
+    assert!(printed.ends_with(&format!(".übernächstes: {}", error.message())));
+}

@@ -14,6 +14,7 @@ mod derive;
 mod errors;
 mod evolution;
 mod failure;
+mod floats;
 mod functions;
 mod limits;
 mod properties;

@@ -22,7 +22,9 @@ class Error(ValueError):
         self.offset = offset
 
     def __str__(self) -> str:
-        text = f"{self.path}: {self.message}" if self.path else self.message
+        # Only the two ends of a long path fit a line of a log.
+        path = self.path if len(self.path) <= 160 else f"{self.path[:80]} ... {self.path[-80:]}"
+        text = f"{path}: {self.message}" if path else self.message
         return text if self.offset is None else f"{text} (byte {self.offset})"
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from types import GenericAlias
@@ -32,7 +32,7 @@ def loads(
 ) -> Any: ...
 @overload
 def read(
-    path: _Path,
+    path: _Path | Iterable[_Path],
     type: type[_T],
     *,
     salvage: bool = False,
@@ -43,7 +43,7 @@ def read(
 ) -> Reader[_T]: ...
 @overload
 def read(
-    path: _Path,
+    path: _Path | Iterable[_Path],
     type: Any = None,
     *,
     salvage: bool = False,
@@ -120,6 +120,8 @@ class Writer:
     ) -> Self: ...
     @property
     def side_file(self) -> Path | None: ...
+    @property
+    def file_len(self) -> int: ...
     def write(self, record: object) -> None: ...
     def flush(self) -> None: ...
     def sync(self) -> None: ...

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import errno
-import glob
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
+from surp._paths import StrPath, find_files
 from surp._surp import ArrowStream, ArrowTable, Schema, open_parts, write_table
 
 if TYPE_CHECKING:
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 
 __all__ = ["ArrowStream", "ArrowTable", "read_arrow", "scan_polars", "write_arrow"]
 
-StrPath: TypeAlias = str | os.PathLike[str]
 TimeUnit: TypeAlias = Literal["s", "ms", "us", "ns"]
 
 _END_OF_FILE = 2**64 - 1
@@ -52,10 +50,7 @@ def read_arrow(
         allow_unfinished: Whether to read the whole blocks of a file whose writer crashed.
             A file that is still being appended to is read without it.
     """
-    patterns = [path] if isinstance(path, str | os.PathLike) else list(path)
-    if not patterns:
-        raise ValueError("there are no paths to read")
-    parts = [(file, 0, _END_OF_FILE, None) for pattern in patterns for file in _files(pattern)]
+    parts = [(os.path.realpath(file), 0, _END_OF_FILE, None) for file in find_files(path)]
     stream = open_parts(parts, schema, threads, time_unit, allow_unfinished)
     return stream if columns is None else stream.select(columns)
 
@@ -111,19 +106,3 @@ def write_arrow(
         dedup: Whether to store repeated text once.
     """
     write_table(path, table, None if schema is None else str(schema), compression, dedup)
-
-
-def _files(pattern: StrPath) -> list[str]:
-    """A name that exists is taken as it is, even if it looks like a glob."""
-    name = os.path.expanduser(pattern)
-    if os.path.isdir(name):
-        matches = glob.glob(os.path.join(glob.escape(name), "**", "*.surp"), recursive=True)
-    elif os.path.exists(name):
-        return [os.path.realpath(name)]
-    else:
-        matches = glob.glob(name, recursive=True)
-    files = [os.path.realpath(match) for match in sorted(matches) if not os.path.isdir(match)]
-    if not files:
-        raise FileNotFoundError(errno.ENOENT, "no Surp file matches", os.fspath(pattern))
-    # A link such as `current.surp` must not bring its file's records in twice.
-    return list(dict.fromkeys(files))

@@ -13,9 +13,12 @@ use super::exclusive::Exclusive;
 use crate::error::{Fault, about_file};
 use crate::limits::{self, Allowance, MAX_DEPTH};
 use crate::loads::{Plan, load_records};
+use crate::package;
 use crate::schema::{self, Schema};
 
-/// Iterates over the records of a file of either mode.
+/// Iterates over the records of files of either mode, one after another.
+///
+/// `path` is a file, a glob, a folder of `*.surp` files, or a list of those.
 ///
 /// With `type`, each record is checked against that annotation and restored to it. With `salvage`,
 /// damage is passed over and listed in `Reader.damage`. A file that is still being written gives
@@ -28,7 +31,7 @@ use crate::schema::{self, Schema};
 #[expect(clippy::too_many_arguments, reason = "Python passes them by keyword")]
 pub(crate) fn read(
     py: Python<'_>,
-    path: PathBuf,
+    path: &Bound<'_, PyAny>,
     r#type: Option<&Bound<'_, PyAny>>,
     salvage: bool,
     allow_unfinished: bool,
@@ -38,18 +41,21 @@ pub(crate) fn read(
 ) -> PyResult<Reader> {
     let plan = Plan::of(r#type)?;
     let options = limits::options(max_depth, max_alloc).tag_unknown(plan.is_none());
-    let config = Config::new().options(options);
-    let blocks = py.detach(|| Blocks::open(&path, config.max_block_size(max_block_size), salvage));
-    let blocks = Some(blocks.map_err(|error| about_file(error, &path))?);
-    let state = State { blocks, ..State::default() };
-    let (allowance, state) = (Allowance::new(max_alloc), Exclusive::new(state));
-    Ok(Reader { path, plan, allows_unfinished: allow_unfinished, allowance, state })
+    let config = Config::new().options(options).max_block_size(max_block_size);
+    let paths: Vec<PathBuf> = package::find_files(py)?.call1((path,))?.extract()?;
+    let (allowance, state) = (Allowance::new(max_alloc), Exclusive::new(State::default()));
+    let allows_unfinished = allow_unfinished;
+    let reader = Reader { paths, config, salvage, plan, allows_unfinished, allowance, state };
+    reader.state.with(py, |state| reader.open(py, state, 0))?;
+    Ok(reader)
 }
 
-/// The records of a file. The file is closed after the last one, or after an error.
+/// The records of some files. Each is closed after its last record, and an error ends them all.
 #[pyclass(frozen, generic, module = "surp")]
 pub(crate) struct Reader {
-    path: PathBuf,
+    paths: Vec<PathBuf>,
+    config: Config,
+    salvage: bool,
     plan: Option<Py<Plan>>,
     allows_unfinished: bool,
     /// For the objects of each block.
@@ -59,6 +65,8 @@ pub(crate) struct Reader {
 
 #[derive(Default)]
 struct State {
+    /// Which of the paths is being read, and its blocks.
+    file: usize,
     blocks: Option<Blocks>,
     /// A block that Ctrl-C interrupted, to be unpacked again.
     interrupted: Option<Block>,
@@ -68,6 +76,8 @@ struct State {
     is_closed: bool,
     schema_text: Option<String>,
     damage: Vec<String>,
+    /// How many lines of `damage` are about earlier files.
+    earlier_damage: usize,
 }
 
 #[pymethods]
@@ -124,7 +134,20 @@ impl Reader {
 }
 
 impl Reader {
-    /// Reads until there is a record, or the file has ended. It can go on after a signal.
+    fn open(&self, py: Python<'_>, state: &mut State, file: usize) -> PyResult<()> {
+        (state.file, state.earlier_damage) = (file, state.damage.len());
+        let path = &self.paths[file];
+        let blocks = py.detach(|| Blocks::open(path, self.config, self.salvage));
+        state.blocks = Some(blocks.map_err(|error| about_file(error, path))?);
+        Ok(())
+    }
+
+    /// Names the file that is being read, where there are several.
+    fn place(&self, file: usize) -> Option<String> {
+        (self.paths.len() > 1).then(|| format!(" in {:?}", self.paths[file]))
+    }
+
+    /// Reads until there is a record, or the last file has ended. It can go on after a signal.
     fn fill(&self, py: Python<'_>, state: &mut State) -> PyResult<()> {
         if state.is_closed {
             return Err(PyValueError::new_err("the reader is closed"));
@@ -137,9 +160,11 @@ impl Reader {
                 Some(block) => Ok(Next::Block(block)),
                 None => py.detach(|| blocks.next(self.allows_unfinished)),
             };
-            state
-                .damage
-                .extend(blocks.damage()[state.damage.len()..].iter().map(|it| it.to_string()));
+            for damage in &blocks.damage()[state.damage.len() - state.earlier_damage..] {
+                state
+                    .damage
+                    .push(format!("{damage}{}", self.place(state.file).unwrap_or_default()));
+            }
             if state.schema_text.as_deref() != blocks.schema_text() {
                 state.schema_text = blocks.schema_text().map(str::to_owned);
             }
@@ -154,13 +179,20 @@ impl Reader {
                     }
                     Err(fault) => Some(fault.map_offset(|it| Some(block.locate(it))).into()),
                 },
-                Ok(Next::End) => None,
+                Ok(Next::End) if state.file + 1 == self.paths.len() => None,
+                Ok(Next::End) => match self.open(py, state, state.file + 1) {
+                    Ok(()) => continue,
+                    Err(error) => Some(error),
+                },
                 Err(error) if is_early_end(&error) => {
                     let advice = "`allow_unfinished` reads the records before that";
                     Some(Fault::from(error).advise(advice).into())
                 }
-                Err(error) => Some(about_file(error, &self.path)),
+                Err(error) => Some(about_file(error, &self.paths[state.file])),
             };
+            if let (Some(error), Some(place)) = (&ending, self.place(state.file)) {
+                _ = error.add_note(py, place.trim_start());
+            }
             (state.blocks, state.failure) = (None, ending);
         }
         Ok(())

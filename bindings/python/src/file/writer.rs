@@ -110,6 +110,13 @@ impl Writer {
         })
     }
 
+    /// How many bytes the file has. Records that wait for their block count after a `flush`.
+    #[getter]
+    fn file_len(&self, py: Python<'_>) -> PyResult<u64> {
+        self.sink
+            .with(py, |sink| Ok(either!(sink.as_ref().ok_or_else(closed)?, it => it.file_len())))
+    }
+
     /// Hands the records so far to the system, so that they outlive this process.
     fn flush(&self, py: Python<'_>) -> PyResult<()> {
         self.detached(py, |sink| either!(sink, writer => writer.flush()))

@@ -5,7 +5,7 @@ mod packed;
 mod read;
 mod shapes;
 mod tagged;
-pub(super) mod write;
+pub(crate) mod write;
 
 use alloc::vec::Vec;
 

@@ -3,10 +3,13 @@
 use core::fmt;
 use core::ops::Range;
 use core::time::Duration;
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 use std::thread;
 use std::vec::Vec;
 
+use super::rotation::Rotation;
 use super::seek::{block_before, read_at};
 use super::sink::Sink;
 use crate::file::block::Block;
@@ -30,17 +33,33 @@ pub struct Reader<R> {
     source: R,
     /// Where `source` is in the file.
     position: u64,
-    seek: fn(&mut R, SeekFrom) -> io::Result<u64>,
+    seek: Seeker<R>,
     pub(super) decoder: Decoder,
     /// How long to wait at the end, if the file is followed.
     patience: Option<Duration>,
+    by_name: Option<ByName<R>>,
 }
+
+/// What a reader needs to follow a name from file to file.
+struct ByName<R> {
+    rotation: Rotation,
+    /// Only a reader of a `File` has this, so it changes nothing.
+    as_source: fn(File) -> R,
+}
+
+impl<R> Reader<R> {
+    fn on(source: R, position: u64, seek: Seeker<R>, decoder: Decoder) -> Self {
+        Self { source, position, seek, decoder, patience: None, by_name: None }
+    }
+}
+
+type Seeker<R> = fn(&mut R, SeekFrom) -> io::Result<u64>;
 
 impl<R: Read> Reader<R> {
     /// A reader for the file that `reader` is at the start of. Nothing is read yet.
     pub fn new(reader: R, config: Config) -> Self {
         let seek = |_: &mut R, _| unreachable!("only a decoder of a range skips");
-        Self { source: reader, position: 0, seek, decoder: Decoder::new(config), patience: None }
+        Self::on(reader, 0, seek, Decoder::new(config))
     }
 
     /// Makes the reader resume at the next sound block after damage, and list what it passed over
@@ -95,9 +114,9 @@ impl<R: Read> Reader<R> {
     }
 
     /// Reads until a block is ready, or no more will come.
-    fn wait_for_block(&mut self) -> Result<()> {
+    pub(super) fn wait_for_block(&mut self) -> Result<()> {
         let mut waited = Duration::ZERO;
-        while let Err(error) = self.fill() {
+        while let Err(error) = self.fill_through_rotations() {
             let Some(patience) = self.patience.filter(|_| error.kind() == ErrorKind::Unfinished)
             else {
                 return Err(error);
@@ -109,6 +128,49 @@ impl<R: Read> Reader<R> {
             thread::sleep(nap);
             waited += nap;
         }
+        Ok(())
+    }
+
+    /// Like [`fill`](Self::fill), and goes on to the next file of a name that is followed.
+    fn fill_through_rotations(&mut self) -> Result<()> {
+        loop {
+            let Some(by_name) = &mut self.by_name else { return self.fill() };
+            // Asked before reading, so that no block can arrive in between.
+            let is_over = by_name.rotation.is_over()?;
+            match self.fill() {
+                Err(error) if error.kind() == ErrorKind::Unfinished && is_over => {
+                    self.next_file()?
+                }
+                Err(error) if error.kind() == ErrorKind::WrongFile => {
+                    return self.start_again().and(Err(error));
+                }
+                filled => return filled,
+            }
+        }
+    }
+
+    /// Moves on, and reports a torn or damaged end of the old file, which no append will now mend.
+    fn next_file(&mut self) -> Result<()> {
+        let Some(ByName { rotation, .. }) = &mut self.by_name else { return Ok(()) };
+        let (old, position) = (rotation.current().try_clone()?, self.decoder.position);
+        rotation.advance();
+        self.start_again()?;
+        if old.metadata()?.len() == 0 {
+            return Ok(());
+        }
+        match Reader::resume(old, position, self.decoder.config)?.fill() {
+            Err(error) if error.kind() == ErrorKind::Unfinished => Ok(()),
+            ended => ended,
+        }
+    }
+
+    /// Goes to the start of the current file of a name that is followed.
+    fn start_again(&mut self) -> Result<()> {
+        let Some(ByName { rotation, as_source }) = &self.by_name else { return Ok(()) };
+        let mut file = rotation.current().try_clone()?;
+        file.rewind()?;
+        (self.source, self.position) = (as_source(file), 0);
+        self.decoder.follow_another();
         Ok(())
     }
 
@@ -207,7 +269,7 @@ impl<R: Read + Seek> Reader<R> {
             source.by_ref().take(FILE_HEADER_LEN as u64).read_to_end(&mut start)?;
         }
         let decoder = Decoder::range(&start, bytes, config)?;
-        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder, patience: None })
+        Ok(Self::on(source, start.len() as u64, R::seek, decoder))
     }
 
     /// A reader that starts at the record `number`, counted from 0. It finds that with a binary
@@ -254,7 +316,7 @@ impl<R: Read + Seek> Reader<R> {
             header::check_file_kind(&start)?;
         }
         let decoder = Decoder::at_record(number, block, config);
-        Ok(Self { source, position: start.len() as u64, seek: R::seek, decoder, patience: None })
+        Ok(Self::on(source, start.len() as u64, R::seek, decoder))
     }
 
     /// Makes the reader wait at the end of the file for more, as `tail -f` does, through any number
@@ -285,6 +347,43 @@ impl<R: Read + Seek> Reader<R> {
     pub fn follow(mut self, patience: Duration) -> Self {
         self.decoder.follow();
         Self { seek: R::seek, patience: Some(patience), ..self }
+    }
+}
+
+impl Reader<File> {
+    /// Like [`follow`](Self::follow), and goes on with each new file that takes the name `path`, as
+    /// `tail -F` does.
+    ///
+    /// The old file is finished first: the reader stays on it until it has no writer and no more
+    /// records. [`position`](Self::position), record numbers and damage are then the new file's.
+    /// The name is checked before each block, so a file that has it only between two calls is missed.
+    ///
+    /// Two errors report records that may be lost, and the next call goes on after each:
+    ///
+    /// | Error | Cause | Reading goes on |
+    /// |---|---|---|
+    /// | [`Truncated`](ErrorKind::Truncated), [`Corrupt`](ErrorKind::Corrupt) | the old file has a torn end | in the new file |
+    /// | [`WrongFile`](ErrorKind::WrongFile) | the file was cut, as by `copytruncate` | at its start |
+    ///
+    /// ```
+    /// use std::{fs, time::Duration};
+    /// use surp::file::{Config, Reader, Writer};
+    ///
+    /// # let directory = tempfile::tempdir()?;
+    /// # let path = directory.path().join("events.surp");
+    /// Writer::append(&path, Config::new())?.write("old")?;
+    /// let reader = Reader::new(fs::File::open(&path)?, Config::new());
+    /// let mut events = reader.follow_by_name(&path, Duration::MAX)?.deserialize::<String>();
+    ///
+    /// fs::rename(&path, path.with_extension("1"))?;
+    /// Writer::append(&path, Config::new())?.write("new")?;
+    /// assert_eq!([events.next().unwrap()?, events.next().unwrap()?], ["old", "new"]);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn follow_by_name(self, path: impl AsRef<Path>, patience: Duration) -> Result<Self> {
+        let rotation = Rotation::new(path.as_ref(), &self.source)?;
+        let by_name = Some(ByName { rotation, as_source: core::convert::identity });
+        Ok(Self { by_name, ..self.follow(patience) })
     }
 }
 

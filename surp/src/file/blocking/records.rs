@@ -72,8 +72,9 @@ impl<R: Read> Reader<R> {
     /// # Ok::<(), surp::Error>(())
     /// ```
     pub fn decode_next_into<T: DecodeOwned>(&mut self, records: &mut Vec<T>) -> Result<bool> {
+        self.wait_for_block()?;
         let first = self.decoder.first_record;
-        let Some(block) = self.next_block()? else {
+        let Some(block) = self.decoder.take_block() else {
             records.clear();
             return Ok(false);
         };
@@ -103,8 +104,9 @@ impl<R: Read, T> Records<R, T> {
     /// Decodes more records, and says whether the file had any.
     fn refill(&mut self) -> Result<bool> {
         if !self.part.go_on(&self.reader.decoder, self.read) {
+            self.reader.wait_for_block()?;
             let first = self.reader.decoder.first_record;
-            let Some(block) = self.reader.next_block()? else { return Ok(false) };
+            let Some(block) = self.reader.decoder.take_block() else { return Ok(false) };
             let passed = first.saturating_sub(block.record_range().start) as usize;
             self.part = (self.read)(block, block.count() - passed);
         }

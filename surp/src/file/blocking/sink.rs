@@ -43,13 +43,18 @@ impl<W: Write> Sink<W> {
     }
 
     pub(super) fn on(out: W, guard: Option<Guard>, chain: Chain) -> Self {
-        let out = Destination(Some((out, guard)));
+        let out =
+            Destination { len: guard.as_ref().map_or(0, Guard::len), open: Some((out, guard)) };
         Self { out, chain, removed: Removed::default(), replacement: None }
     }
 
     /// How many records the blocks so far hold.
     pub(super) fn records(&self) -> u64 {
         self.chain.link.records
+    }
+
+    pub(super) fn file_len(&self) -> u64 {
+        self.out.len
     }
 
     /// Labels the blocks that follow with the schema `id`, and writes its `text` if that is due.
@@ -81,18 +86,18 @@ impl<W: Write> Sink<W> {
 
     #[inline]
     pub(super) fn check_open(&self) -> Result<()> {
-        if self.out.0.is_some() { Ok(()) } else { Err(closed()) }
+        if self.out.open.is_some() { Ok(()) } else { Err(closed()) }
     }
 
     /// Whether a writer that is dropped should flush. One that has not yet replaced its old file
     /// may hold only part of what was meant to.
     pub(super) fn flushes_on_drop(&self) -> bool {
-        self.out.0.is_some() && self.replacement.is_none()
+        self.out.open.is_some() && self.replacement.is_none()
     }
 
     #[cfg(feature = "tokio")]
     pub(super) fn output(&mut self) -> Result<&mut W> {
-        self.out.0.as_mut().map(|(out, _guard)| out).ok_or_else(closed)
+        self.out.open.as_mut().map(|(out, _guard)| out).ok_or_else(closed)
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {
@@ -109,7 +114,7 @@ impl<W: Write> Sink<W> {
     pub(super) fn finish(&mut self) -> Result<W> {
         self.out.write([self.chain.end()])?;
         self.flush()?;
-        self.out.0.take().map(|(out, _guard)| out).ok_or_else(closed)
+        self.out.open.take().map(|(out, _guard)| out).ok_or_else(closed)
     }
 }
 
@@ -137,8 +142,11 @@ impl Sink<File> {
     }
 }
 
-/// `None` once finished, or after a failure.
-struct Destination<W>(Option<(W, Option<Guard>)>);
+struct Destination<W> {
+    /// `None` once finished, or after a failure.
+    open: Option<(W, Option<Guard>)>,
+    len: u64,
+}
 
 impl<W: Write> Destination<W> {
     fn write<const N: usize>(&mut self, parts: [&[u8]; N]) -> Result<()> {
@@ -150,7 +158,9 @@ impl<W: Write> Destination<W> {
                 guard.confirm(len)
             }
             _ => parts.iter().try_for_each(|part| out.write_all(part)).map_err(write_error),
-        })
+        })?;
+        self.len += len;
+        Ok(())
     }
 
     /// Runs `step`, and is left empty if that fails or panics.
@@ -158,9 +168,9 @@ impl<W: Write> Destination<W> {
         &mut self,
         step: impl FnOnce(&mut W, &mut Option<Guard>) -> Result<()>,
     ) -> Result<()> {
-        let (mut out, mut guard) = self.0.take().ok_or_else(closed)?;
+        let (mut out, mut guard) = self.open.take().ok_or_else(closed)?;
         step(&mut out, &mut guard)?;
-        self.0 = Some((out, guard));
+        self.open = Some((out, guard));
         Ok(())
     }
 }

@@ -7,15 +7,16 @@ use std::io::Write;
 use std::path::Path;
 
 use super::append;
-use super::schema_writer::SchemaWriter;
+use super::schema_sink::SchemaSink;
 use super::sink::Sink;
-use crate::dynamic::waiting::Snapshots;
+use crate::dynamic::rows::write_rows;
+use crate::dynamic::values::write::row_of;
 use crate::file::config::Config;
 use crate::{Result, Schema, Value};
 
 /// Writes [`Value`]s as the records of a schema-mode file, as [`Schema::encode`] takes them.
 ///
-/// It is a [`SchemaWriter`] with no Rust type, and flushes, finishes, fails and is dropped as that
+/// It is a [`SchemaWriter`](crate::file::SchemaWriter) with no Rust type, and flushes, finishes, fails and is dropped as that
 /// is.
 ///
 /// ```
@@ -36,8 +37,7 @@ use crate::{Result, Schema, Value};
 /// # Ok::<(), surp::Error>(())
 /// ```
 pub struct ValueWriter<W: Write> {
-    /// It is given records that are already encoded, and never one of its own type.
-    blocks: SchemaWriter<W, ()>,
+    blocks: SchemaSink<W>,
     schema: Schema,
     config: Config,
 }
@@ -53,13 +53,22 @@ impl<W: Write> ValueWriter<W> {
         config: Config,
         open_sink: impl FnOnce(&str) -> Result<Sink<W>>,
     ) -> Result<Self> {
-        let blocks = SchemaWriter::open(schema, config, open_sink)?;
+        let blocks = SchemaSink::open(schema, config, open_sink)?;
         Ok(Self { blocks, schema: schema.clone(), config })
     }
 
     /// Adds a record. One that does not fit the schema is left out, and the writer can go on.
     pub fn write(&mut self, record: &Value) -> Result<()> {
-        self.blocks.add(&Snapshots::of_value(record, &self.schema, &self.config.options)?)
+        let (row, memory) = row_of(record, &self.schema, &self.config.options, 1)?;
+        self.blocks.add(|column, holder| {
+            holder.writer.charge(memory);
+            holder.encoded(column, |writer| write_rows(&[&row], writer))
+        })
+    }
+
+    /// As [`Writer::file_len`](crate::file::Writer::file_len).
+    pub fn file_len(&self) -> u64 {
+        self.blocks.sink.file_len()
     }
 
     /// As [`Writer::flush`](crate::file::Writer::flush).
@@ -68,13 +77,13 @@ impl<W: Write> ValueWriter<W> {
     }
 
     /// As [`Writer::finish`](crate::file::Writer::finish).
-    pub fn finish(self) -> Result<W> {
+    pub fn finish(mut self) -> Result<W> {
         self.blocks.finish()
     }
 }
 
 impl ValueWriter<File> {
-    /// As [`SchemaWriter::append`].
+    /// As [`SchemaWriter::append`](crate::file::SchemaWriter::append).
     ///
     /// ```
     /// # use surp::file::{Config, ValueWriter};
@@ -96,22 +105,22 @@ impl ValueWriter<File> {
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).
     pub fn torn_tail(&self) -> Option<Range<u64>> {
-        self.blocks.torn_tail()
+        self.blocks.sink.removed.bytes.clone()
     }
 
     /// As [`Writer::side_file`](crate::file::Writer::side_file).
     pub fn side_file(&self) -> Option<&Path> {
-        self.blocks.side_file()
+        self.blocks.sink.removed.side_file.as_deref()
     }
 
     /// As [`Writer::sync`](crate::file::Writer::sync).
     pub fn sync(&mut self) -> Result<()> {
-        self.blocks.sync()
+        self.flush().and(self.blocks.sink.sync())
     }
 }
 
 impl<W: Write> fmt::Debug for ValueWriter<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("ValueWriter").field(&self.blocks).finish()
+        self.blocks.debug("ValueWriter", f)
     }
 }

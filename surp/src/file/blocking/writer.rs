@@ -71,6 +71,23 @@ impl<W: Write> Writer<W> {
         self.batch.push(record, |size| self.config.check_block_size(size))
     }
 
+    /// How many bytes the file has, with those that it had before [`append`](Self::append). Use it
+    /// to decide when to start the next file of a log.
+    ///
+    /// Records that wait for their block count once it ends, and [`finish`](Self::finish) adds 64 bytes.
+    ///
+    /// ```
+    /// # use surp::file::{Config, Writer};
+    /// let mut writer = Writer::new(Vec::new(), Config::new())?;
+    /// writer.write("counted after a flush")?;
+    /// writer.flush()?;
+    /// assert_eq!(writer.file_len() + 64, writer.finish()?.len() as u64);
+    /// # Ok::<(), surp::Error>(())
+    /// ```
+    pub fn file_len(&self) -> u64 {
+        self.sink.file_len()
+    }
+
     /// Ends the block and flushes the underlying writer, so that the records so far outlive this
     /// process.
     pub fn flush(&mut self) -> Result<()> {

@@ -52,7 +52,7 @@ use crate::{Error, ErrorKind, Result};
 /// ```
 pub struct Decoder {
     frames: Frames,
-    config: Config,
+    pub(super) config: Config,
     /// That of the last schema block.
     schema: Option<StoredSchema>,
     unpacker: Unpacker,
@@ -127,6 +127,14 @@ impl Decoder {
     /// Makes the end of the file an `Unfinished` error that is not final.
     pub(super) fn follow(&mut self) {
         self.frames.follow();
+    }
+
+    /// Forgets this file, and follows another from its start.
+    pub(super) fn follow_another(&mut self) {
+        let salvage = self.frames.salvage.is_some().then(Default::default);
+        *self = Self::at_record(0, None, self.config);
+        self.frames.salvage = salvage;
+        self.follow();
     }
 
     /// As [`Reader::salvage`](super::Reader::salvage).

@@ -30,6 +30,8 @@ struct Outbox<W> {
     out: W,
     bytes: Vec<u8>,
     sent: usize,
+    /// How many bytes have been sent in all.
+    file_len: u64,
     /// A failure may be that of an earlier write, so nothing can follow it.
     has_failed: bool,
 }
@@ -48,7 +50,9 @@ impl<W: AsyncWrite + Unpin> Outbox<W> {
         while self.sent < self.bytes.len() {
             match self.out.write(&self.bytes[self.sent..]).await {
                 Ok(0) => return Err(self.fail(io::ErrorKind::WriteZero.into())),
-                Ok(len) => self.sent += len,
+                Ok(len) => {
+                    (self.sent, self.file_len) = (self.sent + len, self.file_len + len as u64)
+                }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(self.fail(error)),
             }
@@ -89,7 +93,7 @@ macro_rules! writer {
         impl<W: AsyncWrite + Unpin $(, $record: $bound)?> $name<W $(, $record)?> {
             /// Starts a file on `out`, which needs no buffering. Nothing is sent yet.
             pub fn new(out: W, config: Config) -> Result<Self> {
-                let outbox = Outbox { out, bytes: Vec::new(), sent: 0, has_failed: false };
+                let outbox = Outbox { out, bytes: Vec::new(), sent: 0, file_len: 0, has_failed: false };
                 Ok(Self { inner: Some(file::$name::new(Blocks(Vec::new()), config)?), outbox })
             }
 
@@ -109,6 +113,11 @@ macro_rules! writer {
                     taken.inspect_err(|_| self.outbox.has_failed = true)?;
                 }
                 self.outbox.flush().await
+            }
+
+            /// How many bytes have been sent. After a flush, that is with all records so far.
+            pub fn file_len(&self) -> u64 {
+                self.outbox.file_len
             }
 
             /// The destination, to sync it or shut it down after a flush.
@@ -153,5 +162,10 @@ impl<W: AsyncWrite + Unpin, T: Encode> SchemaWriter<W, T> {
     /// Adds a record. One that fails to encode is left out, and the writer can go on.
     pub async fn write(&mut self, record: T) -> Result<()> {
         self.ready().await?.write(record)
+    }
+
+    /// As [`file::SchemaWriter::write_borrowed`].
+    pub async fn write_borrowed<R: Encode>(&mut self, record: &R) -> Result<()> {
+        self.ready().await?.write_borrowed(record)
     }
 }

@@ -42,6 +42,8 @@ pub struct Encoder {
     /// itself would cost the serializer its unwind safety.
     pub(super) failure: Option<Box<(ErrorKind, Option<Limit>, String)>>,
     pub(super) options: Options,
+    /// Whether this writes a [`Draft`](super::draft::Draft).
+    pub(super) is_draft: bool,
 }
 
 impl Encoder {
@@ -57,6 +59,7 @@ impl Encoder {
             strings: Vec::new(),
             failure: None,
             options,
+            is_draft: false,
         }
     }
 

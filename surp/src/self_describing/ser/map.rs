@@ -1,15 +1,18 @@
 //! Writes maps: shaped like a struct while the keys allow it, then as plain pairs.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use core::fmt::{Display, Write};
 
-use serde_core::ser::{self, Serialize};
+use serde_core::ser::{self, Serialize, SerializeMap};
 
+use super::draft::Draft;
 use super::encoder::{Encoder, display_failed};
 use super::forward::forward_to_encoder;
 use super::keys::NodeId;
 use super::record::Record;
 use crate::path::Segment;
+use crate::self_describing::de::key_segment;
 use crate::self_describing::heads;
 use crate::wire::varint::{self, Prefix};
 use crate::{Error, ErrorKind, Result};
@@ -24,6 +27,8 @@ pub struct Map<'a> {
     shaped: usize,
     pairs: Option<Pairs>,
     awaits_value: bool,
+    /// Where the entries wait, if they are to be sorted.
+    draft: Option<Box<Draft>>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,14 +42,40 @@ struct Pairs {
 impl<'a> Map<'a> {
     #[inline]
     pub(super) fn begin(encoder: &'a mut Encoder, len: Option<usize>) -> Result<Self> {
-        let record = Record::begin(encoder)?;
-        Ok(Self { record, declared: len.unwrap_or(0), shaped: 0, pairs: None, awaits_value: false })
+        let (record, declared) = (Record::begin(encoder)?, len.unwrap_or(0));
+        let map =
+            Self { record, declared, shaped: 0, pairs: None, awaits_value: false, draft: None };
+        Ok(if map.record.encoder.options.sort_maps { map.for_sorting() } else { map })
+    }
+
+    /// The outermost map starts a draft, and one inside that marks itself as a map.
+    #[cold]
+    fn for_sorting(mut self) -> Self {
+        if self.record.encoder.is_draft {
+            self.begin_pair();
+            self.record.encoder.out.extend([heads::NULL; 2]);
+        } else {
+            self.draft = Some(Draft::new(self.record.encoder));
+        }
+        self
+    }
+
+    #[cold]
+    fn end_sorted(mut self, mut draft: Box<Draft>) -> Result<()> {
+        let entries = draft.sorted().map_err(|error| self.record.encoder.fail(error))?;
+        (self.declared, self.awaits_value) = (entries.len(), false);
+        // The maps inside are sorted already.
+        self.record.encoder.options.sort_maps = false;
+        let written = entries.iter().try_for_each(|(key, value)| self.serialize_entry(key, value));
+        self.record.encoder.options.sort_maps = true;
+        written.and_then(|()| self.end())
     }
 
     /// Adds `key` to the shape, unless it has to start a pair.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_shape(&mut self, key: &str) -> bool {
-        if self.pairs.is_some() || self.declared.max(self.shaped + 1) > MAX_SHAPED_KEYS {
+        let is_too_large = self.declared.max(self.shaped + 1) > MAX_SHAPED_KEYS;
+        if self.pairs.is_some() || self.draft.is_some() || is_too_large {
             return false;
         }
         let Record { encoder, node, guess, place, .. } = &mut self.record;
@@ -83,9 +114,10 @@ impl<'a> Map<'a> {
     #[cold]
     fn value_failed(&mut self, error: Error) -> Error {
         let encoder = &mut *self.record.encoder;
-        let error = error.within(&match self.pairs {
-            Some(pairs) => crate::self_describing::de::key_segment(&encoder.out, pairs.key_at),
-            None => Segment::Key(encoder.keys.key(self.record.node).into()),
+        let error = error.within(&match (&self.draft, self.pairs) {
+            (Some(draft), _) => key_segment(&draft.encoder.out, draft.key_at),
+            (None, Some(pairs)) => key_segment(&encoder.out, pairs.key_at),
+            (None, None) => Segment::Key(encoder.keys.key(self.record.node).into()),
         });
         encoder.fail(error)
     }
@@ -107,7 +139,7 @@ impl<'a> Map<'a> {
     }
 }
 
-impl ser::SerializeMap for Map<'_> {
+impl SerializeMap for Map<'_> {
     type Ok = ();
     type Error = Error;
 
@@ -126,12 +158,19 @@ impl ser::SerializeMap for Map<'_> {
         if self.pairs.is_none() {
             self.record.encoder.place = self.record.node;
         }
-        value.serialize(&mut *self.record.encoder).map_err(|error| self.value_failed(error))
+        let encoder = match &mut self.draft {
+            Some(draft) => &mut draft.encoder,
+            None => &mut *self.record.encoder,
+        };
+        value.serialize(encoder).map_err(|error| self.value_failed(error))
     }
 
     #[inline]
     fn end(mut self) -> Result<()> {
         self.take_turn(false)?;
+        if let Some(draft) = self.draft.take() {
+            return self.end_sorted(draft);
+        }
         match self.pairs {
             Some(pairs) => self.finish_pairs(pairs),
             None => _ = self.record.finish(),
@@ -146,8 +185,13 @@ struct MapKey<'a, 'map>(&'a mut Map<'map>);
 impl<'a> MapKey<'a, '_> {
     #[inline]
     fn encoder(self) -> Result<&'a mut Encoder> {
-        self.0.begin_pair();
-        Ok(self.0.record.encoder)
+        if self.0.draft.is_none() {
+            self.0.begin_pair();
+        }
+        Ok(match &mut self.0.draft {
+            Some(draft) => draft.begin_entry(),
+            None => self.0.record.encoder,
+        })
     }
 
     #[inline(never)]

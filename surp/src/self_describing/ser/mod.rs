@@ -3,6 +3,7 @@
 #[cfg(feature = "file")]
 pub(crate) mod batch;
 mod dedup;
+mod draft;
 mod encoder;
 mod forward;
 mod json_number;

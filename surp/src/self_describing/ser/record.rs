@@ -70,7 +70,7 @@ fn write_uncommon_head(encoder: &mut Encoder, head_at: usize, node: NodeId) {
     match shape {
         _ if shape < RECORDS.inline => encoder.out[head_at] = RECORDS.first + low,
         ..0x80 => encoder.lengthen_head(head_at, RECORDS.long, [low]),
-        ..0x4000 => encoder.lengthen_head(head_at, RECORDS.long, [low | 0x80, high]),
+        0x80..0x4000 => encoder.lengthen_head(head_at, RECORDS.long, [low | 0x80, high]),
         _ => encoder.renumber(head_at, 1, RECORDS, shape),
     }
 }

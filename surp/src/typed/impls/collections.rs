@@ -12,6 +12,7 @@ use crate::typed::decode::ReadLists;
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::{Encode, WriteLists, has_runs};
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::list::OneByOne;
 use crate::typed::list::{Arrays, Lists, Slices};
@@ -49,6 +50,11 @@ macro_rules! encode_slice {
             #[inline]
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 T::ListWriter::write_slices(&[&self[..]], writer)
+            }
+
+            #[inline]
+            fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                T::ListWriter::hold_slice(&self[..], column, holder)
             }
         }
     )*};
@@ -231,8 +237,9 @@ impl<'de: 'a, 'a, T: Decode<'de> + Clone> Decode<'de> for Cow<'a, [T]> {
     }
 }
 
+/// Writes a collection by iterating over it. Without `$hold`, it is held as bytes.
 macro_rules! encode_iterable {
-    ([$($generics:tt)*] $type:ty, $layout:expr, $take_heads:expr, $write:expr) => {
+    ([$($generics:tt)*] $type:ty, $layout:expr, $take_heads:expr, $write:expr $(, $hold:expr)?) => {
         impl<$($generics)*> Encode for $type {
             type ColumnStage<'a> = References<'a, Self> where Self: 'a;
             type ListWriter = InBlocks;
@@ -249,6 +256,10 @@ macro_rules! encode_iterable {
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 Self::write_column(&[self], writer)
             }
+
+            $(fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                $hold(self.iter(), column, holder)
+            })?
         }
 
         impl<$($generics)*> WriteColumn for $type {
@@ -308,11 +319,11 @@ macro_rules! impl_set_and_map {
     ($($set:ident)::+, $($map:ident)::+, $spare:expr, [$($key_bounds:tt)*] $(, $hasher:ident)?) => {
         encode_iterable! {
             [T: Encode, $($hasher)?] $($set)::+<T, $($hasher)?>,
-            Layout::Set(T::column_layout), list_heads::<T>, T::ListWriter::write_lists
+            Layout::Set(T::column_layout), list_heads::<T>, list::write_sets
         }
         encode_iterable! {
             [K: Encode, V: Encode, $($hasher)?] $($map)::+<K, V, $($hasher)?>,
-            Layout::Map(K::column_layout, V::column_layout), |_| None, list::write_maps
+            Layout::Map(K::column_layout, V::column_layout), |_| None, list::write_maps, list::hold_map
         }
         decode_from! {
             [T: Decode<'de> + $($key_bounds)*, $($hasher: BuildHasher + Default)?] $($set)::+<T, $($hasher)?>,
@@ -333,3 +344,27 @@ impl_set_and_map!(HashSet, HashMap, spare_in_table, [Hash + Eq], S);
 impl_set_and_map!(hashbrown::HashSet, hashbrown::HashMap, spare_in_table, [Hash + Eq], S);
 #[cfg(feature = "indexmap")]
 impl_set_and_map!(indexmap::IndexSet, indexmap::IndexMap, spare_in_table, [Hash + Eq], S);
+
+/// The items of a set, once an adapter has converted them.
+pub struct Set<T>(pub(super) Vec<T>);
+
+/// The entries of a map, once an adapter has converted them.
+pub struct Map<K, V>(pub(super) Vec<(K, V)>);
+
+impl<T> Set<T> {
+    fn iter(&self) -> core::slice::Iter<'_, T> {
+        self.0.iter()
+    }
+}
+
+impl<K, V> Map<K, V> {
+    fn iter(&self) -> impl ExactSizeIterator<Item = (&K, &V)> + Clone {
+        self.0.iter().map(|(key, value)| (key, value))
+    }
+}
+
+encode_iterable!([T: Encode] Set<T>, Layout::Set(T::column_layout), list_heads::<T>, list::write_sets);
+encode_iterable! {
+    [K: Encode, V: Encode] Map<K, V>,
+    Layout::Map(K::column_layout, V::column_layout), |_| None, list::write_maps, list::hold_map
+}

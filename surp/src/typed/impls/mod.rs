@@ -72,6 +72,11 @@ macro_rules! encode_by {
             fn encode_one(&self, writer: &mut $crate::columns::Writer) -> $crate::Result<()> {
                 writer.$one::<_, $stored>(self, $store)
             }
+
+            #[inline]
+            fn hold(&self, column: &mut $crate::typed::held::Held, holder: &mut $crate::typed::held::Holder) -> $crate::Result<()> {
+                holder.converted::<_, $stored>(column, self, $store)
+            }
         }
 
         impl<$($generics)*> $crate::typed::stage::WriteColumn for $type {

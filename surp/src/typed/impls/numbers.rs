@@ -15,6 +15,7 @@ use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::Encode;
 use crate::typed::encode::WriteLists;
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::short_rows::ShortRows;
 use crate::typed::stage::{References, WriteColumn};
@@ -59,6 +60,12 @@ macro_rules! impl_encode {
                 self.stored().write_one(&mut writer.out);
                 Ok(())
             }
+
+            #[inline]
+            fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                holder.number(column, self.stored());
+                Ok(())
+            }
         }
 
         impl WriteLists<$type> for Runs {
@@ -81,6 +88,15 @@ macro_rules! impl_encode {
                     $slices(lists, total, &mut writer.out);
                 }
                 Ok(())
+            }
+
+            #[inline]
+            fn hold_slice(list: &[$type], column: &mut Held, holder: &mut Holder) -> Result<()> {
+                const IS_BYTES: bool = matches!($layout, Layout::Int { signed: false, bits: 8 });
+                if size_of::<$type>() != size_of::<$stored>() {
+                    return holder.encoded(column, |writer| Self::write_slices(&[list], writer));
+                }
+                holder.run::<$stored, IS_BYTES>(column, raw::as_bytes(list))
             }
 
             const COPIES_SHORT: bool = size_of::<$type>() == size_of::<$stored>();

@@ -8,6 +8,7 @@ use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::Encode;
 use crate::typed::encode::Stage;
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::list::OneByOne;
 use crate::typed::stage::Nested;
@@ -44,6 +45,11 @@ impl<T: Encode> Encode for Option<T> {
             writer.out.push(heads::NONE);
         }
         self.as_ref().map_or(Ok(()), |value| value.encode_one(writer))
+    }
+
+    #[inline]
+    fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+        holder.option(column, self)
     }
 }
 

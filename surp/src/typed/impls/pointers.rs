@@ -10,6 +10,7 @@ use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::Encode;
 use crate::typed::encode::{WriteLists, has_runs};
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::OneByOne;
 use crate::typed::list::write_wrappers;
 use crate::typed::stage::Pointees;
@@ -39,6 +40,12 @@ macro_rules! encode_pointer {
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 writer.charge(size_of_val::<T>(&**self));
                 writer.wrapped(|writer| T::encode_one(self, writer))
+            }
+
+            #[inline]
+            fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                holder.writer.charge(size_of_val::<T>(&**self));
+                holder.wrapped::<T>(column, self)
             }
         }
     )*};

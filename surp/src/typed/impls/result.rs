@@ -6,6 +6,7 @@ use super::tuples::TupleFields;
 use crate::Result;
 use crate::columns::{Entries, Named, Names, Source, Writer, in_field};
 use crate::typed::describe::{Body, Definition, Describe, Field, Label, Layout, Members, Variant};
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::list::OneByOne;
 use crate::typed::stage::{References, WriteColumn};
@@ -81,6 +82,16 @@ impl<T: Encode, E: Encode> Encode for Either<T, E> {
         match self {
             Ok(value) => (value,).encode_one(writer),
             Err(error) => (error,).encode_one(writer),
+        }
+        .map_err(|error| CASES.in_variant(self.is_err().into(), error))
+    }
+
+    #[inline]
+    fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+        let payload = holder.variant(column, CASES, self.is_err().into());
+        match self {
+            Ok(value) => (value,).hold(payload, holder),
+            Err(error) => (error,).hold(payload, holder),
         }
         .map_err(|error| CASES.in_variant(self.is_err().into(), error))
     }

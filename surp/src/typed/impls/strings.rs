@@ -14,6 +14,7 @@ use crate::columns::{ColumnHead, Source, Text, Writer, read_text, write_text};
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::Encode;
+use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::list::Leaves;
 use crate::wire::raw::{self, OpenColumn};
@@ -36,6 +37,11 @@ macro_rules! encode_text {
                 Ok(())
             }
 
+            #[inline]
+            fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                holder.text(column, self);
+                Ok(())
+            }
         }
     )*};
 }

@@ -9,6 +9,7 @@ use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::{Label, Layout};
 use crate::typed::encode::Encode;
 use crate::typed::encode::Stage;
+use crate::typed::held::{Held, Holder, Shape};
 use crate::typed::list::InBlocks;
 use crate::typed::list::OneByOne;
 use crate::typed::record::{Fields, Record};
@@ -42,6 +43,13 @@ macro_rules! impl_tuple {
                 writer.begin_record($len)?;
                 $(self.$position.encode_one(writer).map_err(|error| in_field(error, stringify!($position)))?;)*
                 writer.end_record()
+            }
+
+            #[inline]
+            fn hold(&self, column: &mut Held, holder: &mut Holder) -> Result<()> {
+                let fields = holder.begin_record::<$len>(column, &Shape { ids: &[$($position),*], checks: &[] })?;
+                $(self.$position.hold(&mut fields[$position], holder).map_err(|error| in_field(error, stringify!($position)))?;)*
+                holder.end_record()
             }
         }
 

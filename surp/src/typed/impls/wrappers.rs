@@ -54,6 +54,7 @@ macro_rules! encode_inner {
             use $crate::columns::Writer;
             use $crate::typed::describe::Layout;
             use $crate::typed::encode::{Encode, WriteLists, has_runs};
+            use $crate::typed::held::{Held, Holder};
             use $crate::typed::impls::wrappers::{AsInner, Inside, Wrapper};
 
             impl<$($generics)*> Wrapper for $type {
@@ -85,6 +86,11 @@ macro_rules! encode_inner {
                 #[inline]
                 fn encode_one(&self, writer: &mut Writer) -> $crate::Result<()> {
                     Wrapper::inner(self).encode_one(writer)
+                }
+
+                #[inline]
+                fn hold(&self, column: &mut Held, holder: &mut Holder) -> $crate::Result<()> {
+                    Wrapper::inner(self).hold(column, holder)
                 }
             }
 

@@ -9,6 +9,7 @@ mod items;
 mod read;
 mod sink;
 mod slices;
+mod unordered;
 mod write;
 
 pub use self::arrays::Arrays;
@@ -18,5 +19,5 @@ pub use self::read::Lists;
 pub(crate) use self::read::{decode_list, decode_list_into};
 pub use self::slices::Slices;
 pub(crate) use self::slices::decode_slice;
-pub(crate) use self::write::write_maps;
+pub(crate) use self::unordered::{hold_map, write_maps, write_sets};
 pub use self::write::{InBlocks, fits_run, write_copies, write_wrappers};

@@ -173,8 +173,8 @@ pub const fn fits_run(size: usize) -> bool {
     size <= limits::UNCOUNTED_PER_BIT
 }
 
-/// Writes up to a block of maps, as lists of pairs.
-pub(crate) fn write_maps<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
+/// Writes up to a block of maps as lists of pairs, in the order that they come in.
+pub(super) fn write_entries<'r, L: Copy, K: Encode + 'r, V: Encode + 'r, I>(
     maps: &[L],
     entries: impl Fn(L) -> I + Copy,
     writer: &mut Writer,

@@ -5,6 +5,7 @@ mod write;
 
 pub use self::read::{Payload, Payloads, Variants, begin_variant, reuse_variant};
 pub use self::write::other_variant;
+pub(crate) use self::write::sort_rows;
 use super::describe::Label;
 use crate::columns::{Named, Source, Tag};
 use crate::{Error, ErrorKind, Result};

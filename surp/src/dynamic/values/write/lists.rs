@@ -9,7 +9,7 @@ use super::RowBuilder;
 use super::names::{about, under};
 use super::records::Shape;
 use super::scalars::integer;
-use crate::columns::Writer;
+use crate::columns::{SortKeys, Writer};
 use crate::dynamic::rows::{Row, RowFields, write_rows};
 use crate::dynamic::values::shapes::innermost;
 use crate::schema::{Kind, Type};
@@ -66,7 +66,7 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
                 Items::Values(values) => self.items(values, |this, value| this.row(value, item))?,
             },
         };
-        self.refuse_repeats(&list, value, ty).map(|()| list)
+        self.check_keys(list, value, ty)
     }
 
     pub(super) fn items<'a>(
@@ -116,33 +116,41 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
         }
     }
 
-    /// Keys are the same if they are stored the same, however `value` spells them.
+    /// Refuses a key that is given twice, and sorts the keys if that is asked for. Keys are the same
+    /// if they are stored the same, however `value` spells them.
     #[inline(never)]
-    fn refuse_repeats(&mut self, list: &Row<'_>, value: &Value, ty: Type<'_>) -> Result<()> {
+    fn check_keys(&mut self, mut list: Row<'v>, value: &Value, ty: Type<'_>) -> Result<Row<'v>> {
         let (is_map, what) = match ty.kind()? {
             Kind::Map(_) => (true, "this key is given twice"),
             Kind::Set(_) => (false, "this item is in the set twice"),
-            _ => return Ok(()),
+            _ => return Ok(list),
         };
-        let repeat = match list {
-            Row::Bytes(bytes) => first_repeat(bytes.iter()),
-            Row::List { items: rows, .. } if rows.len() > 1 => {
-                let (mut writer, mut ends) =
-                    (Writer::new(Vec::new(), &self.options), alloc::vec![0]);
-                for row in rows {
-                    match row {
-                        Row::Record(pair) if is_map && !pair.values.is_empty() => {
-                            write_rows(&[&pair.values[0].1], &mut writer)
-                        }
-                        item => write_rows(&[item], &mut writer),
-                    }?;
-                    ends.push(writer.out.len());
+        let repeat = match &mut list {
+            Row::Bytes(bytes) => {
+                let repeat = first_repeat(bytes.iter());
+                if self.options.sort_maps {
+                    bytes.to_mut().sort_unstable();
                 }
-                first_repeat(ends.windows(2).map(|ends| &writer.out[ends[0]..ends[1]]))
+                repeat
+            }
+            Row::List { items: rows, .. } if rows.len() > 1 => {
+                let write_key = |index: usize, writer: &mut Writer| match &rows[index] {
+                    Row::Record(pair) if is_map && !pair.values.is_empty() => {
+                        write_rows(&[&pair.values[0].1], writer)
+                    }
+                    item => write_rows(&[item], writer),
+                };
+                let writer = &mut Writer::new(Vec::new(), &self.options);
+                let keys = SortKeys::new(rows.len(), writer, &write_key)?;
+                if self.options.sort_maps {
+                    let take = |index| core::mem::replace(&mut rows[index], Row::None);
+                    *rows = keys.order().into_iter().map(take).collect();
+                }
+                first_repeat((0..rows.len()).map(|index| keys.get(index)))
             }
             _ => None,
         };
-        let Some(index) = repeat else { return Ok(()) };
+        let Some(index) = repeat else { return Ok(list) };
         let error = Error::new(ErrorKind::DuplicateKey, what);
         Err(match value {
             Value::Map(entries) => about(&entries[index].0, error),

@@ -7,10 +7,10 @@ use alloc::vec::Vec;
 #[cfg(any(feature = "std", feature = "hashbrown", feature = "indexmap"))]
 use core::hash::{BuildHasher, Hash};
 
-use super::{ReadAs, WriteAs};
+use super::attribute::{ReadAs, WriteAs};
 use crate::columns::Source;
 use crate::tuples::for_each_tuple;
-use crate::typed::impls::collections::{self, linked, without_repeats};
+use crate::typed::impls::collections::{self, Map, Set, linked, without_repeats};
 use crate::wire::limits;
 use crate::{Error, Result};
 
@@ -27,7 +27,7 @@ macro_rules! adapt {
             type Written<'a> = $written where $type: 'a;
 
             #[inline]
-            fn written<'a>($value: &'a $type) -> Self::Written<'a> where $type: 'a {
+            fn written<'a>($value: &'a $type) -> Result<Self::Written<'a>> where $type: 'a {
                 $write
             }
         }
@@ -48,13 +48,16 @@ macro_rules! adapt {
 
 adapt! {
     <A T> [] Option<A> => Option<T>,
-    Option<A::Written<'a>> = |option| option.as_ref().map(A::written),
+    Option<A::Written<'a>> = |option| option.as_ref().map(A::written).transpose(),
     Option<A::Read> = |option, source| option.map(|stored| A::read(stored, source)).transpose()
 }
 
 adapt! {
     <A T, B E> [] Result<A, B> => Result<T, E>,
-    Result<A::Written<'a>, B::Written<'a>> = |result| result.as_ref().map(A::written).map_err(B::written),
+    Result<A::Written<'a>, B::Written<'a>> = |result| match result {
+        Ok(value) => A::written(value).map(Ok),
+        Err(error) => B::written(error).map(Err),
+    },
     Result<A::Read, B::Read> = |result, source| match result {
         Ok(value) => A::read(value, source).map(Ok),
         Err(error) => B::read(error, source).map(Err),
@@ -65,7 +68,9 @@ macro_rules! adapt_tuple {
     ($len:literal: $($position:tt $adapter:ident $item:ident)*) => {
         adapt! {
             <$($adapter $item),*> [] ($($adapter,)*) => ($($item,)*),
-            ($($adapter::Written<'a>,)*) = |tuple| ($($adapter::written(&tuple.$position),)*),
+            ($($adapter::Written<'a>,)*) = |tuple| Ok(($(
+                $adapter::written(&tuple.$position).map_err(|error| error.in_field(stringify!($position)))?,
+            )*)),
             ($($adapter::Read,)*) = |tuple, source| Ok(($(
                 $adapter::read(tuple.$position, source).map_err(|error| error.in_field(stringify!($position)))?,
             )*))
@@ -74,6 +79,21 @@ macro_rules! adapt_tuple {
 }
 
 for_each_tuple!(adapt_tuple);
+
+fn write_items<T, W>(
+    items: impl ExactSizeIterator<Item = T>,
+    write: impl Fn(T) -> Result<W>,
+) -> Result<Vec<W>> {
+    let mut written = Vec::with_capacity(items.len());
+    for (index, item) in items.enumerate() {
+        written.push(write(item).map_err(|error| error.in_item(index))?);
+    }
+    Ok(written)
+}
+
+fn into_array<T, const N: usize>(items: Vec<T>) -> Result<[T; N]> {
+    items.try_into().map_err(|items: Vec<T>| Error::wrong_length(N, items.len()))
+}
 
 /// Converts a list's items. The budget has paid for their stored form, which may be much smaller.
 fn read_items<A: ReadAs<T>, T>(stored: Vec<A::Read>, source: &mut Source<'_>) -> Result<Vec<T>> {
@@ -91,7 +111,7 @@ macro_rules! adapt_list {
     ([$($generics:tt)*] $shape:ty => $type:ty, $build:expr $(, where $($bounds:tt)*)?) => {
         adapt! {
             <A T> [$($generics)*] $shape => $type,
-            Vec<A::Written<'a>> = |list| list.iter().map(A::written).collect(),
+            Vec<A::Written<'a>> = |list| write_items(list.iter(), A::written),
             Vec<A::Read> = |list, source| $build(read_items::<A, T>(list, source)?, source)
             $(, where $($bounds)*)?
         }
@@ -112,7 +132,7 @@ adapt_list!([const N: usize] smallvec::SmallVec<[A; N]> => smallvec::SmallVec<[T
 #[cfg(feature = "arrayvec")]
 adapt! {
     <A T> [const N: usize] arrayvec::ArrayVec<A, N> => arrayvec::ArrayVec<T, N>,
-    Vec<A::Written<'a>> = |list| list.iter().map(A::written).collect(),
+    Vec<A::Written<'a>> = |list| write_items(list.iter(), A::written),
     arrayvec::ArrayVec<A::Read, N> = |list, source| {
         read_items::<A, T>(Vec::from_iter(list), source).map(FromIterator::from_iter)
     }
@@ -120,11 +140,8 @@ adapt! {
 
 adapt! {
     <A T> [const N: usize] [A; N] => [T; N],
-    [A::Written<'a>; N] = |array| array.each_ref().map(A::written),
-    [A::Read; N] = |array, source| {
-        let items = read_items::<A, T>(array.into(), source)?;
-        items.try_into().map_err(|items: Vec<T>| Error::wrong_length(N, items.len()))
-    }
+    [A::Written<'a>; N] = |array| into_array(write_items(array.iter(), A::written)?),
+    [A::Read; N] = |array, source| into_array(read_items::<A, T>(array.into(), source)?)
 }
 
 macro_rules! adapt_pointer {
@@ -146,23 +163,11 @@ adapt_pointer!(Rc);
 #[cfg(target_has_atomic = "ptr")]
 adapt_pointer!(alloc::sync::Arc);
 
-/// Items that a schema calls a set.
-pub struct Set<T>(Vec<T>);
-
-/// Entries that a schema calls a map.
-pub struct Map<K, V>(Vec<(K, V)>);
-
-encode_inner!([T: Encode] Set<T>, [T], Layout::Set(T::column_layout), |set| &set.0);
-encode_inner! {
-    [K: Encode, V: Encode] Map<K, V>, [(K, V)], Layout::Map(K::column_layout, V::column_layout),
-    |map| &map.0
-}
-
 macro_rules! adapt_set_and_map {
     ($($set:ident)::+, $($map:ident)::+, $spare:ident, [$($key_bounds:tt)*] $(, $any:ident $hasher:ident)?) => {
         adapt! {
             <A T> [$($any, $hasher)?] $($set)::+<A, $($any)?> => $($set)::+<T, $($hasher)?>,
-            Set<A::Written<'a>> = |set| Set(set.iter().map(A::written).collect()),
+            Set<A::Written<'a>> = |set| write_items(set.iter(), A::written).map(Set),
             Vec<A::Read> = |items, source| {
                 let items = read_items::<A, T>(items, source)?;
                 without_repeats(items, collections::$spare, <$($set)::+<T, $($hasher)?>>::len, source)
@@ -172,7 +177,7 @@ macro_rules! adapt_set_and_map {
         adapt! {
             <A K, B V> [$($any, $hasher)?] $($map)::+<A, B, $($any)?> => $($map)::+<K, V, $($hasher)?>,
             Map<A::Written<'a>, B::Written<'a>> = |map| {
-                Map(map.iter().map(|(key, value)| (A::written(key), B::written(value))).collect())
+                write_items(map.iter(), |(key, value)| Ok((A::written(key)?, B::written(value)?))).map(Map)
             },
             Vec<(A::Read, B::Read)> = |entries, source| {
                 let entries = read_items::<(A, B), (K, V)>(entries, source)?;
