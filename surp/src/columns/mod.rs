@@ -57,8 +57,8 @@ pub use self::source::{ColumnHead, Source};
 pub(crate) use self::stored::Stored;
 pub(crate) use self::tags::{Groups, Tags, payload_head};
 pub(crate) use self::text::{
-    Spans, Text, prefer_dictionary, read_text, write_spans, write_text, write_text_head,
-    write_texts,
+    Spans, Text, prefer_dictionary, read_text, write_joined_texts, write_spans, write_text,
+    write_text_head, write_texts,
 };
 pub(crate) use self::units::{UnitChecks, write_units};
 pub(crate) use self::values::{Iterated, Values};

@@ -1,10 +1,13 @@
 //! The records that wait for their block of a schema-mode file, and how they become its message.
 
+use core::mem::{replace, take};
 use core::ops::Range;
 use std::vec::Vec;
 
 use crate::columns::heads::BLOCK;
-use crate::columns::{Primitive, Writer, begin_blocks, gather_leaf, write_presence, write_texts};
+use crate::columns::{
+    Primitive, Writer, begin_blocks, gather_leaf, write_joined_texts, write_presence, write_texts,
+};
 use crate::dynamic::rows::{read_lone_rows, write_rows};
 use crate::typed::held::{Form, Held, Holder};
 use crate::typed::variant::{Cases, sort_rows};
@@ -13,7 +16,7 @@ use crate::{Options, Result};
 
 /// After this many bytes of records the columns are freed, and not only emptied. A recursive type
 /// could otherwise keep adding new ones.
-const MOST_REUSED: usize = 1 << 20;
+const MOST_REUSED: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct Waiting {
@@ -45,14 +48,14 @@ impl Waiting {
         Weight { size: end.size - start.size, memory: end.memory - start.memory }
     }
 
-    /// Adds the record that `hold` copies, unless that fails.
+    /// Adds the record that `hold` copies, unless that fails. Gives the weight of all records.
     #[inline]
     pub(super) fn push(
         &mut self,
         options: &Options,
         hold: impl FnOnce(&mut Held, &mut Holder) -> Result<()>,
-    ) -> Result<()> {
-        if core::mem::replace(&mut self.is_torn, true) {
+    ) -> Result<Weight> {
+        if replace(&mut self.is_torn, true) {
             self.column.truncate(self.totals.len());
         }
         let mut holder = Holder::new(options);
@@ -61,9 +64,10 @@ impl Waiting {
         hold(&mut self.column, &mut holder)?;
         let Weight { size, memory } = self.weight(0..self.len());
         let memory = memory.saturating_add(holder.writer.memory);
-        self.totals.push(Weight { size: size + holder.size, memory });
+        let total = Weight { size: size + holder.size, memory };
+        self.totals.push(total);
         self.is_torn = false;
-        Ok(())
+        Ok(total)
     }
 
     pub(super) fn clear(&mut self) {
@@ -84,7 +88,7 @@ impl Waiting {
     ) -> Result<()> {
         let write = |charged: usize, out: &mut Vec<u8>| {
             out.clear();
-            let mut writer = Writer::new(core::mem::take(out), options);
+            let mut writer = Writer::new(take(out), options);
             writer.charge(charged);
             let (items, lengths) = (&self.column, &[rows.len()]);
             let result =
@@ -102,7 +106,10 @@ impl Waiting {
 /// Writes 1 to 256 `rows` of `column`.
 fn write_column(column: &Held, rows: Range<usize>, writer: &mut Writer) -> Result<()> {
     let span = |rows: Range<usize>| column.start(rows.start)..column.start(rows.end);
-    let lengths = || Vec::from_iter(rows.clone().map(|row| span(row..row + 1).len()));
+    let lengths = || {
+        let mut start = column.start(rows.start);
+        Vec::from_iter(column.ends[rows.clone()].iter().map(|&end| end - replace(&mut start, end)))
+    };
     match column.form {
         // Nothing is ever added to the record of a unit variant.
         Form::Unused => writer.record_head(0),
@@ -110,6 +117,9 @@ fn write_column(column: &Held, rows: Range<usize>, writer: &mut Writer) -> Resul
             write(&column.bytes[rows.start * width..rows.end * width], &mut writer.out);
         }
         Form::Runs { write } => write(&lengths(), &column.bytes[span(rows)], writer)?,
+        Form::Text if writer.options.dedup.is_none() => {
+            write_joined_texts(&lengths(), &column.bytes[span(rows)], &mut writer.out);
+        }
         Form::Text => {
             let texts = Vec::from_iter(rows.map(|row| &column.bytes[span(row..row + 1)]));
             write_texts(&texts, writer.options.dedup, &mut writer.out);

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::encode::Encode;
 use super::variant::Cases;
 use crate::columns::{Primitive, Writer, write_lengths};
-use crate::wire::raw::CHUNK;
+use crate::wire::raw::{self, CHUNK};
 use crate::{Options, Result};
 
 /// Below this many containers and wrappers, values are held as bytes. That bounds the tree of
@@ -164,7 +164,7 @@ impl Holder {
     fn bytes(&mut self, column: &mut Held, form: Form, bytes: &[u8]) {
         self.size += 2 + bytes.len();
         column.push_row(form, bytes.len());
-        column.bytes.extend_from_slice(bytes);
+        raw::extend_short(&mut column.bytes, bytes);
     }
 
     #[inline(always)]

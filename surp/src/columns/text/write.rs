@@ -26,18 +26,31 @@ pub(crate) fn write_text(text: &str, out: &mut Vec<u8>) {
 
 /// Writes up to a block of rows, which are the bytes of strings.
 pub(crate) fn write_texts(rows: &[&[u8]], dedup: Option<&Dedup>, out: &mut Vec<u8>) {
-    let (start, len) = (out.len(), rows[0].len());
-    let total = if len <= MAX_EVEN_LEN && rows.iter().all(|row| row.len() == len) {
-        out.push(heads::EVEN_TEXT + len as u8);
-        len * rows.len()
-    } else {
-        out.push(heads::TEXT);
-        write_lengths(rows, |row| row.len(), out)
-    };
+    let start = out.len();
+    let total = write_head(rows, |row| row.len(), out);
     raw::push_slices(out, rows, total);
     if let Some(dedup) = dedup {
         (dedup.in_column)(rows, start, total, out);
     }
+}
+
+/// Writes up to a block of rows, whose `bytes` lie end to end.
+#[inline]
+pub(crate) fn write_joined_texts(lengths: &[usize], bytes: &[u8], out: &mut Vec<u8>) {
+    write_head(lengths, |&len| len, out);
+    out.extend_from_slice(bytes);
+}
+
+/// Writes the head and the lengths of some rows, and gives their total.
+#[inline]
+fn write_head<R>(rows: &[R], len: impl Fn(&R) -> usize, out: &mut Vec<u8>) -> usize {
+    let first = len(&rows[0]);
+    if first <= MAX_EVEN_LEN && rows.iter().all(|row| len(row) == first) {
+        out.push(heads::EVEN_TEXT + first as u8);
+        return first * rows.len();
+    }
+    out.push(heads::TEXT);
+    write_lengths(rows, len, out)
 }
 
 /// Writes the head of several rows of text, whose lengths are the first `rows` of `padded`.

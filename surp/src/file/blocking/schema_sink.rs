@@ -49,8 +49,7 @@ impl<W: Write> SchemaSink<W> {
         hold: impl FnOnce(&mut Held, &mut Holder) -> Result<()>,
     ) -> Result<()> {
         self.sink.check_open()?;
-        self.waiting.push(&self.config.options, hold)?;
-        let weight = self.waiting.weight(0..self.waiting.len());
+        let weight = self.waiting.push(&self.config.options, hold)?;
         if weight.size >= self.config.target_size() || weight.memory >= BASE_BUDGET / 2 {
             return self.end_block();
         }
