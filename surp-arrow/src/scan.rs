@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
 use surp::ErrorKind;
 use surp::file::{Block, Reader};
 
 use crate::gather::Gatherer;
 use crate::typed::Plan;
 use crate::{Error, Options, Result};
-use arrow_schema::SchemaRef;
 
 /// A part of a file, as it was when its table was opened.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! Some files, and the columns that are wanted of them.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::path::Path;
+use std::{fmt, io};
 
 use arrow_schema::SchemaRef;
 use surp::ErrorKind;
@@ -10,7 +10,6 @@ use surp::ErrorKind;
 use crate::open::open;
 use crate::scan::Dataset;
 use crate::{Batches, Error, Options, Part, Result};
-use std::io;
 
 /// Files whose columns are known, and whose records can be read any number of times.
 ///

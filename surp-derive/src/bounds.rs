@@ -10,8 +10,7 @@ use syn::{
     GenericParam, Generics, Ident, Lifetime, LifetimeParam, Type, WherePredicate, parse_quote,
 };
 
-use crate::attributes::Attributes;
-use crate::attributes::Derive;
+use crate::attributes::{Attributes, Derive};
 use crate::model::{Codec, Container};
 use crate::{adapter, owned};
 

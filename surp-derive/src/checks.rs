@@ -6,8 +6,7 @@ use proc_macro2::Span;
 use syn::Type;
 use syn::spanned::Spanned;
 
-use crate::attributes::Derive;
-use crate::attributes::{Attributes, Given};
+use crate::attributes::{Attributes, Derive, Given};
 use crate::mistakes::Mistakes;
 use crate::model::{Body, Container, Field, Record, Variant};
 use crate::serde_attributes;

@@ -2,9 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericArgument, Generics, PathArguments, PathSegment, Type};
-
-use syn::{TraitBound, TypeParamBound, WherePredicate};
+use syn::{
+    GenericArgument, Generics, PathArguments, PathSegment, TraitBound, Type, TypeParamBound,
+    WherePredicate,
+};
 
 /// The type to read in another's place, and the expression that makes the other of `__stored`.
 pub(crate) struct Owned {

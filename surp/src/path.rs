@@ -8,6 +8,7 @@ use crate::error::segment::is_bare;
 use crate::{Error, ErrorKind, Result};
 
 /// Splits a path into its steps. The empty path has none.
+#[inline]
 pub(crate) fn parse(path: &str) -> Result<Vec<Segment<'_>>> {
     let mut segments = Vec::new();
     let mut rest = path;
@@ -24,6 +25,7 @@ pub(crate) fn parse(path: &str) -> Result<Vec<Segment<'_>>> {
     Ok(segments)
 }
 
+#[inline]
 fn next_segment(text: &str, is_first: bool) -> Result<(Segment<'_>, &str), &'static str> {
     if let Some(quoted) = text.strip_prefix("[\"") {
         let (key, rest) = unquote(quoted).ok_or("a quoted key that ends in `\"]`")?;
@@ -42,6 +44,7 @@ fn next_segment(text: &str, is_first: bool) -> Result<(Segment<'_>, &str), &'sta
 }
 
 /// Reads up to the closing `"]`, undoing the escapes of Rust's string syntax.
+#[inline]
 fn unquote(text: &str) -> Option<(String, &str)> {
     let mut key = String::new();
     let mut chars = text.chars();

@@ -1,11 +1,13 @@
 //! Builds the Arrow buffers that several kinds of column share.
 
-use crate::Result;
-use crate::types::{is_valid, narrow};
+use std::sync::Arc;
+
 use arrow_array::{ArrayRef, StringArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
-use std::sync::Arc;
 use surp::arrays::Bits;
+
+use crate::Result;
+use crate::types::{is_valid, narrow};
 
 /// `nulls`, and also the rows that are not `present`.
 pub(super) fn unless(nulls: Option<&NullBuffer>, present: Bits) -> Option<NullBuffer> {

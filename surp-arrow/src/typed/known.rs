@@ -16,8 +16,9 @@ use uuid::Uuid;
 use super::buffers::texts;
 use crate::cast::cast;
 use crate::decimal::{Decimal, build_decimals};
-use crate::types::{NANOS_PER_SECOND, SECONDS_PER_DAY, UTC};
-use crate::types::{is_valid, ticks, ticks_per_second, time_of_day};
+use crate::types::{
+    NANOS_PER_SECOND, SECONDS_PER_DAY, UTC, is_valid, ticks, ticks_per_second, time_of_day,
+};
 use crate::{Error, Result};
 
 /// The same for the known types that read into one column.

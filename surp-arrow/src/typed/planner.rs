@@ -1,19 +1,23 @@
 //! Chooses the Arrow type for each part of a schema.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use arrow_array::StringArray;
+use arrow_schema::{DataType, Field, TimeUnit};
+use surp::ErrorKind;
+use surp::schema::{Fields, Kind, Known, Missing, Type, Variants};
+
 use super::known::{family, known_type};
 use super::node::{Layout, Member, Node, Place, fields_of, is_entry, without_options};
 use super::survey::Survey;
 use crate::offset::Offset;
-use crate::types::{MAX_DEPTH, MAX_WRITTEN_DEPTH, TAG};
-use crate::types::{child_fields, claim, list_item, map_of, nullable, variant_names};
+use crate::types::{
+    MAX_DEPTH, MAX_WRITTEN_DEPTH, TAG, child_fields, claim, list_item, map_of, nullable,
+    variant_names,
+};
 use crate::unify::common_leaf;
 use crate::{Error, Result};
-use arrow_array::StringArray;
-use arrow_schema::{DataType, Field, TimeUnit};
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
-use surp::ErrorKind;
-use surp::schema::{Fields, Kind, Known, Missing, Type, Variants};
 
 /// How many times a recursive type is unrolled, unless that makes too many columns.
 const MAX_UNROLLING: usize = 3;

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Int64Type, IntervalMonthDayNanoType};
-use arrow_array::{Array, ArrayRef, FixedSizeListArray, Int64Array, ListArray, StructArray};
-use arrow_array::{UInt8Array, UInt64Array, make_array};
+use arrow_array::{
+    Array, ArrayRef, FixedSizeListArray, Int64Array, ListArray, StructArray, UInt8Array,
+    UInt64Array, make_array,
+};
 use arrow_data::ArrayData;
 use arrow_ord::ord::make_comparator;
 use arrow_schema::DataType::{self, *};

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use arrow_schema::DataType::{self, *};
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{DECIMAL128_MAX_PRECISION, DECIMAL256_MAX_PRECISION};
-use arrow_schema::{Field, FieldRef, Fields, TimeUnit};
+use arrow_schema::{
+    DECIMAL128_MAX_PRECISION, DECIMAL256_MAX_PRECISION, Field, FieldRef, Fields, TimeUnit,
+};
 use indexmap::IndexMap;
 
 use crate::decimal::precision_and_scale;

@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Builder, Operation::EncodeFresh};
+use super::Builder;
+use super::Operation::EncodeFresh;
 use crate::formats::{Codec, Format, Postcard, RmpNamed, SerdeJson, Surp, SurpSchema};
 use crate::job::{Job, check};
 

@@ -9,7 +9,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Builder, Operation::DecodeInto};
+use super::Builder;
+use super::Operation::DecodeInto;
 use crate::formats::{Bitcode, Format, Postcard, Prost, Refills, SurpSchema, ToMessage};
 use crate::job::{Job, check, message_of};
 

@@ -6,9 +6,8 @@ use chrono::{DateTime, FixedOffset, NaiveTime, SecondsFormat, Timelike, Utc};
 use half::{bf16, f16};
 use surp::ValueRef;
 use surp::schema::Known;
-use uuid::Uuid;
-
 use surp_json::{Cell, Show, Spelled};
+use uuid::Uuid;
 
 const SECONDS_PER_DAY: i64 = 86_400;
 

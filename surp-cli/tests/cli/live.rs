@@ -1,10 +1,9 @@
 //! Input that has not ended: pipes that pause, and files that are still being written.
 
-use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use surp::file::{Compression, Config, Writer};
 

@@ -37,6 +37,7 @@ fn the_last_records_of_any_input_are_printed() {
 #[test]
 fn a_followed_file_gives_each_record_once() {
     use std::io::{BufRead, BufReader};
+
     use surp::file::{Config, Writer};
 
     let directory = tempfile::tempdir().unwrap();

@@ -5,8 +5,7 @@ use quote::quote;
 
 use super::field::default_value;
 use super::{Context, Form};
-use crate::attributes::Derive;
-use crate::attributes::Given;
+use crate::attributes::{Derive, Given};
 use crate::model::{Field, Record, Variant};
 use crate::name_checks::variant_checks;
 

@@ -1,10 +1,11 @@
 //! The code that writes a record: its head, and then each gap and field.
 
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
 use super::Context;
 use super::field::Stored;
 use crate::model::{Field, Record};
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 
 /// Writes `record`, with `write` giving the code for each field.
 pub(super) fn write_record(

@@ -93,6 +93,7 @@ pub struct Field {
 
 impl Field {
     /// A field that every row has.
+    #[inline]
     pub fn new(id: u32, values: Array) -> Self {
         Self { id, values, stored: None }
     }
@@ -110,6 +111,7 @@ macro_rules! match_numbers {
 
 impl Array {
     /// How many rows there are.
+    #[inline]
     pub fn len(&self) -> usize {
         match_numbers! { self, values => values.len(),
             Self::Empty(len) | Self::Record { len, .. } | Self::Packed { len, .. } => *len,
@@ -120,11 +122,13 @@ impl Array {
     }
 
     /// Whether there are no rows.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// The field of a record, or the payload of an enum, that has this id.
+    #[inline]
     pub fn field(&self, id: u32) -> Option<&Self> {
         let (Self::Record { fields, .. }
         | Self::Packed { fields, .. }
@@ -136,6 +140,7 @@ impl Array {
     }
 
     /// Moves the last rows to the places that are `present`, with placeholders between them.
+    #[inline]
     pub(super) fn spread(&mut self, present: &[bool], source: &mut Source<'_>) -> Result<()> {
         source.nesting.check_stack()?;
         let added = present.iter().filter(|&&is_present| !is_present).count();
@@ -174,6 +179,7 @@ impl Array {
     }
 
     /// Appends `count` placeholders.
+    #[inline]
     pub(super) fn pad(&mut self, count: usize, source: &mut Source<'_>) -> Result<()> {
         (0..count)
             .step_by(BLOCK)
@@ -181,6 +187,7 @@ impl Array {
     }
 
     /// Makes room to grow to `percent` of the present size, if there is room to be had.
+    #[inline]
     pub(super) fn reserve(&mut self, percent: usize) {
         let more = |len: usize| (len.saturating_mul(percent) / 100).saturating_sub(len);
         match_numbers! { self, values => _ = values.try_reserve_exact(more(values.len())),

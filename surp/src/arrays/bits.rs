@@ -17,11 +17,13 @@ pub struct Bits {
 
 impl Bits {
     /// How many bits there are.
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
     }
 
     /// Whether there are none.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
@@ -33,11 +35,13 @@ impl Bits {
     }
 
     /// Each bit in turn.
+    #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = bool> + Clone {
         (0..self.len).map(|row| self.at(row))
     }
 
     /// The bytes, of which the last is filled up with zeros.
+    #[inline]
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
@@ -48,6 +52,7 @@ impl Bits {
     }
 
     /// As for an array. `added` of the rows are not present.
+    #[inline]
     pub(super) fn spread(&mut self, present: &[bool], added: usize) {
         let first = self.len + added - present.len();
         let mut moved = Vec::from_iter((first..self.len).map(|row| self.at(row))).into_iter();

@@ -5,6 +5,7 @@ use crate::wire::header::{self, Mode};
 use crate::wire::limits::Nesting;
 use crate::{Error, ErrorKind, Result};
 
+#[inline]
 pub(super) fn check_array(array: &Array, nesting: &mut Nesting) -> Result<()> {
     nesting.enter_wrapper()?;
     match array {
@@ -58,6 +59,7 @@ pub(super) fn check_array(array: &Array, nesting: &mut Nesting) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 fn check_fields(fields: &[Field], nesting: &mut Nesting) -> Result<()> {
     require(fields.is_sorted_by(|a, b| a.id < b.id), "ids do not rise")?;
     fields.iter().try_for_each(|field| {
@@ -65,11 +67,13 @@ fn check_fields(fields: &[Field], nesting: &mut Nesting) -> Result<()> {
     })
 }
 
+#[inline]
 fn check_offsets(offsets: &[i64], len: usize) -> Result<()> {
     let is_within = offsets.first() >= Some(&0) && offsets.last() <= Some(&(len as i64));
     require(is_within && offsets.is_sorted(), "offsets fall, or pass the end of what they divide")
 }
 
+#[inline]
 pub(super) fn require(holds: bool, fault: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::new(ErrorKind::InvalidValue, fault)) }
 }

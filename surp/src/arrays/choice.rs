@@ -14,6 +14,7 @@ impl Choice {
     pub(super) const ALL: &Self = &Self(None);
 
     /// `ty` gives the names in `paths`. Without it they are ids.
+    #[inline]
     pub(super) fn of(paths: &[String], ty: Option<Type<'_>>) -> Result<Self> {
         let mut all = Self(Some(Vec::new()));
         for path in paths {
@@ -30,6 +31,7 @@ impl Choice {
         Ok(all)
     }
 
+    #[inline]
     fn add(&mut self, ids: &[u32]) {
         let (Some(fields), [id, rest @ ..]) = (&mut self.0, ids) else { return self.0 = None };
         let index = fields.binary_search_by_key(id, |field| field.0).unwrap_or_else(|index| {
@@ -40,6 +42,7 @@ impl Choice {
     }
 
     /// What is wanted of the field `id`, if anything.
+    #[inline]
     pub(super) fn field(&self, id: u32) -> Option<&Self> {
         let Some(fields) = &self.0 else { return Some(self) };
         fields.binary_search_by_key(&id, |field| field.0).ok().map(|index| &fields[index].1)
@@ -47,6 +50,7 @@ impl Choice {
 }
 
 /// The id and the type of the field `name`, through any options and lists around its record.
+#[inline]
 fn find<'s>(name: &str, ty: Option<Type<'s>>) -> Option<(u32, Option<Type<'s>>)> {
     let Some(ty) = ty else { return Some((name.parse().ok()?, None)) };
     let inside = |kind: &Kind<'s>| match *kind {

@@ -42,8 +42,7 @@ pub use self::array::{Array, Field};
 pub use self::bits::Bits;
 use self::check::check_array;
 use self::choice::Choice;
-use self::read::append_column;
-use self::read::{Wanted, append_items};
+use self::read::{Wanted, append_column, append_items};
 use self::write::{write_array, write_lists};
 use crate::columns::heads::Kind;
 use crate::columns::{ColumnHead, ListHead, Source, Writer};
@@ -71,11 +70,13 @@ pub struct Codec<'s> {
 
 impl<'s> Codec<'s> {
     /// A codec for all fields, with no schema and the default limits.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Uses these settings and limits.
+    #[inline]
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }
     }
@@ -89,6 +90,7 @@ impl<'s> Codec<'s> {
     /// assert_eq!(codec.decode(&surp::encode(&70_000)?).unwrap_err().kind(), surp::ErrorKind::OutOfRange);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn schema(self, schema: &'s Schema) -> Self {
         Self { schema: Some(schema), ..self }
     }
@@ -122,22 +124,26 @@ impl<'s> Codec<'s> {
     /// assert_eq!(codec.as_stored(true).decode(&bytes)?.field(1), Some(&Array::I64(vec![8])));
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn as_stored(self, enabled: bool) -> Self {
         Self { is_as_stored: enabled, ..self }
     }
 
     /// Reads a message as an array of one row.
+    #[inline]
     pub fn decode(&self, bytes: &[u8]) -> Result<Array> {
         let mut array = Array::Empty(0);
         self.read(bytes, &mut array, append_column).map(|()| array)
     }
 
     /// Reads a message that holds a list, as an array of its items. A file's block is one.
+    #[inline]
     pub fn decode_list(&self, bytes: &[u8]) -> Result<Array> {
         let mut array = Array::Empty(0);
         self.append_list(bytes, &mut array).map(|()| array)
     }
 
+    #[inline]
     pub(crate) fn append_list(&self, bytes: &[u8], array: &mut Array) -> Result<()> {
         self.read(bytes, array, |items, column, wanted, source| {
             let column = source.expect(column, &[Kind::List, Kind::Bytes], "a list")?;
@@ -157,6 +163,7 @@ impl<'s> Codec<'s> {
     /// assert_eq!(surp::decode::<(u32, f64)>(&bytes)?, (7, 0.5));
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn encode(&self, array: &Array) -> Result<Vec<u8>> {
         if array.len() != 1 {
             return Err(Error::wrong_length("an array of one row", array.len()));
@@ -165,6 +172,7 @@ impl<'s> Codec<'s> {
     }
 
     /// Writes the rows of an array as a message that holds a list.
+    #[inline]
     pub fn encode_list(&self, array: &Array) -> Result<Vec<u8>> {
         let all = 0..array.len();
         self.write(
@@ -174,6 +182,7 @@ impl<'s> Codec<'s> {
         )
     }
 
+    #[inline]
     fn root(&self) -> Option<Type<'s>> {
         self.schema.map(Schema::root)
     }

@@ -13,6 +13,7 @@ use crate::{Error, ErrorKind, Result};
 
 type Numbers<'a> = dyn Iterator<Item = (u8, PackedNumber)> + 'a;
 
+#[inline]
 pub(super) fn append_packed(
     array: &mut Array,
     packed: &PackedRows<'_>,
@@ -51,6 +52,7 @@ pub(super) fn append_packed(
     numbers.next().map_or(Ok(()), |_| Err(other_packed_layout()))
 }
 
+#[inline]
 fn numbers_of(head: u8) -> Array {
     match head {
         heads::F32 | heads::F64 => for_head(head),
@@ -59,6 +61,7 @@ fn numbers_of(head: u8) -> Array {
 }
 
 /// Takes one `ty` from the numbers of a row.
+#[inline]
 fn take(
     array: &mut Array,
     ty: Type<'_>,
@@ -86,6 +89,7 @@ fn take(
 }
 
 /// Takes the next number, which must be of the array's type.
+#[inline]
 fn push(array: &mut Array, numbers: &mut Numbers<'_>, source: &mut Source<'_>) -> Result<()> {
     let is_own = |number: &(u8, _)| {
         core::mem::discriminant(&numbers_of(number.0)) == core::mem::discriminant(array)
@@ -128,6 +132,7 @@ pub(super) fn write_packed(
     Ok(())
 }
 
+#[inline]
 fn flatten(
     array: &Array,
     row: usize,
@@ -158,6 +163,7 @@ fn flatten(
     Ok(())
 }
 
+#[inline]
 fn not_packed() -> Error {
     Error::new(
         ErrorKind::InvalidValue,

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::array::{Array, Field};
 
 /// The payload of the variant `id`, which is empty if it is new.
+#[inline]
 pub(super) fn find_or_add(payloads: &mut Vec<Field>, id: u32) -> &mut Array {
     let index = loop {
         if let Some(index) = find(payloads, id) {
@@ -20,10 +21,12 @@ pub(super) fn find_or_add(payloads: &mut Vec<Field>, id: u32) -> &mut Array {
     &mut payloads[index].values
 }
 
+#[inline]
 fn start_of_stretch(end: usize) -> usize {
     end & (end - 1)
 }
 
+#[inline]
 fn find(payloads: &[Field], id: u32) -> Option<usize> {
     let mut end = payloads.len();
     while end > 0 {
@@ -37,6 +40,7 @@ fn find(payloads: &[Field], id: u32) -> Option<usize> {
 }
 
 /// Sorts the payloads of every enum within `array`.
+#[inline]
 pub(super) fn sort_all(array: &mut Array) {
     let mut pending = alloc::vec![array];
     while let Some(array) = pending.pop() {

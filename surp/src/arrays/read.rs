@@ -16,6 +16,7 @@ use crate::columns::{
 };
 use crate::schema::{Fields, Kind, Missing, Type, Variants};
 use crate::wire::raw;
+use crate::wire::stack::own_frame;
 use crate::{Error, ErrorKind, Result};
 
 /// What is wanted of a column.
@@ -27,6 +28,7 @@ pub(super) struct Wanted<'a> {
     pub(super) is_as_stored: bool,
 }
 
+#[inline]
 pub(super) fn append_column(
     array: &mut Array,
     mut column: ColumnHead,
@@ -72,12 +74,13 @@ pub(super) fn append_column(
     }
 }
 
+#[inline]
 fn expected(ty: Option<Type<'_>>) -> String {
     ty.map_or_else(|| "the kind of the rows before".into(), Type::brief)
 }
 
 /// The column's rows start at `start`, and are read again from there for each type that is tried.
-#[inline(never)]
+#[inline]
 fn append_numbers(
     array: &mut Array,
     column: ColumnHead,
@@ -85,35 +88,37 @@ fn append_numbers(
     ty: Option<Type<'_>>,
     source: &mut Source<'_>,
 ) -> Result<()> {
-    fn append<T: ReadPrimitive>(
-        values: &mut Vec<T>,
-        column: ColumnHead,
-        source: &mut Source<'_>,
-    ) -> Result<()> {
-        let len = values.len();
-        grow(values, column.rows, source)?;
-        read_run(column, source, values).inspect_err(|_| values.truncate(len))
-    }
-    if let Some(Ok(Kind::Char)) = ty.map(Type::kind) {
-        source.input.pos = start;
-        append::<char>(&mut Vec::new(), column, source)?;
-    }
-    loop {
-        source.input.pos = start;
-        let result = match_numbers! { &mut *array, values => append(values, column, source),
-            _ => Err(source.unexpected(column.head(), expected(ty))),
-        };
-        match result {
-            Err(error) if ty.is_none() && error.kind() == ErrorKind::OutOfRange => {
-                source.budget.spend_on::<i128>(array.len())?;
-                *array = wider(array).ok_or(error)?;
-            }
-            result => return result,
+    own_frame(move || {
+        fn append<T: ReadPrimitive>(
+            values: &mut Vec<T>,
+            column: ColumnHead,
+            source: &mut Source<'_>,
+        ) -> Result<()> {
+            let len = values.len();
+            grow(values, column.rows, source)?;
+            read_run(column, source, values).inspect_err(|_| values.truncate(len))
         }
-    }
+        if let Some(Ok(Kind::Char)) = ty.map(Type::kind) {
+            source.input.pos = start;
+            append::<char>(&mut Vec::new(), column, source)?;
+        }
+        loop {
+            source.input.pos = start;
+            let result = match_numbers! { &mut *array, values => append(values, column, source),
+                _ => Err(source.unexpected(column.head(), expected(ty))),
+            };
+            match result {
+                Err(error) if ty.is_none() && error.kind() == ErrorKind::OutOfRange => {
+                    source.budget.spend_on::<i128>(array.len())?;
+                    *array = wider(array).ok_or(error)?;
+                }
+                result => return result,
+            }
+        }
+    })
 }
 
-#[inline(never)]
+#[inline]
 fn append_leaves<'de>(
     array: &mut Array,
     stored: &Stored<'de>,
@@ -121,33 +126,37 @@ fn append_leaves<'de>(
     ty: Option<Type<'_>>,
     source: &mut Source<'de>,
 ) -> Result<()> {
-    match (*stored, array) {
-        (Stored::Bools(bools), Array::Bool(bits)) => {
-            source.budget.spend(column.rows.div_ceil(8))?;
-            bits.extend(column.wanted().map(|row| bools.get(row)));
-        }
-        (Stored::Text(mut stored), Array::Text { offsets, text }) => {
-            let mut rows = raw::OpenColumn::default();
-            stored.split(column, source, &mut rows)?;
-            let total = push_offsets(offsets, rows.iter().map(str::len), column, source)?;
-            text.try_reserve(total).map_err(Error::out_of_memory)?;
-            match stored.indexes.is_none().then(|| raw::utf8(stored.spans.bytes)).flatten() {
-                Some(all) => text.push_str(all),
-                None => text.extend(rows.iter()),
+    own_frame(move || {
+        match (*stored, array) {
+            (Stored::Bools(bools), Array::Bool(bits)) => {
+                source.budget.spend(column.rows.div_ceil(8))?;
+                bits.extend(column.wanted().map(|row| bools.get(row)));
             }
+            (Stored::Text(mut stored), Array::Text { offsets, text }) => {
+                let mut rows = raw::OpenColumn::default();
+                stored.split(column, source, &mut rows)?;
+                let total = push_offsets(offsets, rows.iter().map(str::len), column, source)?;
+                text.try_reserve(total).map_err(Error::out_of_memory)?;
+                match stored.indexes.is_none().then(|| raw::utf8(stored.spans.bytes)).flatten() {
+                    Some(all) => text.push_str(all),
+                    None => text.extend(rows.iter()),
+                }
+            }
+            (Stored::Embedded(stored), Array::Serde { offsets, messages }) => {
+                let mut rows = Vec::new();
+                stored.split(column, source, &mut rows)?;
+                push_offsets(offsets, rows.iter().map(|row| row.len()), column, source)?;
+                rows.iter().for_each(|row| messages.extend_from_slice(row));
+            }
+            (Stored::Packed(packed), array @ Array::Packed { .. }) => {
+                column
+                    .wanted()
+                    .try_for_each(|row| append_packed(array, &packed, row, ty, source))?;
+            }
+            _ => return Err(source.unexpected(column.head(), expected(ty))),
         }
-        (Stored::Embedded(stored), Array::Serde { offsets, messages }) => {
-            let mut rows = Vec::new();
-            stored.split(column, source, &mut rows)?;
-            push_offsets(offsets, rows.iter().map(|row| row.len()), column, source)?;
-            rows.iter().for_each(|row| messages.extend_from_slice(row));
-        }
-        (Stored::Packed(packed), array @ Array::Packed { .. }) => {
-            column.wanted().try_for_each(|row| append_packed(array, &packed, row, ty, source))?;
-        }
-        _ => return Err(source.unexpected(column.head(), expected(ty))),
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// Gives the sum of `lengths`, of which `column` has one for each row.
@@ -167,6 +176,7 @@ fn push_offsets(
     Ok((end - start) as usize)
 }
 
+#[inline]
 fn append_options(
     validity: &mut Bits,
     values: &mut Array,
@@ -188,6 +198,7 @@ fn append_options(
     values.spread(&Vec::from_iter(presence.rows(column)), source)
 }
 
+#[inline]
 fn append_records(
     (len, fields): (&mut usize, &mut Vec<Field>),
     entries: Entries,
@@ -231,6 +242,7 @@ fn append_records(
     Ok(())
 }
 
+#[inline]
 fn append_missing(
     field: &mut Field,
     rows: usize,
@@ -252,6 +264,7 @@ fn append_missing(
     field.values.pad(rows, source)
 }
 
+#[inline]
 fn append_variants<'de>(
     (ids, offsets, payloads): (&mut Vec<u32>, &mut Vec<i64>, &mut Vec<Field>),
     tags: &Tags<'de>,
@@ -297,6 +310,7 @@ fn append_variants<'de>(
     Ok(())
 }
 
+#[inline]
 pub(super) fn append_lists<'de>(
     (offsets, items): (&mut Vec<i64>, &mut Array),
     lists: &mut ListHead<'de>,
@@ -318,6 +332,7 @@ pub(super) fn append_lists<'de>(
 }
 
 /// Appends the items of a column of lists, and gives their lengths.
+#[inline]
 pub(super) fn append_items<'de>(
     items: &mut Array,
     lists: &mut ListHead<'de>,

@@ -9,9 +9,10 @@ use super::choice::Choice;
 use crate::Result;
 use crate::columns::{Source, heads, widen};
 use crate::schema::Kind;
+use crate::wire::stack::own_frame;
 
 /// Readies `array` for a column with this `head`.
-#[inline(never)]
+#[inline]
 pub(super) fn prepare(
     array: &mut Array,
     kind: Option<Kind<'_>>,
@@ -19,39 +20,50 @@ pub(super) fn prepare(
     choice: &Choice,
     source: &mut Source<'_>,
 ) -> Result<()> {
-    let levels = match (kind, head) {
-        (Some(Kind::Option(inner)), _) => 1 + usize::from(matches!(inner.kind()?, Kind::Option(_))),
-        (None, heads::OUTER_OPTIONAL) => 2,
-        (None, heads::NONE | heads::OPTIONAL) => 1,
-        _ => 0,
-    };
-    if let (&mut Array::Empty(len), 0) = (&mut *array, levels) {
-        *array = kind.map_or_else(|| for_head(head), |kind| for_kind(kind, choice));
-        let fields = if let Array::Record { fields, .. } | Array::Packed { fields, .. } = array {
-            fields.len()
-        } else {
-            0
+    own_frame(move || {
+        let levels = match (kind, head) {
+            (Some(Kind::Option(inner)), _) => {
+                1 + usize::from(matches!(inner.kind()?, Kind::Option(_)))
+            }
+            (None, heads::OUTER_OPTIONAL) => 2,
+            (None, heads::NONE | heads::OPTIONAL) => 1,
+            _ => 0,
         };
-        source.budget.spend_on::<Field>(1 + fields)?;
-        array.pad(len, source)?;
-    }
-    let found = match array {
-        Array::Option { values, .. } => 1 + usize::from(matches!(**values, Array::Option { .. })),
-        _ => 0,
-    };
-    for _ in found..levels {
-        source.budget.spend(size_of::<Array>() + array.len() / 8)?;
-        let validity = core::iter::repeat_n(true, array.len()).collect();
-        *array =
-            Array::Option { validity, values: core::mem::replace(array, Array::Empty(0)).into() };
-    }
-    Ok(())
+        if let (&mut Array::Empty(len), 0) = (&mut *array, levels) {
+            *array = kind.map_or_else(|| for_head(head), |kind| for_kind(kind, choice));
+            let fields = if let Array::Record { fields, .. } | Array::Packed { fields, .. } = array
+            {
+                fields.len()
+            } else {
+                0
+            };
+            source.budget.spend_on::<Field>(1 + fields)?;
+            array.pad(len, source)?;
+        }
+        let found = match array {
+            Array::Option { values, .. } => {
+                1 + usize::from(matches!(**values, Array::Option { .. }))
+            }
+            _ => 0,
+        };
+        for _ in found..levels {
+            source.budget.spend(size_of::<Array>() + array.len() / 8)?;
+            let validity = core::iter::repeat_n(true, array.len()).collect();
+            *array = Array::Option {
+                validity,
+                values: core::mem::replace(array, Array::Empty(0)).into(),
+            };
+        }
+        Ok(())
+    })
 }
 
+#[inline]
 pub(super) fn lists() -> Array {
     Array::List { offsets: alloc::vec![0], items: Array::Empty(0).into() }
 }
 
+#[inline]
 fn for_kind(kind: Kind<'_>, choice: &Choice) -> Array {
     let empty = |fields: crate::schema::Fields<'_>, choice: &Choice| {
         let ids = fields.iter().map(|field| field.id()).filter(|&id| choice.field(id).is_some());
@@ -75,6 +87,7 @@ fn for_kind(kind: Kind<'_>, choice: &Choice) -> Array {
     }
 }
 
+#[inline]
 pub(super) fn for_head(head: u8) -> Array {
     match heads::Kind::of(head) {
         Some(heads::Kind::Int) => integers(true, 64),
@@ -98,6 +111,7 @@ pub(super) fn for_head(head: u8) -> Array {
     }
 }
 
+#[inline]
 pub(super) fn integers(signed: bool, bits: usize) -> Array {
     match (signed, bits) {
         (false, ..=8) => Array::U8(Vec::new()),
@@ -114,6 +128,7 @@ pub(super) fn integers(signed: bool, bits: usize) -> Array {
 }
 
 /// The same numbers in the next type that holds them, for when no schema has chosen one.
+#[inline]
 pub(super) fn wider(array: &Array) -> Option<Array> {
     fn all<T: Copy, U: TryFrom<T>>(values: &[T]) -> Option<Vec<U>> {
         values.iter().map(|&value| value.try_into().ok()).collect()

@@ -11,9 +11,11 @@ use crate::columns::{
     write_blocks, write_groups, write_presence, write_spans, write_texts,
 };
 use crate::schema::{Fields, Kind, Type, Variants};
+use crate::wire::stack::own_frame;
 use crate::{Error, ErrorKind, Result};
 
 /// Writes from 1 to 256 `rows`. `ty` only gives the name checks, so it need not fit the array.
+#[inline]
 pub(super) fn write_array(
     array: &Array,
     ty: Option<Type<'_>>,
@@ -53,6 +55,7 @@ pub(super) fn write_array(
     }
 }
 
+#[inline]
 fn inside_options(ty: Option<Type<'_>>) -> Option<Kind<'_>> {
     /// A type can be an option of itself.
     const MOST: usize = 64;
@@ -63,32 +66,36 @@ fn inside_options(ty: Option<Type<'_>>) -> Option<Kind<'_>> {
     kinds.take(MOST).last()
 }
 
+#[inline]
 fn span(offsets: &[i64], row: usize) -> Range<usize> {
     offsets[row] as usize..offsets[row + 1] as usize
 }
 
-#[inline(never)]
+#[inline]
 fn write_leaves(array: &Array, rows: &[usize], writer: &mut Writer) -> Result<()> {
-    fn primitives<T: Primitive>(rows: &[usize], get: impl Fn(usize) -> T, out: &mut Vec<u8>) {
-        gather_leaf(rows, |&row| get(row), |values| T::write_column(values, out));
-    }
-    let (dedup, out) = (writer.options.dedup, &mut writer.out);
-    match_numbers! { @ array, values, primitives(rows, |row| values[row], out), [U8 U16 U32 U64 I8 I16 I32 I64 F32 F64],
-        Array::Bool(bits) => primitives(rows, |row| bits.at(row), out),
-        Array::U128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
-        Array::I128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
-        Array::Text { offsets, text } => {
-            gather_leaf(rows, |&row| &text.as_bytes()[span(offsets, row)], |rows| write_texts(rows, dedup, out));
+    own_frame(move || {
+        fn primitives<T: Primitive>(rows: &[usize], get: impl Fn(usize) -> T, out: &mut Vec<u8>) {
+            gather_leaf(rows, |&row| get(row), |values| T::write_column(values, out));
         }
-        Array::Serde { offsets, messages } if rows.iter().all(|&row| !span(offsets, row).is_empty()) => {
-            gather_leaf(rows, |&row| &messages[span(offsets, row)], |rows| write_spans(heads::EMBEDDED, rows, out));
+        let (dedup, out) = (writer.options.dedup, &mut writer.out);
+        match_numbers! { @ array, values, primitives(rows, |row| values[row], out), [U8 U16 U32 U64 I8 I16 I32 I64 F32 F64],
+            Array::Bool(bits) => primitives(rows, |row| bits.at(row), out),
+            Array::U128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
+            Array::I128(values) => Wide::write_block(&Vec::from_iter(rows.iter().map(|&row| &values[row])), out)?,
+            Array::Text { offsets, text } => {
+                gather_leaf(rows, |&row| &text.as_bytes()[span(offsets, row)], |rows| write_texts(rows, dedup, out));
+            }
+            Array::Serde { offsets, messages } if rows.iter().all(|&row| !span(offsets, row).is_empty()) => {
+                gather_leaf(rows, |&row| &messages[span(offsets, row)], |rows| write_spans(heads::EMBEDDED, rows, out));
+            }
+            Array::Packed { .. } => write_packed(array, rows.iter().copied(), out)?,
+            _ => require(false, "a placeholder stands where a value is needed")?,
         }
-        Array::Packed { .. } => write_packed(array, rows.iter().copied(), out)?,
-        _ => require(false, "a placeholder stands where a value is needed")?,
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
+#[inline]
 fn write_records(
     fields: &[Field],
     known: Option<Fields<'_>>,
@@ -112,6 +119,7 @@ fn write_records(
 }
 
 /// `rows` has the tag and the offset of each.
+#[inline]
 fn write_variants(
     array: &Array,
     known: Option<Variants<'_>>,
@@ -142,6 +150,7 @@ fn write_variants(
 }
 
 /// Writes the lists that are these `spans` of `items`.
+#[inline]
 pub(super) fn write_lists(
     items: &Array,
     item: Option<Type<'_>>,

@@ -1,12 +1,13 @@
 //! Walks the blocks or the run that hold the items of a list column.
 
+use core::ops::Range;
+
 use super::heads::{self};
 use super::ints::Counts;
 use super::items::{Blocks, Items, ListHead};
 use super::skip::skip_column;
 use super::source::{Block, ColumnHead, Source};
 use crate::{Error, Result};
-use core::ops::Range;
 
 impl Source<'_> {
     /// The share of padding for the wanted rows of `column`, which [`Items::read`] just gave.

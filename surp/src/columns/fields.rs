@@ -1,12 +1,13 @@
 //! Finds the fields that a reader wants in a record, and passes over the others.
 
+use alloc::vec::Vec;
+
 use super::entries::Entries;
 use super::heads::{self, Kind};
 use super::names::Names;
 use super::skip::skip_column;
 use super::source::{ColumnHead, Source};
 use crate::{Error, Result};
-use alloc::vec::Vec;
 
 /// Adds a field to an error's path. A tuple's fields, which are named by position, print as items.
 #[cold]

@@ -2,8 +2,7 @@
 
 use super::fixed::Bools;
 use super::heads::{self, BLOCK, Kind};
-use super::ints::Ints;
-use super::ints::Lengths;
+use super::ints::{Ints, Lengths};
 use super::packed::PackedRows;
 use super::source::{Block, ColumnHead, Source};
 use super::text::Spans;

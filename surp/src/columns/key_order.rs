@@ -20,6 +20,7 @@ pub(crate) struct SortKeys {
 
 impl SortKeys {
     /// `write` writes the key with each index below `count`. The message is left as it was.
+    #[inline]
     pub(crate) fn new(
         count: usize,
         writer: &mut Writer,
@@ -36,12 +37,14 @@ impl SortKeys {
         written.map(|()| keys)
     }
 
+    #[inline]
     pub(crate) fn get(&self, index: usize) -> &[u8] {
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.bytes[start..self.ends[index]]
     }
 
     /// The indexes of the keys, from the least key to the greatest.
+    #[inline]
     pub(crate) fn order(&self) -> Vec<usize> {
         let mut keys = Vec::from_iter((0..self.ends.len()).map(|it| (Rank::of(self.get(it)), it)));
         keys.sort_unstable();
@@ -58,10 +61,12 @@ enum Rank<'a> {
 }
 
 impl<'a> Rank<'a> {
+    #[inline]
     fn of(key: &'a [u8]) -> Self {
         Self::of_leaf(key).unwrap_or(Self::Other(key))
     }
 
+    #[inline]
     fn of_leaf(key: &'a [u8]) -> Option<Self> {
         let source = &mut Source::new(Input { data: key, pos: 0 }, &Options::new());
         let column = source.column(1).ok()?;

@@ -1,5 +1,7 @@
 //! Walks the records that hold the fields of each variant in a column.
 
+use alloc::vec::Vec;
+
 use super::heads::{self, BLOCK};
 use super::ints::{Counts, Ints};
 use super::names::Tag;
@@ -9,7 +11,6 @@ use super::source::{ColumnHead, Source};
 use super::tags::{Groups, Tags, bad_tags, payload_head};
 use super::units::UnitChecks;
 use crate::{Error, Result};
-use alloc::vec::Vec;
 
 impl<'de> Tags<'de> {
     /// The variant of `row`, and its row in that variant's payload. Passes over earlier payloads,

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::any::type_name;
 
+use bytemuck::{NoUninit, Pod};
+
 use super::fixed::{Bools, Floats};
 use super::heads::{self, Kind};
 use super::ints::{Int, Ints, read_short};
@@ -10,7 +12,6 @@ use super::source::{ColumnHead, Source};
 use crate::wire::input::Input;
 use crate::wire::raw::{self, OpenColumn, Scratch};
 use crate::{Error, ErrorKind, Result};
-use bytemuck::{NoUninit, Pod};
 
 /// A type whose column is unpacked whole.
 pub(crate) trait ReadPrimitive: NoUninit + Default {

@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
+use bytemuck::{NoUninit, Pod};
+
 use super::heads;
 use super::ints::{
     pack_bits, write_ints, write_padded_bools, write_padded_ints, write_signed, write_unsigned,
 };
 use super::values::{Iterated, Joined, Values, visit};
 use crate::wire::raw::{self, CHUNK, Scratch};
-use bytemuck::{NoUninit, Pod};
 
 /// Enough for a block of lists of 64 bytes each.
 const JOINED_BYTES: usize = 16 << 10;

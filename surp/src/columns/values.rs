@@ -1,7 +1,8 @@
 //! The values of a run, which may lie in one slice, in several, or behind an iterator.
 
-use crate::wire::raw::Scratch;
 use core::mem::MaybeUninit;
+
+use crate::wire::raw::Scratch;
 
 /// A multiple of eight, so that each chunk of narrow values ends on a byte.
 const STAGE: usize = 1024;

@@ -14,7 +14,6 @@ use crate::typed::describe::Layout;
 use crate::typed::encode::write_column;
 use crate::typed::list::InBlocks;
 use crate::typed::stage::{References, WriteColumn};
-
 use crate::{Encode, Result};
 
 /// Writes all rows under their `guards`. It gives up if a lock was not free, or if the values
@@ -52,6 +51,7 @@ macro_rules! impl_lock {
                 Self: 'a;
             type ListWriter = InBlocks;
 
+            #[inline]
             fn column_layout() -> Layout {
                 T::column_layout()
             }
@@ -61,6 +61,7 @@ macro_rules! impl_lock {
                 T::take_heads(allowed)
             }
 
+            #[inline]
             fn encode_one(&self, writer: &mut Writer) -> Result<()> {
                 writer.enter_user_code()?;
                 let poisoned = |_| refused(concat!("the `", stringify!($type), "` is poisoned"));
@@ -70,6 +71,7 @@ macro_rules! impl_lock {
         }
 
         impl<T: Encode + ?Sized> WriteColumn for $type<T> {
+            #[inline]
             fn write_column(rows: &[&Self], writer: &mut Writer) -> Result<()> {
                 if let [row] = rows {
                     return row.encode_one(writer);

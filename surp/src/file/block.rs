@@ -70,6 +70,7 @@ impl<'a> Block<'a> {
     /// The records of a schema-mode block as trees, named as [`Schema::decode`] names them.
     /// `schema` describes one record, as [`schema_text`](Self::schema_text) does. Check any other
     /// with [`Schema::moved_id`] first.
+    #[inline]
     pub fn decode_with_schema(&self, schema: &Schema) -> Result<Vec<Value>> {
         self.read(Mode::Schema, |options, message| options.decode_list_with_schema(schema, message))
     }
@@ -88,6 +89,7 @@ impl<'a> Block<'a> {
     /// assert_eq!(block.arrays(&Codec::new().schema(&schema))?, Array::U16(vec![3, 4]));
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn arrays(&self, codec: &Codec<'_>) -> Result<Array> {
         let mut array = Array::Empty(0);
         self.append_arrays(codec, &mut array).map(|()| array)
@@ -112,6 +114,7 @@ impl<'a> Block<'a> {
     /// # Panics
     ///
     /// It may, if the parts of `array` disagree on their lengths.
+    #[inline]
     pub fn append_arrays(&self, codec: &Codec<'_>, array: &mut Array) -> Result<()> {
         let before = array.len();
         self.read_counted(Mode::Schema, |options, message| {
@@ -121,27 +124,32 @@ impl<'a> Block<'a> {
     }
 
     /// The mode that the records are in.
+    #[inline]
     pub fn mode(&self) -> Mode {
         self.frame.header.mode()
     }
 
     /// The numbers of the records, counted from 0 at the start of the file.
+    #[inline]
     pub fn record_range(&self) -> Range<u64> {
         let header = self.frame.header;
         header.link.records..header.link.records + u64::from(header.count)
     }
 
     /// Where the block is in the file.
+    #[inline]
     pub fn byte_range(&self) -> Range<u64> {
         self.frame.start..self.frame.end()
     }
 
     /// How the block is stored.
+    #[inline]
     pub fn compression(&self) -> Compression {
         self.compression
     }
 
     /// The bare message that holds the list of records, decompressed.
+    #[inline]
     pub fn message(&self) -> &'a [u8] {
         self.message
     }
@@ -149,11 +157,13 @@ impl<'a> Block<'a> {
     /// The text form of the [`Schema`] that the records were written with.
     ///
     /// `None` in a self-describing file, and if the schema was lost to damage.
+    #[inline]
     pub fn schema_text(&self) -> Option<&'a str> {
         self.schema.map(|schema| schema.text.as_str())
     }
 
     /// The limits that the block is read with. Use them to read its [`message`](Self::message).
+    #[inline]
     pub fn options(&self) -> Options {
         self.options
     }
@@ -179,10 +189,12 @@ impl<'a> Block<'a> {
         if count == self.count() { Ok(records) } else { Err(self.locate(wrong_count())) }
     }
 
+    #[inline]
     pub(super) fn count(&self) -> usize {
         self.frame.header.count as usize
     }
 
+    #[inline]
     pub(super) fn require(&self, mode: Mode) -> Result<()> {
         let advice = match self.mode() {
             found if found == mode => return Ok(()),
@@ -213,6 +225,7 @@ impl<'a> Block<'a> {
 }
 
 impl fmt::Debug for Block<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Block")
             .field("bytes", &self.byte_range())

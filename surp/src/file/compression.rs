@@ -30,6 +30,7 @@ pub enum Compression {
 }
 
 impl Display for Compression {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::None => "none",
@@ -51,6 +52,7 @@ impl Compression {
     /// In the order of their numbers in a block's header, which are also their discriminants.
     pub(super) const BY_NUMBER: [Self; 3] = [Self::None, Self::Lz4, Self::Zstd];
 
+    #[inline]
     pub(super) fn codec(self) -> Result<Option<Codec>> {
         let codec = match self {
             Self::None => return Ok(None),

@@ -34,6 +34,7 @@ pub struct Config {
 
 impl Config {
     /// The defaults.
+    #[inline]
     pub const fn new() -> Self {
         Self {
             options: Options::new(),
@@ -50,6 +51,7 @@ impl Config {
     /// Unless they set [`max_alloc`](Options::max_alloc), a block may decode to what its message
     /// may, but past 1 GiB only its size in the file counts. So compression cannot make a small
     /// file take all memory.
+    #[inline]
     pub const fn options(mut self, options: Options) -> Self {
         self.options = options;
         self
@@ -59,6 +61,7 @@ impl Config {
     ///
     /// A block that does not shrink is stored plain. So is one that would shrink too far for a
     /// reader's [memory limit](Self::options).
+    #[inline]
     pub const fn compression(mut self, compression: Compression) -> Self {
         self.compression = compression;
         self
@@ -68,6 +71,7 @@ impl Config {
     /// 128 KiB.
     ///
     /// Larger blocks compress better. Smaller ones lose less to damage.
+    #[inline]
     pub const fn block_size(mut self, bytes: usize) -> Self {
         self.block_size = bytes;
         self
@@ -78,6 +82,7 @@ impl Config {
     ///
     /// A writer refuses a record that would take its block past this. A reader refuses a larger
     /// block by its header, before it reads or decompresses any of it.
+    #[inline]
     pub const fn max_block_size(mut self, bytes: usize) -> Self {
         self.max_block_size = if bytes < LARGEST_BLOCK { bytes } else { LARGEST_BLOCK };
         self
@@ -88,6 +93,7 @@ impl Config {
     ///
     /// Everything from the damage on moves to a side file, and the sound blocks are written back.
     /// Their records get new numbers, and the file no longer shows that any were lost.
+    #[inline]
     pub const fn repair(mut self, enabled: bool) -> Self {
         self.repair = enabled;
         self
@@ -117,12 +123,14 @@ impl Config {
     /// assert_eq!(read(Config::new().check_ids(false))?.payee, 1);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub const fn check_ids(mut self, enabled: bool) -> Self {
         self.check_ids = enabled;
         self
     }
 
     /// The options for reading a block whose payload has `stored_len` bytes.
+    #[inline]
     pub(super) fn options_for(&self, stored_len: usize, message_len: usize) -> Options {
         let ceiling = default_budget(stored_len).max(COMPRESSED_BUDGET);
         let options = Options { ignores_names: !self.check_ids, ..self.options };
@@ -157,6 +165,7 @@ impl Config {
 }
 
 impl Default for Config {
+    #[inline]
     fn default() -> Self {
         Self::new()
     }

@@ -31,11 +31,13 @@ pub struct Damage {
 
 impl Damage {
     /// The kind of error that a reader gives here when it does not salvage.
+    #[inline]
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
     /// The bytes that were passed over. Empty where the fault is that something is not there.
+    #[inline]
     pub fn byte_range(&self) -> Range<u64> {
         self.bytes.clone()
     }
@@ -44,12 +46,14 @@ impl Damage {
     ///
     /// `None` if no sound block follows to tell how many there were. Records that only moved are
     /// still read where they now are.
+    #[inline]
     pub fn record_range(&self) -> Option<Range<u64>> {
         self.records.clone()
     }
 }
 
 impl Display for Damage {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.cause)?;
         if !self.bytes.is_empty() {
@@ -65,6 +69,7 @@ impl Display for Damage {
 }
 
 /// Whether salvage may pass over the fault. Other errors would hide records that are intact.
+#[inline]
 pub(super) fn is_damage(error: &Error) -> bool {
     use ErrorKind::{Corrupt, NotSurp, TrailingBytes, Truncated, Unfinished};
     matches!(error.kind(), Corrupt | NotSurp | TrailingBytes | Truncated | Unfinished)
@@ -88,6 +93,7 @@ pub(super) struct Salvage {
 
 impl Salvage {
     /// Keeps what was found so far for good.
+    #[inline]
     pub(super) fn settle(&mut self) {
         self.settled_len = self.damage.len();
         self.unsettled.clear();
@@ -95,6 +101,7 @@ impl Salvage {
     }
 
     /// Forgets what was found since [`settle`](Self::settle).
+    #[inline]
     pub(super) fn go_back(&mut self) {
         self.damage.truncate(self.settled_len);
         self.is_in_damage = false;
@@ -105,23 +112,27 @@ impl Salvage {
     }
 
     /// Forgets damage that no sound block follows, which may be a block on its way.
+    #[inline]
     pub(super) fn forget_torn_end(&mut self) {
         if core::mem::take(&mut self.is_in_damage) {
             self.damage.pop();
         }
     }
 
+    #[inline]
     pub(super) fn has_seen(&self, frame: Frame) -> bool {
         self.seen.contains(&frame.header.next_link().checksum)
     }
 
     /// Files that were joined may hold equal blocks, and those are not repeats.
+    #[inline]
     pub(super) fn start_another_file(&mut self) {
         self.seen_in_earlier_file.get_or_insert(core::mem::take(&mut self.seen));
         self.is_in_damage = false;
     }
 
     /// Takes note of a sound block, which is damage if it was seen before.
+    #[inline]
     pub(super) fn is_new(&mut self, frame: Frame, next_record: u64) -> Result<bool> {
         let checksum = frame.header.next_link().checksum;
         self.seen.try_reserve(1).map_err(Error::out_of_memory)?;
@@ -137,6 +148,7 @@ impl Salvage {
         Ok(is_new)
     }
 
+    #[inline]
     pub(super) fn note_damage(&mut self, start: u64, error: &Error) -> Result<()> {
         self.damage.try_reserve(1).map_err(Error::out_of_memory)?;
         if !core::mem::replace(&mut self.is_in_damage, true) {
@@ -146,6 +158,7 @@ impl Salvage {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn extend_damage(&mut self, end: u64) {
         if let Some(last) = self.damage.last_mut() {
             last.bytes.end = end;
@@ -153,6 +166,7 @@ impl Salvage {
     }
 
     /// Learns from the first sound block after damage how many records that cost.
+    #[inline]
     pub(super) fn end_damage(&mut self, next_record: u64, header: Header) {
         if core::mem::take(&mut self.is_in_damage)
             && let Some(last) = self.damage.last_mut()

@@ -25,6 +25,7 @@ pub(super) fn wrong_count() -> Error {
 }
 
 /// Whether the record's neighbours cannot be read in the same go.
+#[inline]
 fn ends_the_part(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::MemoryLimit | ErrorKind::Malformed)
 }

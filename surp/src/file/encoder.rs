@@ -49,6 +49,7 @@ pub struct Encoder {
 impl Encoder {
     /// Starts a file. `schema` describes one record in schema mode, and `None` makes the file
     /// self-describing.
+    #[inline]
     pub fn new(schema: Option<&Schema>, config: Config) -> Result<Self> {
         let schema = schema.map(Schema::to_string).map(|it| (header::schema_id(it.as_bytes()), it));
         config.compression.codec()?;
@@ -63,6 +64,7 @@ impl Encoder {
     /// Like [`new`](Self::new), and stores `metadata` before the records, for
     /// [`Reader::metadata`](super::Reader::metadata). Surp gives these bytes no meaning, so start
     /// them with something by which your program knows its own.
+    #[inline]
     pub fn with_metadata(schema: Option<&Schema>, metadata: &[u8], config: Config) -> Result<Self> {
         config.check_block_size(metadata.len())?;
         let mut encoder = Self::new(schema, config)?;
@@ -75,6 +77,7 @@ impl Encoder {
     ///
     /// The message's mode and length are checked. Its content is not: readers refuse a block whose
     /// count is wrong.
+    #[inline]
     pub fn block<'a>(&'a mut self, message: &'a [u8], count: usize) -> Result<[&'a [u8]; 2]> {
         let mode = if self.schema.is_some() { Mode::Schema } else { Mode::SelfDescribing };
         open_whole(message, mode)?;
@@ -89,6 +92,7 @@ impl Encoder {
     }
 
     /// The last bytes of the file, with its end mark.
+    #[inline]
     #[must_use]
     pub fn finish(mut self) -> Vec<u8> {
         self.chain.end().into()
@@ -96,6 +100,7 @@ impl Encoder {
 }
 
 impl fmt::Debug for Encoder {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Encoder").field("records", &self.chain.link.records).finish_non_exhaustive()
     }
@@ -115,11 +120,13 @@ pub(super) struct Chain {
 
 impl Chain {
     /// Starts a file.
+    #[inline]
     pub(super) fn new() -> Self {
         Self { queue: header::file_header().into(), ..Self::after(None) }
     }
 
     /// Continues a file after its `last` block, or else after its header.
+    #[inline]
     pub(super) fn after(last: Option<Header>) -> Self {
         Self {
             link: last.map_or(Link::first(), Header::next_link),
@@ -132,6 +139,7 @@ impl Chain {
     }
 
     /// Labels the blocks that follow with the schema `id`, and queues its `text` if that is due.
+    #[inline]
     pub(super) fn use_schema(&mut self, id: u64, text: Option<&str>) {
         if core::mem::replace(&mut self.schema, id) != id {
             self.bytes_since_schema = u64::MAX;
@@ -146,6 +154,7 @@ impl Chain {
     }
 
     /// Queues a block of metadata.
+    #[inline]
     pub(super) fn metadata(&mut self, content: &[u8]) -> Result<()> {
         let escaped = mark::find(content).map(|_| mark::escape(content)).transpose()?;
         let payload = escaped.as_deref().unwrap_or(content);
@@ -160,6 +169,7 @@ impl Chain {
     }
 
     /// What is queued, and then a block of `count` records.
+    #[inline]
     pub(super) fn records<'a>(
         &'a mut self,
         count: usize,
@@ -190,17 +200,20 @@ impl Chain {
     }
 
     /// What is queued, and then the end mark.
+    #[inline]
     pub(super) fn end(&mut self) -> &[u8] {
         self.push(self.header(END, &[]));
         self.take_queue()
     }
 
+    #[inline]
     pub(super) fn take_queue(&mut self) -> &[u8] {
         let start = core::mem::replace(&mut self.handed_out, self.queue.len());
         &self.queue[start..]
     }
 
     /// Queues `header` as the next block's, with the link that it needs there.
+    #[inline]
     pub(super) fn push(&mut self, header: Header) {
         let header = Header { link: self.link, ..header };
         self.queue.drain(..core::mem::take(&mut self.handed_out));
@@ -214,6 +227,7 @@ impl Chain {
     }
 
     /// For a plain payload. `Config::max_block_size` keeps its length within 32 bits.
+    #[inline]
     fn header(&self, kind: u8, payload: &[u8]) -> Header {
         Header {
             kind,

@@ -13,6 +13,7 @@ const MOST_PER_BYTE: usize = 8 * 2 * size_of::<Value>();
 const EXTREME_RATIO: usize = 64;
 
 /// Whether `message` can still be read, as a tree too, if it is stored in `stored_len` bytes.
+#[inline]
 pub(super) fn fits(message: &[u8], stored_len: usize, config: &Config) -> bool {
     let options = config.options_for(stored_len, message.len());
     let is_covered = options.max_alloc >= Some(message.len().saturating_mul(MOST_PER_BYTE));
@@ -47,6 +48,7 @@ macro_rules! scalars {
 impl<'de> Visitor<'de> for Footprint {
     type Value = Self;
 
+    #[inline]
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("any value")
     }

@@ -31,10 +31,12 @@ pub(super) const ESCAPED: u16 = 1;
 /// The schema id in a self-describing file.
 pub(super) const NO_SCHEMA: u64 = 0;
 
+#[inline]
 pub(super) fn checksum(bytes: &[u8]) -> u64 {
     XxHash3_64::oneshot(bytes)
 }
 
+#[inline]
 pub(super) fn schema_id(text: &[u8]) -> u64 {
     checksum(text) | 1
 }
@@ -50,6 +52,7 @@ fn field<const N: usize>(header: &[u8], at: usize) -> [u8; N] {
     core::array::from_fn(|index| header[at + index])
 }
 
+#[inline]
 pub(super) fn file_header() -> [u8; FILE_HEADER_LEN] {
     let mut header = [0; FILE_HEADER_LEN];
     header[..6].copy_from_slice(&MAGIC);
@@ -58,6 +61,7 @@ pub(super) fn file_header() -> [u8; FILE_HEADER_LEN] {
 }
 
 /// Checks `start`, which is a file's first [`FILE_HEADER_LEN`] bytes or all that it has.
+#[inline]
 pub(super) fn check_file_header(start: &[u8]) -> Result<()> {
     let expected = file_header();
     let wrong_bytes = start.iter().zip(expected).filter(|&(&found, byte)| found != byte).count();
@@ -84,6 +88,7 @@ pub(super) fn check_file_header(start: &[u8]) -> Result<()> {
 }
 
 /// Like [`check_file_header`], but leaves damage for a reader that starts there to report.
+#[inline]
 pub(super) fn check_file_kind(start: &[u8]) -> Result<()> {
     check_file_header(start).or_else(|error| match error.kind() {
         ErrorKind::NotSurp | ErrorKind::UnsupportedVersion => Err(error),
@@ -102,6 +107,7 @@ pub(super) struct Link {
 
 impl Link {
     /// The link of the first block.
+    #[inline]
     pub(super) fn first() -> Self {
         Self { records: 0, checksum: u64::from_le_bytes(field(&file_header(), 8)) }
     }
@@ -115,29 +121,35 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    #[inline]
     pub(super) fn end(self) -> u64 {
         self.start + self.header.block_len()
     }
 
+    #[inline]
     pub(super) fn payload(self) -> Range<u64> {
         self.start + HEADER_LEN as u64..self.end()
     }
 }
 
 /// The sound headers in `chunk`, which is at `offset` in its file.
+#[inline]
 pub(super) fn frames(chunk: &[u8], offset: u64) -> impl Iterator<Item = Frame> {
     mark::find_all(chunk).filter_map(move |at| frame_at(chunk, offset, at))
 }
 
 /// Like [`frames`], from the last to the first.
+#[inline]
 pub(super) fn frames_backwards(chunk: &[u8], offset: u64) -> impl Iterator<Item = Frame> {
     mark::find_backwards(chunk).filter_map(move |at| frame_at(chunk, offset, at))
 }
 
+#[inline]
 fn frame_at(chunk: &[u8], offset: u64, at: usize) -> Option<Frame> {
     Header::parse(&chunk[at..]).map(|header| Frame { start: offset + at as u64, header })
 }
 
+#[inline]
 pub(super) fn starts_like_end_mark(bytes: &[u8]) -> bool {
     bytes.strip_prefix(&MARK).is_some_and(|rest| rest.starts_with(&[END]))
 }
@@ -158,6 +170,7 @@ pub(super) struct Header {
 }
 
 impl Header {
+    #[inline]
     pub(super) fn to_bytes(self) -> [u8; HEADER_LEN] {
         let mut bytes = [0; HEADER_LEN];
         bytes[..8].copy_from_slice(&MARK);
@@ -174,6 +187,7 @@ impl Header {
     }
 
     /// The header that `bytes` start with, if it is all there and passes its checksum.
+    #[inline]
     pub(super) fn parse(bytes: &[u8]) -> Option<Self> {
         let bytes: &[u8; HEADER_LEN] = bytes.first_chunk()?;
         let (short, long) =
@@ -192,6 +206,7 @@ impl Header {
     }
 
     /// The link that the next block must have.
+    #[inline]
     pub(super) fn next_link(self) -> Link {
         Link {
             records: self.link.records.saturating_add(self.count.into()),
@@ -200,20 +215,24 @@ impl Header {
     }
 
     /// The length of the whole block in the file.
+    #[inline]
     pub(super) fn block_len(self) -> u64 {
         HEADER_LEN as u64 + u64::from(self.stored_len)
     }
 
+    #[inline]
     pub(super) fn mode(self) -> Mode {
         if self.schema == NO_SCHEMA { Mode::SelfDescribing } else { Mode::Schema }
     }
 
+    #[inline]
     pub(super) fn compression(self) -> Result<Compression> {
         let known = Compression::BY_NUMBER.get(usize::from(self.codec));
         known.copied().ok_or_else(|| unknown("compression", self.codec.into()))
     }
 
     /// Refuses a sound header that needs a later release.
+    #[inline]
     pub(super) fn check_known(self) -> Result<()> {
         match self.kind {
             RECORDS | SCHEMA | END if self.flags & !ESCAPED != 0 => {
@@ -226,6 +245,7 @@ impl Header {
     }
 
     /// Whether the numbers are ones that a writer could have given.
+    #[inline]
     pub(super) fn is_consistent(self) -> bool {
         u64::from(self.stored_len) <= mark::escaped_bound(self.content_len)
             && (self.kind == RECORDS || self.count == 0)
@@ -233,6 +253,7 @@ impl Header {
             && self.link.records.checked_add(self.count.into()).is_some()
     }
 
+    #[inline]
     pub(super) fn matches(self, payload: &[u8]) -> bool {
         // Looking for a mark first keeps salvage linear when damaged blocks claim to overlap.
         mark::find(payload).is_none() && checksum(payload) == self.payload_checksum

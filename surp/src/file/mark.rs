@@ -22,23 +22,28 @@ pub(super) const SEARCH_STEP: usize = 16 << 10;
 
 static FINDER: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(&MARK));
 
+#[inline]
 pub(super) fn find(bytes: &[u8]) -> Option<usize> {
     FINDER.find(bytes)
 }
 
+#[inline]
 pub(super) fn find_all(bytes: &[u8]) -> impl Iterator<Item = usize> {
     FINDER.find_iter(bytes)
 }
 
+#[inline]
 pub(super) fn find_backwards(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memmem::rfind_iter(bytes, &MARK)
 }
 
 /// The most that `len` bytes can take when escaped.
+#[inline]
 pub(super) fn escaped_bound(len: u32) -> u64 {
     u64::from(len) + u64::from(len) / STEM.len() as u64
 }
 
+#[inline]
 pub(super) fn escape(payload: &[u8]) -> Result<Vec<u8>> {
     let mut escaped = with_capacity(payload.len() + stem_ends(payload).count())?;
     let mut copied = 0;
@@ -52,6 +57,7 @@ pub(super) fn escape(payload: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Undoes [`escape`] into the empty `payload`. `None` if a break is missing.
+#[inline]
 pub(super) fn unescape<'a>(escaped: &[u8], payload: &'a mut Vec<u8>) -> Option<&'a [u8]> {
     let mut copied = 0;
     for end in stem_ends(escaped) {
@@ -63,6 +69,7 @@ pub(super) fn unescape<'a>(escaped: &[u8], payload: &'a mut Vec<u8>) -> Option<&
     Some(payload)
 }
 
+#[inline]
 fn stem_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memmem::find_iter(bytes, STEM).map(|start| start + STEM.len())
 }

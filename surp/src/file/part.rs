@@ -128,6 +128,7 @@ impl<'a> Block<'a> {
     }
 
     /// A limit that the user has set is for the whole block.
+    #[inline]
     fn is_final(&self, error: &Error) -> bool {
         match error.kind() {
             ErrorKind::MemoryLimit => self.options.counts_overhead,

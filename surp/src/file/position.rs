@@ -17,6 +17,7 @@ pub struct Position {
 }
 
 impl Position {
+    #[inline]
     pub(super) fn new(record: u64, block: Option<Frame>) -> Self {
         let (block, checksum) =
             block.map_or((0, 0), |it| (it.start, it.header.next_link().checksum));
@@ -24,11 +25,13 @@ impl Position {
     }
 
     /// The number of the next record, counted from 0.
+    #[inline]
     pub fn record(self) -> u64 {
         self.record
     }
 
     /// The form to store. Every later release reads it.
+    #[inline]
     pub fn to_bytes(self) -> [u8; 24] {
         // Mixed, so that a changed record number is refused too.
         let words = [self.record, self.block, self.checksum ^ self.record].map(u64::to_le_bytes);
@@ -36,16 +39,19 @@ impl Position {
     }
 
     /// Undoes [`to_bytes`](Self::to_bytes). Bytes that were changed are refused on resuming.
+    #[inline]
     pub fn from_bytes(bytes: [u8; 24]) -> Self {
         let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
         Self { record: word(0), block: word(1), checksum: word(2) ^ word(0) }
     }
 
+    #[inline]
     pub(super) fn back(self, records: u64) -> Self {
         Self { record: self.record - records, ..self }
     }
 
     /// The block that this names, given the bytes that a file has there.
+    #[inline]
     pub(super) fn check(self, bytes: &[u8]) -> Result<Option<Frame>> {
         let block = Header::parse(bytes).map(|header| Frame { start: self.block, header });
         if self == Self::new(self.record, block) {

@@ -24,17 +24,20 @@ pub(super) struct Sizer {
 }
 
 impl Sizer {
+    #[inline]
     pub(super) fn new(records: Range<usize>, first_count: usize, target_size: usize) -> Self {
         Self { left: records, target_size, count: first_count }
     }
 
     /// The records to try for the next block.
+    #[inline]
     pub(super) fn next_try(&mut self) -> Option<Range<usize>> {
         self.count = self.count.clamp(1, MOST_RECORDS).min(self.left.len());
         (self.count > 0).then(|| self.left.start..self.left.start + self.count)
     }
 
     /// Says whether the try makes a good block, given its `size` and the `memory` for each record.
+    #[inline]
     pub(super) fn accepts(&mut self, size: usize, memory: usize) -> bool {
         let readable = default_budget(size) / memory;
         if self.count > 1 && (size > 2 * self.target_size || self.count > readable) {
@@ -48,6 +51,7 @@ impl Sizer {
     }
 
     /// Notes that the try failed. If it was of one record, that is left out, and this says so.
+    #[inline]
     pub(super) fn gives_up(&mut self) -> bool {
         let is_one = self.count == 1;
         self.left.start += usize::from(is_one);

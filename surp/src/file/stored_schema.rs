@@ -16,6 +16,7 @@ pub(super) struct StoredSchema {
 }
 
 impl StoredSchema {
+    #[inline]
     pub(super) fn set(&mut self, id: u64, text: &str) -> Result<()> {
         if self.id != id {
             let mut copy = String::new();
@@ -25,6 +26,7 @@ impl StoredSchema {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn check_reader(&self, reader: Describe) -> Result<()> {
         let mut passed = self.passed.lock().unwrap_or_else(PoisonError::into_inner);
         // Functions that share an address do the same, and one with two is only checked twice.
@@ -37,6 +39,7 @@ impl StoredSchema {
 }
 
 /// Records need no schema, so one that this release cannot parse does not keep them shut.
+#[inline]
 fn check_ids(stored_text: &str, used: &Schema) -> Result<()> {
     stored_text.parse().map_or(Ok(()), |stored: Schema| stored.check_ids(used))
 }

@@ -12,6 +12,7 @@ use crate::dynamic::rows::{read_lone_rows, write_rows};
 use crate::typed::held::{Form, Held, Holder};
 use crate::typed::variant::{Cases, sort_rows};
 use crate::wire::limits::least_message_len;
+use crate::wire::stack::own_frame;
 use crate::{Options, Result};
 
 /// After this many bytes of records the columns are freed, and not only emptied. A recursive type
@@ -37,6 +38,7 @@ pub(super) struct Weight {
 }
 
 impl Waiting {
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.totals.len()
     }
@@ -70,6 +72,7 @@ impl Waiting {
         Ok(total)
     }
 
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.size_since_freed += self.weight(0..self.len()).size;
         if self.size_since_freed > MOST_REUSED {
@@ -80,6 +83,7 @@ impl Waiting {
     }
 
     /// Replaces `out` with the message that lists these `rows`.
+    #[inline]
     pub(super) fn encode(
         &self,
         rows: Range<usize>,
@@ -104,6 +108,7 @@ impl Waiting {
 }
 
 /// Writes 1 to 256 `rows` of `column`.
+#[inline]
 fn write_column(column: &Held, rows: Range<usize>, writer: &mut Writer) -> Result<()> {
     let span = |rows: Range<usize>| column.start(rows.start)..column.start(rows.end);
     let lengths = || {
@@ -155,6 +160,7 @@ fn write_column(column: &Held, rows: Range<usize>, writer: &mut Writer) -> Resul
 }
 
 /// Writes lists of these `lengths`, whose items start at the row `first` of `items`.
+#[inline]
 fn write_lists(
     items: &Held,
     first: usize,
@@ -168,21 +174,23 @@ fn write_lists(
     })
 }
 
-#[inline(never)]
+#[inline]
 fn write_variants(
     column: &Held,
     rows: Range<usize>,
     cases: &Cases,
     writer: &mut Writer,
 ) -> Result<()> {
-    let (positions, ends) = (&column.positions[rows.clone()], &column.ends[rows]);
-    let mut order = [0; BLOCK];
-    if !sort_rows(positions, cases, &mut order, &mut writer.out) {
-        return Ok(());
-    }
-    let position = |row: &u8| positions[usize::from(*row)] as usize;
-    order[..positions.len()].chunk_by(|a, b| position(a) == position(b)).try_for_each(|group| {
-        let first = ends[usize::from(group[0])] - 1;
-        write_column(&column.parts[position(&group[0])], first..first + group.len(), writer)
+    own_frame(move || {
+        let (positions, ends) = (&column.positions[rows.clone()], &column.ends[rows]);
+        let mut order = [0; BLOCK];
+        if !sort_rows(positions, cases, &mut order, &mut writer.out) {
+            return Ok(());
+        }
+        let position = |row: &u8| positions[usize::from(*row)] as usize;
+        order[..positions.len()].chunk_by(|a, b| position(a) == position(b)).try_for_each(|group| {
+            let first = ends[usize::from(group[0])] - 1;
+            write_column(&column.parts[position(&group[0])], first..first + group.len(), writer)
+        })
     })
 }

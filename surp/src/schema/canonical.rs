@@ -8,6 +8,7 @@ use super::model::{Body, Definition, Field, Members, Schema, Type, is_built_in};
 impl Schema {
     /// Keeps the definitions that `root` reaches, in order of first mention, and numbers those
     /// that share a name. All that it reaches must be `Some`.
+    #[inline]
     pub(crate) fn canonical(mut root: Type, mut unordered: Vec<Option<Definition>>) -> Self {
         let mut order =
             Order { new_indexes: alloc::vec![None; unordered.len()], mentioned: Vec::new() };
@@ -35,6 +36,7 @@ struct Order {
 }
 
 impl Order {
+    #[inline]
     fn visit(&mut self, ty: &mut Type) {
         match ty {
             Type::Leaf(_) => {}
@@ -49,6 +51,7 @@ impl Order {
         }
     }
 
+    #[inline]
     fn visit_body(&mut self, body: &mut Body) {
         match body {
             Body::Struct(fields) | Body::Packed(fields) => self.visit_fields(fields),
@@ -61,6 +64,7 @@ impl Order {
         }
     }
 
+    #[inline]
     fn visit_fields(&mut self, fields: &mut Members<Field>) {
         fields.items.iter_mut().for_each(|field| self.visit(&mut field.content.ty));
     }

@@ -16,6 +16,7 @@ const BUILT_IN_ENUMS: [(&str, &[&str]); 5] = [
 ];
 
 impl Definition {
+    #[inline]
     pub(super) fn compute_checks(&mut self) {
         match &mut self.body {
             Body::Struct(fields) => fields.compute_checks(),

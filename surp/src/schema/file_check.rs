@@ -31,6 +31,7 @@ impl Schema {
         }
     }
 
+    #[inline]
     fn check_file(&self, path: &Path, may_write: bool) -> Result<(), String> {
         let problem = match fs::read_to_string(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {

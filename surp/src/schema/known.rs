@@ -45,6 +45,7 @@ pub enum Known {
 
 impl Known {
     /// The name that the type has in a schema.
+    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Timestamp => "Timestamp",
@@ -82,6 +83,7 @@ impl Type<'_> {
     /// assert_eq!(minutes.root().known(), None);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn known(self) -> Option<Known> {
         match self.kind().ok()? {
             Kind::Enum(variants) => known_enum(variants),
@@ -121,6 +123,7 @@ const CHECKED_FORMS: [(Known, &[Part]); 16] = {
     ]
 };
 
+#[inline]
 fn known_checked(ty: Type<'_>) -> Option<Known> {
     let name = ty.checks().last()?;
     let is_stored_as = |form: &[Part]| match (form, ty.kind()) {
@@ -135,6 +138,7 @@ fn known_checked(ty: Type<'_>) -> Option<Known> {
     found.map(|&(known, _)| known)
 }
 
+#[inline]
 fn part(ty: Type<'_>) -> Option<Part> {
     match ty.kind().ok()? {
         Kind::Int { signed: true, bits } => Some(Part::Signed(bits)),
@@ -144,6 +148,7 @@ fn part(ty: Type<'_>) -> Option<Part> {
     }
 }
 
+#[inline]
 fn known_enum(variants: Variants<'_>) -> Option<Known> {
     let held_by = |id, name| {
         let variant = variants.get(id).filter(|variant| variant.name() == name)?;

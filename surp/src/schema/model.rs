@@ -61,6 +61,7 @@ pub(crate) enum Leaf {
     Serde,
 }
 
+#[inline]
 const fn int(signed: bool, bits: u8) -> Leaf {
     Leaf::Int { signed, bits }
 }
@@ -84,11 +85,13 @@ pub(crate) const LEAVES: [(&str, Leaf); 16] = [
     ("Serde", Leaf::Serde),
 ];
 
+#[inline]
 pub(crate) fn leaf_named(name: &str) -> Option<Leaf> {
     LEAVES.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
 }
 
 /// Whether the text form already has a type of this name.
+#[inline]
 pub(crate) fn is_built_in(name: &str) -> bool {
     matches!(name, "Option" | "Vec" | "Set" | "Map") || leaf_named(name).is_some()
 }
@@ -111,6 +114,7 @@ impl Type {
         Self::Tuple(Members { items: (0..).zip(types).map(field).collect(), ..Members::EMPTY })
     }
 
+    #[inline]
     pub(crate) fn map(key: Self, value: Self) -> Self {
         Self::List(ListKind::Map, Self::tuple([key, value]).into())
     }
@@ -163,17 +167,20 @@ pub(crate) struct Name {
 
 impl Name {
     /// A name as Rust has it, where only a position starts with a digit.
+    #[inline]
     pub(crate) fn bare(text: &str) -> Self {
         Self { is_position: text.starts_with(|c: char| c.is_ascii_digit()), text: text.into() }
     }
 
     /// A name of any spelling, which is never a position.
+    #[inline]
     pub(crate) fn quoted(text: String) -> Self {
         Self { text, is_position: false }
     }
 }
 
 impl From<&str> for Name {
+    #[inline]
     fn from(text: &str) -> Self {
         Self::bare(text)
     }
@@ -182,6 +189,7 @@ impl From<&str> for Name {
 impl Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.text
     }

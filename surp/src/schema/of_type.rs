@@ -22,6 +22,7 @@ impl Schema {
         Self::described_by(T::column_layout)
     }
 
+    #[inline]
     pub(crate) fn described_by(root: Describe) -> Self {
         let mut builder = Builder::default();
         let root = builder.ty(root);
@@ -49,6 +50,7 @@ enum Identity {
 }
 
 impl Builder {
+    #[inline]
     fn ty(&mut self, describe: Describe) -> Type {
         match describe() {
             Layout::Bool => Type::Leaf(Leaf::Bool),
@@ -85,6 +87,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     fn body(&mut self, body: &describe::Body) -> Body {
         match body {
             describe::Body::Struct(fields) => Body::Struct(self.fields(fields)),
@@ -98,6 +101,7 @@ impl Builder {
         }
     }
 
+    #[inline]
     fn fields(&mut self, fields: &describe::Members<describe::Field>) -> Members<Field> {
         members(fields, |field| {
             (field.label, Field { ty: self.ty(field.layout), has_default: field.default.is_some() })
@@ -105,6 +109,7 @@ impl Builder {
     }
 }
 
+#[inline]
 fn definition(name: &str, body: Body) -> Definition {
     Definition { name: name.into(), ordinal: 1, body }
 }

@@ -70,11 +70,13 @@ struct Names {
 
 impl Renamer {
     /// A renamer that has seen no schema.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// Says that the schemas which follow are those of another file.
+    #[inline]
     pub fn next_file(&mut self) {
         self.file += 1;
     }
@@ -82,6 +84,7 @@ impl Renamer {
     /// `schema`, with the names that the schemas before it gave to its members.
     ///
     /// Only schemas that were made to take too long are an error.
+    #[inline]
     pub fn rename(&mut self, schema: &Schema) -> Result<Schema> {
         self.members_seen += schema.definitions.iter().map(member_count).sum::<usize>();
         let mut pass = Pass {
@@ -104,12 +107,14 @@ impl Renamer {
         Ok(if has_renamed { Schema::canonical(root, definitions) } else { schema.clone() })
     }
 
+    #[inline]
     fn add(&mut self, place: Place) -> usize {
         self.places.push(place);
         self.places.len() - 1
     }
 
     /// A copy of the place at `index`, to be brought up to date.
+    #[inline]
     fn copy_of(&self, index: Option<usize>) -> Place {
         let inward = core::iter::successors(index, |&index| self.places[index].wrapped);
         let innermost = inward.take(MAX_WRAPPERS).last();
@@ -122,11 +127,13 @@ impl Renamer {
 }
 
 impl core::fmt::Debug for Renamer {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("Renamer").finish_non_exhaustive()
     }
 }
 
+#[inline]
 fn member_count(definition: &Definition) -> usize {
     1 + match &definition.body {
         Body::Struct(fields) | Body::Packed(fields) => fields.items.len(),
@@ -155,6 +162,7 @@ struct Pass<'r> {
 }
 
 impl Pass<'_> {
+    #[inline]
     fn ty(&mut self, ty: &mut Type, old: Option<usize>) -> Result<Option<usize>> {
         match ty {
             Type::Leaf(_) => Ok(old),
@@ -174,6 +182,7 @@ impl Pass<'_> {
         }
     }
 
+    #[inline]
     fn definition(&mut self, definition: &mut Definition, old: Option<usize>) -> Result<Place> {
         let owner = Name::bare(&definition.name);
         match &mut definition.body {
@@ -189,6 +198,7 @@ impl Pass<'_> {
         }
     }
 
+    #[inline]
     fn fields(
         &mut self,
         fields: &mut Members<Field>,
@@ -221,6 +231,7 @@ impl Pass<'_> {
         Ok(place)
     }
 
+    #[inline]
     fn spend(&mut self, steps: usize) -> Result<()> {
         let message = "the schemas pair up in too many ways to match their fields";
         let left = self.steps_left.checked_sub(steps);
@@ -230,6 +241,7 @@ impl Pass<'_> {
 }
 
 impl Place {
+    #[inline]
     fn size(&self) -> usize {
         let in_types = self.in_type.values().map(|names| names.by_id.len()).sum::<usize>();
         self.in_file.by_id.len() + in_types + self.within.len()
@@ -270,6 +282,7 @@ impl Place {
 }
 
 impl Names {
+    #[inline]
     fn give(&mut self, id: u32, name: &Name) {
         self.by_id.entry(id).or_insert_with(|| name.clone());
         self.taken.insert(name.clone());

@@ -98,10 +98,12 @@ impl Schema {
     /// assert_eq!(item.to_string(), "u8");
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn root(&self) -> Type<'_> {
         self.view(&self.root)
     }
 
+    #[inline]
     pub(super) fn view<'a>(&'a self, written: &'a model::Type) -> Type<'a> {
         Type { schema: self, written }
     }
@@ -109,6 +111,7 @@ impl Schema {
 
 impl<'a> Kind<'a> {
     /// The type of the items, if this is any kind of list.
+    #[inline]
     pub fn item(self) -> Option<Type<'a>> {
         match self {
             Self::List(item) | Self::Array(item, _) | Self::Set(item) | Self::Map(item) => {
@@ -119,6 +122,7 @@ impl<'a> Kind<'a> {
     }
 
     /// Refuses a list of `len` items where `kind` is an array of another length.
+    #[inline]
     pub(crate) fn check_len(kind: Option<Self>, len: usize) -> Result<()> {
         match kind {
             Some(Self::Array(_, expected)) if expected != len as u64 => {
@@ -130,6 +134,7 @@ impl<'a> Kind<'a> {
 }
 
 impl<'a> Type<'a> {
+    #[inline]
     pub(crate) fn is_byte(self) -> bool {
         matches!(self.kind(), Ok(Kind::Int { signed: false, bits: 8 }))
     }
@@ -151,6 +156,7 @@ impl<'a> Type<'a> {
     }
 
     /// The name of a struct, an enum or a wrapper, without path or generics.
+    #[inline]
     pub fn name(self) -> Option<&'a str> {
         self.definition().map(|definition| &*definition.name)
     }
@@ -162,6 +168,7 @@ impl<'a> Type<'a> {
     /// let schema = surp::Schema::of::<std::time::Duration>();
     /// assert!(schema.root().checks().eq(["Duration"]));
     /// ```
+    #[inline]
     pub fn checks(self) -> impl Iterator<Item = &'a str> {
         let wrappers = core::iter::successors(Some(self.layer()), |layer| match layer {
             Layer::Wrapper { inner, .. } => Some(inner.layer()),
@@ -173,6 +180,7 @@ impl<'a> Type<'a> {
         })
     }
 
+    #[inline]
     pub(super) fn definition(self) -> Option<&'a Definition> {
         let model::Type::Named(index) = self.written else { return None };
         Some(&self.schema.definitions[*index])
@@ -221,21 +229,25 @@ pub(super) enum Layer<'a> {
 
 impl<'a> Fields<'a> {
     /// The fields, in order of id.
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Field<'a>> + Clone {
         self.1.items.iter().map(move |field| Field(self.0, field))
     }
 
     /// The field with this id.
+    #[inline]
     pub fn get(self, id: u32) -> Option<Field<'a>> {
         self.1.get(id).map(|field| Field(self.0, field))
     }
 
+    #[inline]
     pub(crate) fn name_checks(self) -> &'a [u8] {
         &self.1.checks
     }
 
     /// Whether there are fields, and they are not named by position. The spelling of a name does
     /// not tell: a table can have a column called `"0"`.
+    #[inline]
     pub fn has_names(self) -> bool {
         self.1.items.first().is_some_and(|field| !field.is_positional())
     }
@@ -250,6 +262,7 @@ impl<'a> Fields<'a> {
     /// assert_eq!(fields.only_unnamed().map(|field| field.id()), Some(0));
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn only_unnamed(self) -> Option<Field<'a>> {
         self.iter().next().filter(|_| self.1.items.len() == 1 && !self.has_names())
     }
@@ -257,22 +270,26 @@ impl<'a> Fields<'a> {
 
 impl<'a> Field<'a> {
     /// The id that messages know it by.
+    #[inline]
     pub fn id(self) -> u32 {
         self.1.id
     }
 
     /// Its name, which is its position in a tuple. It may hold any character, so escape it for a
     /// terminal.
+    #[inline]
     pub fn name(self) -> &'a str {
         &self.1.name
     }
 
     /// The type that it is stored as.
+    #[inline]
     pub fn ty(self) -> Type<'a> {
         self.0.view(&self.1.content.ty)
     }
 
     /// What it reads as where the data lacks it.
+    #[inline]
     pub fn when_missing(self) -> Missing {
         match self.ty().kind() {
             _ if self.1.content.has_default => Missing::Default,
@@ -284,15 +301,18 @@ impl<'a> Field<'a> {
 
 impl<'a> Variants<'a> {
     /// The variants, in order of id.
+    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = Variant<'a>> + Clone {
         self.1.items.iter().map(move |variant| Variant(self.0, variant))
     }
 
+    #[inline]
     pub(crate) fn name_checks(self) -> &'a [u8] {
         &self.1.checks
     }
 
     /// The variant with this id.
+    #[inline]
     pub fn get(self, id: u32) -> Option<Variant<'a>> {
         self.1.get(id).map(|variant| Variant(self.0, variant))
     }
@@ -300,65 +320,77 @@ impl<'a> Variants<'a> {
 
 impl<'a> Variant<'a> {
     /// The id that messages know it by.
+    #[inline]
     pub fn id(self) -> u32 {
         self.1.id
     }
 
     /// Its name.
+    #[inline]
     pub fn name(self) -> &'a str {
         &self.1.name
     }
 
     /// Its payload, which is a record.
+    #[inline]
     pub fn fields(self) -> Fields<'a> {
         Fields(self.0, &self.1.content.fields)
     }
 
     /// Whether it stands for unknown variants.
+    #[inline]
     pub fn is_other(self) -> bool {
         self.1.content.is_other
     }
 }
 
 impl Debug for Fields<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
 }
 
 impl Debug for Field<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} @{}: {}", self.1.name, self.id(), self.ty())
     }
 }
 
 impl Debug for Variants<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
 }
 
 impl Debug for Variant<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} @{} {:?}", self.1.name, self.id(), self.fields())
     }
 }
 
 impl Named for Fields<'_> {
+    #[inline]
     fn checks(&self) -> &[u8] {
         self.name_checks()
     }
 
+    #[inline]
     fn name(&self, position: usize) -> &str {
         self.get(position as u32).map_or("", Field::name)
     }
 }
 
 impl Named for Variants<'_> {
+    #[inline]
     fn checks(&self) -> &[u8] {
         self.name_checks()
     }
 
+    #[inline]
     fn name(&self, position: usize) -> &str {
         self.get(position as u32).map_or("", Variant::name)
     }

@@ -136,6 +136,7 @@ fn clear_vacated(bytes: &mut Vec<u8>, old_len: usize) {
 }
 
 /// The bytes to take out, and those to put in, so that the value `found` becomes `new`.
+#[inline]
 fn replacement(
     decoder: &mut Decoder<'_>,
     found: Found,
@@ -155,6 +156,7 @@ fn replacement(
 }
 
 /// Keeps each length's width where it can, so that the body stays at `body_at`. Returns where it is.
+#[inline]
 fn rewrite_lengths(bytes: &mut Vec<u8>, body_at: usize, table_len: usize) -> usize {
     let len_room = 1 + bytes[1..].iter().take_while(|&&byte| byte >= 0x80).count();
     let table_room = varint::len(table_len).max(body_at - 1 - len_room);
@@ -175,10 +177,12 @@ enum Found {
     },
 }
 
+#[inline]
 fn under(segments: &[Segment<'_>], error: Error) -> Error {
     segments.iter().rev().fold(error, Error::within)
 }
 
+#[inline]
 fn seek(decoder: &mut Decoder<'_>, segments: &[Segment<'_>]) -> Result<Found> {
     let mut found = Found::Headed;
     for (depth, segment) in segments.iter().enumerate() {
@@ -195,10 +199,12 @@ fn seek(decoder: &mut Decoder<'_>, segments: &[Segment<'_>]) -> Result<Found> {
     Ok(found)
 }
 
+#[inline]
 fn container_for(segment: &Segment<'_>) -> &'static str {
     if matches!(segment, Segment::Index(_)) { "a sequence or a map" } else { "a map" }
 }
 
+#[inline]
 fn descend(decoder: &mut Decoder<'_>, segment: &Segment<'_>) -> Result<Found> {
     let start = decoder.input.pos;
     let mut token = decoder.token()?;
@@ -233,6 +239,7 @@ fn descend(decoder: &mut Decoder<'_>, segment: &Segment<'_>) -> Result<Found> {
     }
 }
 
+#[inline]
 fn seek_key(decoder: &mut Decoder<'_>, head: MapHead, wanted: &Segment<'_>) -> Result<()> {
     decoder.nesting.enter()?;
     let keys = &decoder.table.keys[head.shape.first..head.shape.end];

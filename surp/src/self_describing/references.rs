@@ -48,15 +48,18 @@ pub(super) struct References<'a> {
 }
 
 impl<'a> References<'a> {
+    #[inline]
     pub(super) fn of_value_at(input: Input<'a>, table: &'a Table<'a>) -> Self {
         Self { input, table, pending: vec![Pending::Values(1)] }
     }
 
     /// Where the walk has got to.
+    #[inline]
     pub(super) fn position(&self) -> usize {
         self.input.pos
     }
 
+    #[inline]
     pub(super) fn next(&mut self) -> Result<Option<Reference>> {
         while let Some(pending) = self.pending.last_mut() {
             match pending {
@@ -80,6 +83,7 @@ impl<'a> References<'a> {
     }
 
     /// Passes over a scalar, or enters a container.
+    #[inline]
     fn read_head(&mut self) -> Result<Option<Entry>> {
         let Self { input, table, pending } = self;
         let (at, head) = (input.pos, input.byte()?);

@@ -11,6 +11,7 @@ use crate::wire::varint;
 use crate::{Error, Options, Result};
 
 /// The bytes to take out of `message` and those to put in, to make item `index` the value `new`.
+#[inline]
 pub(super) fn replace(
     message: &[u8],
     run: Run,
@@ -33,6 +34,7 @@ pub(super) fn replace(
 }
 
 /// The headed value `new` in the form of the run's items, if it has one.
+#[inline]
 fn as_item(run: Run, index: usize, old_byte: u8, new: &[u8]) -> Option<Vec<u8>> {
     let token = Decoder::new(Input { data: new, pos: 0 }, &Options::new()).token().ok()?;
     let integer = match (run.head, token) {
@@ -49,6 +51,7 @@ fn as_item(run: Run, index: usize, old_byte: u8, new: &[u8]) -> Option<Vec<u8>> 
     fits.then(|| integer.to_le_bytes()[..run.bits / 8].to_vec())
 }
 
+#[inline]
 fn write_part(out: &mut Vec<u8>, message: &[u8], run: Run, items: Range<usize>) {
     if items.is_empty() {
         return;

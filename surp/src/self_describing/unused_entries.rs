@@ -13,6 +13,7 @@ use crate::wire::varint;
 use crate::{Options, Result};
 
 /// The entries that the value at `at` refers to.
+#[inline]
 pub(super) fn entries_of(decoder: &Decoder<'_>, at: usize) -> Result<HashSet<Entry>> {
     let mut references =
         References::of_value_at(Input { pos: at, ..decoder.input }, &decoder.table);
@@ -25,6 +26,7 @@ pub(super) fn entries_of(decoder: &Decoder<'_>, at: usize) -> Result<HashSet<Ent
 
 /// If one of the `old` value's entries is now unused, removes every unused entry. Returns the bytes
 /// that the table lost. On an error, `message` is unchanged.
+#[inline]
 pub(super) fn remove(
     message: &mut Vec<u8>,
     mut old: HashSet<Entry>,
@@ -68,6 +70,7 @@ struct Numbers {
 }
 
 impl Numbers {
+    #[inline]
     fn of_used(references: &[Reference], table: &Table<'_>, stored: Input<'_>) -> Result<Self> {
         let mut shapes = vec![None; table.shapes().count()];
         let mut texts = vec![None; table.texts().count()];
@@ -90,6 +93,7 @@ impl Numbers {
         Ok(Self { shapes, texts })
     }
 
+    #[inline]
     fn get(&self, entry: Entry) -> Option<usize> {
         match entry {
             Entry::Shape(number) => self.shapes[number],
@@ -97,10 +101,12 @@ impl Numbers {
         }
     }
 
+    #[inline]
     fn of_kept(&self, entry: Entry) -> usize {
         self.get(entry).expect("an entry that is referred to is kept")
     }
 
+    #[inline]
     fn rewrite_table(&self, stored: Input<'_>) -> Result<Vec<u8>> {
         let mut table = Vec::with_capacity(stored.remaining());
         for_each_part(stored, |entry, part| match part {
@@ -112,6 +118,7 @@ impl Numbers {
     }
 
     /// A number only falls, so the head keeps its length.
+    #[inline]
     fn rewrite_head(&self, message: &mut [u8], &Reference { at, entry }: &Reference) {
         let family = if matches!(entry, Entry::Shape(_)) { RECORDS } else { TEXTS };
         let number = self.of_kept(entry);
@@ -154,6 +161,7 @@ fn for_each_part(mut stored: Input<'_>, mut visit: impl FnMut(Entry, Part<'_>)) 
 }
 
 /// Whether a text follows the next tag, the tag's number, and the bytes of both.
+#[inline]
 fn read_tag<'a>(stored: &mut Input<'a>) -> Result<(bool, usize, &'a [u8])> {
     let (start, tag) = (stored.pos, stored.varint()?);
     let (is_text, number) = (tag & 1 == 1, tag >> 1);

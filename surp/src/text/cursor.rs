@@ -14,10 +14,12 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.pos..]
     }
 
+    #[inline]
     pub(super) fn peek(&self) -> Option<u8> {
         self.text.as_bytes().get(self.pos).copied()
     }
@@ -40,6 +42,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes letters, digits and underscores, if any come next.
+    #[inline]
     pub(super) fn word(&mut self) -> &'a str {
         let word = word_at(self.rest());
         self.pos += word.len();
@@ -62,6 +65,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     fn skip_block_comment(&mut self) -> Result<()> {
         let (start, mut open) = (self.pos - 2, 1usize);
         while open > 0 {
@@ -97,11 +101,13 @@ pub(super) fn mistake(message: impl Display, offset: usize) -> Error {
     Error::new(ErrorKind::InvalidText, message).at(offset)
 }
 
+#[inline]
 pub(super) fn word_at(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())]
 }
 
 /// Whether `word` is a string where it stands as a key.
+#[inline]
 pub(super) fn is_name(word: &str) -> bool {
     word.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && !matches!(word, "null" | "true" | "false" | "inf" | "NaN")

@@ -45,6 +45,7 @@ use crate::{Error, Options, Result, Value};
 /// 2 |   level 3;
 ///   |         ^");
 /// ```
+#[inline]
 pub fn parse(text: &str) -> Result<Value> {
     Options::new().parse_text(text)
 }
@@ -56,6 +57,7 @@ pub fn parse(text: &str) -> Result<Value> {
 /// assert_eq!(values.len(), 3);
 /// # Ok::<(), surp::Error>(())
 /// ```
+#[inline]
 pub fn documents(text: &str) -> Documents<'_> {
     Options::new().text_documents(text)
 }
@@ -67,11 +69,13 @@ impl Options {
     /// let error = surp::Options::new().max_depth(1).parse_text("[[]]").unwrap_err();
     /// assert_eq!(error.kind(), surp::ErrorKind::DepthLimit);
     /// ```
+    #[inline]
     pub fn parse_text(&self, text: &str) -> Result<Value> {
         Parser::new(text, 0, self).only_document().map_err(|error| error.in_text(text))
     }
 
     /// Like [`text::documents`](documents), with these limits for each.
+    #[inline]
     pub fn text_documents<'a>(&self, text: &'a str) -> Documents<'a> {
         Documents { text, options: *self, last: 0, next: Some(0) }
     }
@@ -99,6 +103,7 @@ impl Documents<'_> {
     /// assert_eq!(documents.locate(error).line_and_column(), Some((2, 5)));
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn locate(&self, error: Error) -> Error {
         let offset = Parser::new(self.text, self.last, &self.options).find(&error);
         error.map_offset(|_| None).at(offset).in_text(self.text)
@@ -108,6 +113,7 @@ impl Documents<'_> {
 impl Iterator for Documents<'_> {
     type Item = Result<Value>;
 
+    #[inline]
     fn next(&mut self) -> Option<Result<Value>> {
         let start = self.next.take()?;
         let mut parser = Parser::new(self.text, start, &self.options);
@@ -120,6 +126,7 @@ impl Iterator for Documents<'_> {
 impl FusedIterator for Documents<'_> {}
 
 impl fmt::Debug for Documents<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Documents").field("next", &self.next).finish_non_exhaustive()
     }

@@ -18,23 +18,28 @@ const F32: Width = Width { name: "f32", bits: 32, fraction_bits: 23 };
 const F64: Width = Width { name: "f64", bits: 64, fraction_bits: 52 };
 
 impl Width {
+    #[inline]
     fn sign(self) -> u64 {
         1 << (self.bits - 1)
     }
 
+    #[inline]
     fn fraction(self) -> u64 {
         (1 << self.fraction_bits) - 1
     }
 
+    #[inline]
     fn infinity(self) -> u64 {
         (self.sign() - 1) & !self.fraction()
     }
 
     /// The fraction of a plain `NaN`.
+    #[inline]
     fn quiet(self) -> u64 {
         1 << (self.fraction_bits - 1)
     }
 
+    #[inline]
     fn value(self, bits: u64) -> Value {
         if self.bits == 32 {
             f32::from_bits(bits as u32).into()
@@ -54,6 +59,7 @@ enum Form {
 
 impl<'a> Cursor<'a> {
     /// Reads a number and its suffix. It is converted only then, so that an `f32` is rounded once.
+    #[inline]
     pub(super) fn number(&mut self) -> Result<Value> {
         let start = self.pos;
         _ = self.eat("-") || self.eat("+");
@@ -69,6 +75,7 @@ impl<'a> Cursor<'a> {
         .map_err(|error| error.at(start))
     }
 
+    #[inline]
     fn form(&mut self) -> Result<Form> {
         let mut form = Form::Integer;
         if self.eat("inf") {
@@ -94,11 +101,13 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     fn digits(&mut self) -> Result<()> {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
         if digits.is_empty() { Err(self.expected("a digit")) } else { Ok(()) }
     }
 
+    #[inline]
     fn nan_fraction(&mut self) -> Result<u64> {
         let start = self.pos;
         let digits = self.word().strip_prefix("0x").filter(|_| self.eat(")"));
@@ -120,6 +129,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
+#[inline]
 fn integer(text: &str) -> Result<Value> {
     if let Ok(small) = text.parse::<i64>() {
         return Ok(small.into());
@@ -129,6 +139,7 @@ fn integer(text: &str) -> Result<Value> {
         .map_err(|_| out_of_range(text, "a 128-bit integer"))
 }
 
+#[inline]
 fn float(text: &str, form: Form, width: Width) -> Result<Value> {
     let sign = if text.starts_with('-') { width.sign() } else { 0 };
     let is_zero = || text.bytes().take_while(|it| !b"eE".contains(it)).all(|it| it <= b'0');
@@ -146,6 +157,7 @@ fn float(text: &str, form: Form, width: Width) -> Result<Value> {
     bits.map(|bits| width.value(bits)).ok_or_else(|| out_of_range(text, width.name))
 }
 
+#[inline]
 fn out_of_range(text: &str, target: &str) -> Error {
     let dots = if text.len() > QUOTED { "..." } else { "" };
     Error::out_of_range(format_args!("{text:.QUOTED$}{dots}"), target)
@@ -153,6 +165,7 @@ fn out_of_range(text: &str, target: &str) -> Error {
 
 /// Refuses a value that is not of the type `suffix`. Other tools have more types, so a name that
 /// is not known passes.
+#[inline]
 pub(super) fn check_suffix(value: &Value, suffix: &str) -> Result<()> {
     let fits = match suffix {
         "" => true,

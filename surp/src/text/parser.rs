@@ -21,16 +21,19 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    #[inline]
     pub(super) fn new(text: &'a str, pos: usize, options: &Options) -> Self {
         let (nesting, budget) = (Nesting::new(options), Budget::new(options, text.len()));
         Self { cursor: Cursor { text, pos }, nesting, budget }
     }
 
+    #[inline]
     pub(super) fn position(&self) -> usize {
         self.cursor.pos
     }
 
     /// The next document, unless the text has ended.
+    #[inline]
     pub(super) fn document(&mut self) -> Result<Option<Value>> {
         self.cursor.skip_space()?;
         if self.cursor.peek().is_none() {
@@ -40,11 +43,13 @@ impl<'a> Parser<'a> {
         self.separator(&value, ";").map(|_| Some(value))
     }
 
+    #[inline]
     pub(super) fn only_document(&mut self) -> Result<Value> {
         let value = self.document()?.ok_or_else(|| self.cursor.expected("a value"))?;
         self.cursor.peek().map_or(Ok(value), |_| Err(self.cursor.expected("the end of the text")))
     }
 
+    #[inline]
     fn value(&mut self) -> Result<Value> {
         let start = self.cursor.pos;
         let value = match self.cursor.peek() {
@@ -56,6 +61,7 @@ impl<'a> Parser<'a> {
         value.and_then(|value| self.end_value(value, start)).map_err(|error| error.at(start))
     }
 
+    #[inline]
     fn end_value(&mut self, value: Value, start: usize) -> Result<Value> {
         let owned = match &value {
             Value::String(text) => text.len(),
@@ -70,6 +76,7 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
+    #[inline]
     fn scalar(&mut self) -> Result<Value> {
         let cursor = &mut self.cursor;
         if cursor.eat("\"") {
@@ -102,6 +109,7 @@ impl<'a> Parser<'a> {
         Ok(value)
     }
 
+    #[inline]
     fn some(&mut self) -> Result<Value> {
         self.nesting.enter_wrapper()?;
         self.cursor.skip_space()?;
@@ -111,6 +119,7 @@ impl<'a> Parser<'a> {
         is_closed.then(|| Value::Some(Box::new(inner))).ok_or_else(|| self.cursor.expected("`)`"))
     }
 
+    #[inline]
     fn list(&mut self) -> Result<Value> {
         let (start, mut items) = (self.open()?, Vec::new());
         while !self.close("]", start)? {
@@ -121,6 +130,7 @@ impl<'a> Parser<'a> {
         Ok(Value::List(items.into()))
     }
 
+    #[inline]
     fn map(&mut self) -> Result<Value> {
         let (start, mut entries) = (self.open()?, Vec::new());
         while !self.close("}", start)? {
@@ -132,6 +142,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a key and its colon.
+    #[inline]
     fn key(&mut self) -> Result<Value> {
         let (start, rest) = (self.cursor.pos, self.cursor.rest());
         let word = word_at(rest);
@@ -152,6 +163,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves into a list or a map, and says where it started.
+    #[inline]
     fn open(&mut self) -> Result<usize> {
         let start = self.cursor.pos;
         self.nesting.enter()?;
@@ -160,6 +172,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves out of the list or map that began at `start`, if it ends here.
+    #[inline]
     fn close(&mut self, bracket: &str, start: usize) -> Result<bool> {
         if self.cursor.peek().is_none() {
             let message =
@@ -173,6 +186,7 @@ impl<'a> Parser<'a> {
         Ok(is_closed)
     }
 
+    #[inline]
     fn end_item(&mut self, item: &Value, bracket: &str, expected: &str) -> Result<()> {
         let is_ended = self.separator(item, ",")? || self.cursor.peek().is_none();
         if is_ended || self.cursor.rest().starts_with(bracket) {
@@ -183,6 +197,7 @@ impl<'a> Parser<'a> {
 
     /// Moves past a `;` or the `other` separator, if one follows. Bytes may end in a `;` of their
     /// own before that.
+    #[inline]
     fn separator(&mut self, after: &Value, other: &str) -> Result<bool> {
         let ends_bytes = matches!(after, Value::Bytes(_)) && self.cursor.eat(";");
         self.cursor.skip_space()?;
@@ -191,6 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Where the path of `error` leads in the next document, as far as it can be followed.
+    #[inline]
     pub(super) fn find(&mut self, error: &Error) -> usize {
         _ = self.cursor.skip_space();
         let (mut place, segments) = (self.cursor.pos, error.segments());
@@ -205,6 +221,7 @@ impl<'a> Parser<'a> {
 
     /// Moves to the value at `segment`, past so many `earlier` ones with that key, and says where
     /// its key starts.
+    #[inline]
     fn step(&mut self, segment: &Segment<'_>, mut earlier: usize) -> Result<Option<usize>> {
         while self.cursor.eat(SOME) {
             self.cursor.skip_space()?;

@@ -27,6 +27,7 @@ const MAX_MARGIN: usize = 256;
 /// assert_eq!(surp::text::print(&value, 2), "{\n  name: \"Ada\";\n  scores: [1, 2.5];\n}");
 /// # Ok::<(), surp::Error>(())
 /// ```
+#[inline]
 pub fn print(value: &Value, indent: usize) -> String {
     let mut printer = Printer { out: String::new(), steps: Vec::new(), indent, line_start: 0 };
     printer.steps.push((Step::Value(value), (indent > 0).then_some(0)));
@@ -57,6 +58,7 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
+    #[inline]
     fn take(&mut self, step: Step<'a>, level: Level) -> fmt::Result {
         let inner = level.map(|level| level + 1);
         match step {
@@ -83,6 +85,7 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
+    #[inline]
     fn value(&mut self, value: &'a Value, level: Level) -> fmt::Result {
         let out = &mut self.out;
         match value {
@@ -113,6 +116,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Prints a list on one line if it is short, and otherwise fills lines with it.
+    #[inline]
     fn plain_list(&mut self, items: &'a [Value], level: Level) -> fmt::Result {
         self.out.push('[');
         let start = self.out.len();
@@ -138,6 +142,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Comes before an item or an entry.
+    #[inline]
     fn separate(&mut self, separator: char, is_first: bool, level: Level) {
         self.out.extend((!is_first).then_some(separator));
         match level {
@@ -146,6 +151,7 @@ impl<'a> Printer<'a> {
         }
     }
 
+    #[inline]
     fn close(&mut self, separator: char, bracket: char, level: Level) {
         if level.is_some() {
             self.separate(separator, false, level);
@@ -153,6 +159,7 @@ impl<'a> Printer<'a> {
         self.out.push(bracket);
     }
 
+    #[inline]
     fn new_line(&mut self, level: usize) {
         self.out.push('\n');
         self.out
@@ -161,11 +168,13 @@ impl<'a> Printer<'a> {
     }
 }
 
+#[inline]
 fn is_plain(value: &Value) -> bool {
     !matches!(value, Value::List(_) | Value::Map(_) | Value::Some(_))
 }
 
 /// The step of a path that leads to the entry with this key.
+#[inline]
 pub(crate) fn segment_of(key: &Value) -> Segment<'_> {
     match key {
         Value::String(name) => Segment::Key(name.into()),

@@ -15,6 +15,7 @@ pub(super) const BASE64_PREFIX: &str = "b64#";
 
 impl Cursor<'_> {
     /// Reads a string, after its opening quote.
+    #[inline]
     pub(super) fn string(&mut self) -> Result<String> {
         let mut string = String::new();
         while self.piece(|piece| string.push_str(piece))? {
@@ -24,6 +25,7 @@ impl Cursor<'_> {
     }
 
     /// Reads bytes as Rust spells them, after the opening `b"`.
+    #[inline]
     pub(super) fn byte_string(&mut self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         while self.piece(|piece| bytes.extend(piece.bytes()))? {
@@ -52,6 +54,7 @@ impl Cursor<'_> {
         }
     }
 
+    #[inline]
     fn escape(&mut self) -> Result<char> {
         let (start, letter) = (self.pos - 1, self.peek());
         self.pos += usize::from(letter.is_some_and(|it| it.is_ascii()));
@@ -73,6 +76,7 @@ impl Cursor<'_> {
         })
     }
 
+    #[inline]
     fn unicode(&mut self) -> Option<char> {
         if self.eat("{") {
             let code = u32::from_str_radix(self.word(), 16).ok().filter(|_| self.eat("}"))?;
@@ -85,6 +89,7 @@ impl Cursor<'_> {
         })
     }
 
+    #[inline]
     fn hex(&mut self, len: usize) -> Option<u32> {
         let digits = self.rest().get(..len)?;
         self.pos += len;
@@ -92,6 +97,7 @@ impl Cursor<'_> {
     }
 
     /// Reads base64, after its prefix.
+    #[inline]
     pub(super) fn base64(&mut self) -> Result<Vec<u8>> {
         let start = self.pos;
         let digits = self.take_while(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte));
@@ -106,15 +112,18 @@ impl Cursor<'_> {
 }
 
 /// Reads the standard alphabet, with or without padding.
+#[inline]
 pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
     BASE64.decode(text).ok()
 }
 
+#[inline]
 pub(super) fn print_bytes(bytes: &[u8], out: &mut String) {
     out.push_str(BASE64_PREFIX);
     BASE64.encode_string(bytes, out);
 }
 
+#[inline]
 pub(super) fn print_string(mut text: &str, out: &mut String) -> fmt::Result {
     out.push('"');
     while let Some((at, c)) =

@@ -6,17 +6,15 @@ use core::marker::PhantomData;
 use serde_core::de::{Deserializer, Visitor};
 use serde_core::{Deserialize, Serialize};
 
-use super::describe::Layout;
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
-use crate::typed::stage::{References, WriteColumn};
-
 use super::decode::{Decode, ReadColumn};
+use super::describe::Layout;
 use super::encode::Encode;
 use crate::columns::heads::{self, Kind};
 use crate::columns::{ColumnHead, Source, Spans, Writer, gather_leaf, write_spans};
 use crate::self_describing::de::Decoder;
 use crate::self_describing::ser::Encoder;
+use crate::typed::list::{InBlocks, OneByOne};
+use crate::typed::stage::{References, WriteColumn};
 use crate::wire::header::{self, Mode};
 use crate::{Error, ErrorKind, Options, Result};
 

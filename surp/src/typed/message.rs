@@ -1,19 +1,18 @@
 //! Writes and reads whole schema-mode messages.
 
 use alloc::vec::Vec;
+#[cfg(feature = "std")]
+use std::io::{Read, Write};
 
 use super::decode::Decode;
+#[cfg(feature = "std")]
+use super::decode::DecodeOwned;
 use super::encode::Encode;
 use crate::columns::{Source, Writer};
 use crate::wire::buffer::{copy_to, with_buffer};
 use crate::wire::header::{self, Mode};
 use crate::wire::raw;
 use crate::{Options, Result};
-#[cfg(feature = "std")]
-use std::io::{Read, Write};
-
-#[cfg(feature = "std")]
-use super::decode::DecodeOwned;
 
 /// Writes `value` as a schema-mode message.
 ///

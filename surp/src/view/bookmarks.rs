@@ -61,6 +61,7 @@ mod kept {
         static LISTS: RefCell<[(u64, Vec<usize>); 8]> = const { RefCell::new([const { (0, Vec::new()) }; 8]) };
     }
 
+    #[inline]
     pub(super) fn new_number() -> u64 {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         NEXT.fetch_add(1, Ordering::Relaxed)
@@ -83,6 +84,7 @@ mod kept {
 
 #[cfg(not(all(feature = "std", target_has_atomic = "64")))]
 mod kept {
+    #[inline]
     pub(super) fn new_number() -> u64 {
         0
     }

@@ -132,6 +132,7 @@ impl<'a> Cell<'a> {
         Ok(self)
     }
 
+    #[inline]
     fn if_present(&self, presence: Presence<'a>, source: &mut Source<'a>) -> Result<Option<Self>> {
         if !presence.get(self.row) {
             return Ok(None);
@@ -212,6 +213,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Which variant this is, and its record.
+    #[inline]
     pub(crate) fn payload(self) -> Result<(Tag, Self)> {
         let cell = self.of_kind(&[Kind::Variant], "a variant")?;
         let mut source = cell.source();
@@ -256,6 +258,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Prints a view by its name and place, since its content is not read yet.
+    #[inline]
     pub fn debug(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct(name)
             .field("offset", &self.start())

@@ -8,8 +8,7 @@ use super::cursor::ListCursor;
 use super::path::{Step, Steps};
 use crate::columns::Source;
 use crate::columns::heads::BLOCK;
-use crate::typed::decode::is_leaf;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn, is_leaf};
 use crate::{Error, ErrorKind, Result};
 
 /// One field of every item of a list, decoded a block at a time. It ends after its first error.
@@ -76,6 +75,7 @@ impl<'a, T: Decode<'a>> Column<'a, T> {
 }
 
 /// The field of the item at `index`, and how many items from there on are in the same column.
+#[inline]
 fn next_rows<'a>(
     cursor: &mut ListCursor<'a>,
     index: usize,

@@ -3,10 +3,8 @@
 use alloc::vec::Vec;
 
 use super::cell::Cell;
-use crate::columns::Writer;
-use crate::columns::heads;
-use crate::typed::describe::Field;
-use crate::typed::describe::WriteDefault;
+use crate::columns::{Writer, heads};
+use crate::typed::describe::{Field, WriteDefault};
 use crate::wire::input::Input;
 use crate::wire::raw::Forever;
 use crate::{Options, Result};
@@ -20,6 +18,7 @@ struct Kept {
 
 static FIRST: Forever<Kept> = Forever::new();
 
+#[inline]
 pub(crate) fn default_cell(write: WriteDefault, options: &Options) -> Result<Cell<'static>> {
     let mut slot = &FIRST;
     loop {
@@ -37,6 +36,7 @@ pub(crate) fn default_cell(write: WriteDefault, options: &Options) -> Result<Cel
 
 impl<'a> Cell<'a> {
     /// Like [`child`](Self::child), with the field's default in place of a missing one.
+    #[inline]
     pub(crate) fn child_or_default(&self, field: &Field) -> Result<Self> {
         match (self.child(field.label.id)?, field.default) {
             (child, Some(default)) if child.head() == heads::ABSENT => {

@@ -102,6 +102,7 @@ impl<'a: 'b, 'b> View<'a> for &'b [u8] {
     type Item = &'a [u8];
     type Path = ListPath<'a, Self, u8>;
 
+    #[inline]
     fn view_cell(cell: Cell<'a>) -> Result<&'a [u8]> {
         ListView::new(cell)?.as_bytes()
     }
@@ -140,6 +141,7 @@ macro_rules! view_tuple {
             type Item = Self;
             type Path = Path<Self>;
 
+            #[inline]
             fn view_cell(cell: Cell<'a>) -> Result<Self::Ref> {
                 let record = cell.record(Names::NONE)?;
                 Ok(($(record.field::<$name>(Label { id: $position, name: stringify!($position) })?,)*))

@@ -90,6 +90,7 @@ impl<'a, T: View<'a>> ListView<'a, T> {
 
 impl<'a> ListView<'a, u8> {
     /// Borrows the bytes. This fails only if the list was written with wider items.
+    #[inline]
     pub fn as_bytes(&self) -> Result<&'a [u8]> {
         let ListCursor {
             list, items: Items::Run { head: heads::UNSIGNED, at }, first, len, ..

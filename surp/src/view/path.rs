@@ -124,6 +124,7 @@ macro_rules! impl_path {
         }
 
         impl<$($generic),*> fmt::Debug for $path {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct("Path").field("steps", &self.0.len()).finish_non_exhaustive()
             }

@@ -6,7 +6,7 @@ pub(crate) mod input;
 pub(crate) mod limits;
 #[allow(unsafe_code)]
 pub(crate) mod raw;
-mod stack;
+pub(crate) mod stack;
 #[cfg(feature = "std")]
 pub(crate) mod stream;
 pub(crate) mod varint;

@@ -81,3 +81,12 @@ impl StackGuard {
             .ok_or_else(|| Error::over_limit(Limit::Stack, message))
     }
 }
+
+/// Runs `work` in a frame of its own, so that its locals add nothing to a caller that recurses.
+///
+/// `#[inline(never)]` does the same, but a function with that mark is compiled even for programs
+/// that never call it.
+#[inline(never)]
+pub(crate) fn own_frame<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}

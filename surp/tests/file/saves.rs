@@ -122,7 +122,8 @@ fn links_and_permissions_stay() {
 #[test]
 fn a_kill_or_a_full_disk_leaves_a_whole_save() {
     use std::process::{Command, Stdio};
-    use std::{env, thread, time::Duration};
+    use std::time::Duration;
+    use std::{env, thread};
 
     let load = |path| file::decode_from_path::<Vec<u8>>(path).unwrap();
     if let Some(path) = env::var_os("SURP_TEST_SAVE") {

@@ -10,6 +10,7 @@ use crate::wire::wide::Wide;
 
 impl Wide {
     /// Writes a block's column. Fails if no one type holds all its rows.
+    #[inline]
     pub(crate) fn write_column(values: &[Self], out: &mut Vec<u8>) -> Result<()> {
         fn all<T: TryFrom<i128> + TryFrom<u128>>(values: &[Wide]) -> Option<Vec<T>> {
             values.iter().map(|value| value.to()).collect()

@@ -50,6 +50,7 @@ pub(crate) fn prefer_dictionary(rows: &[&[u8]], start: usize, total: usize, out:
 }
 
 /// Whether the rows, which make up `text`, are several and all the same.
+#[inline]
 fn are_equal(rows: &[&[u8]], text: &[u8]) -> bool {
     let len = rows[0].len();
     rows.len() > 1
@@ -59,6 +60,7 @@ fn are_equal(rows: &[&[u8]], text: &[u8]) -> bool {
 
 /// Finds for each row the first that equals it, and says whether any is an earlier one. `text` is
 /// the rows joined and padded, so that a key can be loaded whole.
+#[inline]
 fn find_firsts(rows: &[&[u8]], mut text: &[u8], firsts: &mut [u8]) -> bool {
     let mut room = [const { MaybeUninit::uninit() }; BLOCK];
     let keys = Scratch::mapped(&mut room, rows, |row| {

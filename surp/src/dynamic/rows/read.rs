@@ -5,13 +5,14 @@ use alloc::vec::Vec;
 
 use super::row::{Row, RowFields};
 use super::stored_list::StoredList;
-use crate::columns::Tag;
-use crate::columns::{ColumnHead, Floats, ListHead, Presence, Source, Stored, heads, share};
+use crate::columns::{ColumnHead, Floats, ListHead, Presence, Source, Stored, Tag, heads, share};
 use crate::dynamic::walk::{Builder, FieldRows, ItemRows, Job, read_items};
 use crate::wire::raw::OpenColumn;
+use crate::wire::stack::own_frame;
 use crate::{Error, Result};
 
 /// Reads rows whole, so that any part of them can be looked at or changed.
+#[inline]
 pub(crate) fn read_rows<'de>(
     column: ColumnHead,
     source: &mut Source<'de>,
@@ -21,6 +22,7 @@ pub(crate) fn read_rows<'de>(
 
 /// Reads rows that are only to be written to another column. Their lists stay in the message, since
 /// an item that is stored in one bit would take hundreds as a row.
+#[inline]
 pub(crate) fn read_rows_to_move<'de>(
     column: ColumnHead,
     source: &mut Source<'de>,
@@ -30,6 +32,7 @@ pub(crate) fn read_rows_to_move<'de>(
 
 /// Reads `count` columns of one row each, which the program has just written, for `writer` to
 /// make one column of.
+#[inline]
 #[cfg(feature = "std")]
 pub(crate) fn read_lone_rows<'a>(
     columns: &'a [u8],
@@ -48,34 +51,40 @@ struct RowReader {
 impl<'de> Builder<'de> for RowReader {
     type Row = Row<'de>;
 
-    #[inline(never)]
+    #[inline]
     fn leaves(self, stored: &Stored<'de>, job: &mut Job<'_, 'de, Row<'de>>) -> Result<()> {
-        let (mut texts, mut spans, column) = (OpenColumn::default(), Vec::new(), job.column);
-        match *stored {
-            Stored::Text(mut text) => text.split(column, job.source, &mut texts)?,
-            Stored::Bytes(all) | Stored::Embedded(all) => {
-                all.split(column, job.source, &mut spans)?
+        own_frame(move || {
+            let (mut texts, mut spans, column) = (OpenColumn::default(), Vec::new(), job.column);
+            match *stored {
+                Stored::Text(mut text) => text.split(column, job.source, &mut texts)?,
+                Stored::Bytes(all) | Stored::Embedded(all) => {
+                    all.split(column, job.source, &mut spans)?
+                }
+                _ => job.out.extend(column.wanted().filter_map(|row| primitive(stored, row))),
             }
-            _ => job.out.extend(column.wanted().filter_map(|row| primitive(stored, row))),
-        }
-        job.out.extend(texts.iter().map(|text| Row::Text(text.into())));
-        let span_row = if column.head() == heads::BYTES { Row::Bytes } else { Row::Embedded };
-        job.out.extend(spans.into_iter().map(|span| span_row(span.into())));
-        Ok(())
+            job.out.extend(texts.iter().map(|text| Row::Text(text.into())));
+            let span_row = if column.head() == heads::BYTES { Row::Bytes } else { Row::Embedded };
+            job.out.extend(spans.into_iter().map(|span| span_row(span.into())));
+            Ok(())
+        })
     }
 
+    #[inline]
     fn begin_records(self, _: &[u8], _: &mut Job<'_, 'de, Row<'de>>) -> Result<()> {
         Ok(())
     }
 
+    #[inline]
     fn field(self, _: u32) -> Self {
         self
     }
 
+    #[inline]
     fn in_field(self, id: u32, error: Error) -> Error {
         error.in_item(id as usize)
     }
 
+    #[inline]
     fn records(
         self,
         checks: &'de [u8],
@@ -90,10 +99,12 @@ impl<'de> Builder<'de> for RowReader {
         Ok(())
     }
 
+    #[inline]
     fn present(self, _: Presence<'de>, _: ColumnHead) -> Result<Self> {
         Ok(self)
     }
 
+    #[inline]
     fn option(self, head: u8, row: Option<Row<'de>>) -> Row<'de> {
         match head {
             heads::OUTER_OPTIONAL => Row::Outer(row.map(Box::new)),
@@ -101,18 +112,22 @@ impl<'de> Builder<'de> for RowReader {
         }
     }
 
+    #[inline]
     fn begin_variants(self, _: &mut Job<'_, 'de, Row<'de>>) -> Result<()> {
         Ok(())
     }
 
+    #[inline]
     fn payload(self, _: Tag, _: ColumnHead, _: &mut Source<'de>) -> Result<Self> {
         Ok(self)
     }
 
+    #[inline]
     fn in_variant(self, id: u32, error: Error) -> Error {
         error.in_item(id as usize)
     }
 
+    #[inline]
     fn variant(self, tag: Tag, record: Row<'de>) -> Row<'de> {
         match record {
             Row::Record(fields) => Row::Variant(tag, fields),
@@ -120,6 +135,7 @@ impl<'de> Builder<'de> for RowReader {
         }
     }
 
+    #[inline]
     fn lists(self, lists: &mut ListHead<'de>, job: &mut Job<'_, 'de, Row<'de>>) -> Result<()> {
         if self.opens_lists {
             return split_lists(read_items(self, lists, job.column, job.source)?, job);
@@ -129,17 +145,19 @@ impl<'de> Builder<'de> for RowReader {
     }
 }
 
-#[inline(never)]
+#[inline]
 fn split_lists<'de>(all: ItemRows<'de, Row<'de>>, job: &mut Job<'_, 'de, Row<'de>>) -> Result<()> {
-    let ItemRows { lengths, items, padding } = all;
-    job.source.budget.foresee(size_of_val(&items[..]))?;
-    let (total, mut end, mut items) = (items.len(), 0, items.into_iter());
-    lengths.map_to(job.out, |len| {
-        end += len;
-        let padding = share(padding, end - len..end, total);
-        Row::List { items: items.by_ref().take(len).collect(), padding }
-    });
-    Ok(())
+    own_frame(move || {
+        let ItemRows { lengths, items, padding } = all;
+        job.source.budget.foresee(size_of_val(&items[..]))?;
+        let (total, mut end, mut items) = (items.len(), 0, items.into_iter());
+        lengths.map_to(job.out, |len| {
+            end += len;
+            let padding = share(padding, end - len..end, total);
+            Row::List { items: items.by_ref().take(len).collect(), padding }
+        });
+        Ok(())
+    })
 }
 
 /// One row of a column that could be a run.

@@ -48,15 +48,18 @@ pub(crate) struct RowFields<'de> {
 
 impl<'de> RowFields<'de> {
     /// Fields that go by ids alone.
+    #[inline]
     pub(crate) fn unchecked(values: Vec<(u32, Row<'de>)>) -> Self {
         Self { values, ..Self::default() }
     }
 
     /// Where the field `id` is in `values`, or else where it belongs.
+    #[inline]
     pub(crate) fn find(&self, id: u32) -> Result<usize, usize> {
         self.values.binary_search_by_key(&id, |field| field.0)
     }
 
+    #[inline]
     fn into_owned(self) -> RowFields<'static> {
         let values = self.values.into_iter().map(|(id, row)| (id, row.into_owned()));
         RowFields { checks: self.checks.into_owned().into(), values: values.collect() }
@@ -65,16 +68,19 @@ impl<'de> RowFields<'de> {
 
 impl Row<'_> {
     /// A list that was not read from a message.
+    #[inline]
     pub(crate) fn list(items: Vec<Self>) -> Self {
         Self::List { items, padding: 0 }
     }
 
     /// Bytes as the list of integers that they also are.
+    #[inline]
     pub(crate) fn list_of_bytes(bytes: &[u8]) -> Self {
         Self::list(bytes.iter().map(|&byte| Self::Int(Wide::Int(byte.into()))).collect())
     }
 
     /// Copies whatever this borrows.
+    #[inline]
     pub(crate) fn into_owned(self) -> Row<'static> {
         let copy = |bytes: Cow<'_, [u8]>| Cow::Owned(bytes.into_owned());
         match self {

@@ -19,6 +19,7 @@ pub(crate) struct StoredList<'de> {
 
 impl<'de> StoredList<'de> {
     /// Bytes are also a run of integers.
+    #[inline]
     pub(super) fn of_bytes(bytes: &'de [u8]) -> Self {
         let items = Items::Run { head: heads::UNSIGNED, at: 0 };
         Self { message: bytes, items, skip: 0, len: bytes.len() }
@@ -43,6 +44,7 @@ impl<'de> StoredList<'de> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn pass_earlier_blocks(&mut self, source: &mut Source<'de>) -> Result<()> {
         match &mut self.items {
             Items::Blocks(blocks) if self.len > 0 => blocks.skip_to(&mut self.skip, source),
@@ -51,6 +53,7 @@ impl<'de> StoredList<'de> {
     }
 
     /// Takes in `next` if its items follow these, so that a block of both is opened only once.
+    #[inline]
     pub(super) fn absorb(&mut self, next: &Self) -> bool {
         let follows = core::ptr::eq(self.message, next.message)
             && match (self.items, next.items) {
@@ -68,6 +71,7 @@ impl<'de> StoredList<'de> {
     }
 
     /// The column of a run, and these items' rows in it.
+    #[inline]
     pub(super) fn run(&self, writer: &Writer) -> Result<Option<(Stored<'de>, Range<usize>)>> {
         let Items::Run { head, at } = self.items else { return Ok(None) };
         let column = ColumnHead::within_run(head, self.skip, self.len);

@@ -10,6 +10,7 @@ use crate::columns::{
     Primitive, Tag, Wide, Writer, heads, longer_checks, other_names, uneven_fields, widen,
     write_groups, write_presence, write_spans, write_texts,
 };
+use crate::wire::stack::own_frame;
 
 /// What `$pattern` yields from every row, if they all match it.
 macro_rules! all {
@@ -19,6 +20,7 @@ macro_rules! all {
 }
 
 /// Writes at least one row, and at most a block of them.
+#[inline]
 pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
     if write_primitives(rows, writer)? {
         return Ok(());
@@ -45,29 +47,32 @@ pub(crate) fn write_rows(rows: &[&Row<'_>], writer: &mut Writer) -> Result<()> {
 }
 
 /// Writes rows of numbers or booleans, and says whether they were such.
-#[inline(never)]
+#[inline]
 fn write_primitives(rows: &[&Row<'_>], writer: &mut Writer) -> Result<bool> {
-    let out = &mut writer.out;
-    if let Some(values) = all!(rows, Row::Int(value) => *value) {
-        Wide::write_column(&values, out).map_err(|error| writer.uneven(error))?;
-    } else if let Some(values) = all!(rows, Row::Bool(value) => *value) {
-        bool::write_column(&values, out);
-    } else if let Some(values) = all!(rows, Row::F32(value) => *value) {
-        f32::write_column(&values, out);
-    } else if let Some(values) =
-        all!(rows, Row::F32(value) => widen(*value), Row::F64(value) => *value)
-    {
-        f64::write_column(&values, out);
-    } else {
-        let packed = rows.iter().map(|row| match row {
-            Row::Packed { layout, row } => Some((&layout[..], &row[..])),
-            _ => None,
-        });
-        return Ok(write_packed(packed, out));
-    }
-    Ok(true)
+    own_frame(move || {
+        let out = &mut writer.out;
+        if let Some(values) = all!(rows, Row::Int(value) => *value) {
+            Wide::write_column(&values, out).map_err(|error| writer.uneven(error))?;
+        } else if let Some(values) = all!(rows, Row::Bool(value) => *value) {
+            bool::write_column(&values, out);
+        } else if let Some(values) = all!(rows, Row::F32(value) => *value) {
+            f32::write_column(&values, out);
+        } else if let Some(values) =
+            all!(rows, Row::F32(value) => widen(*value), Row::F64(value) => *value)
+        {
+            f64::write_column(&values, out);
+        } else {
+            let packed = rows.iter().map(|row| match row {
+                Row::Packed { layout, row } => Some((&layout[..], &row[..])),
+                _ => None,
+            });
+            return Ok(write_packed(packed, out));
+        }
+        Ok(true)
+    })
 }
 
+#[inline]
 fn write_options<'a, 'de>(
     rows: &[&'a Row<'de>],
     is_outer: bool,
@@ -84,6 +89,7 @@ fn write_options<'a, 'de>(
     if present.is_empty() { Ok(()) } else { write_rows(&present, writer) }
 }
 
+#[inline]
 fn write_records(rows: &[&RowFields<'_>], writer: &mut Writer) -> Result<()> {
     let checks = shared_checks(rows, writer)?;
     if rows[0].values.is_empty() {
@@ -96,19 +102,23 @@ fn write_records(rows: &[&RowFields<'_>], writer: &mut Writer) -> Result<()> {
 }
 
 /// The name checks for a column of `rows`. They are uneven unless they have the same fields.
-#[inline(never)]
+#[inline]
 fn shared_checks<'a>(rows: &[&'a RowFields<'_>], writer: &mut Writer) -> Result<&'a [u8]> {
-    let ids = |row: &'a RowFields<'_>| row.values.iter().map(|field| field.0);
-    if !rows.iter().all(|row| ids(row).eq(ids(rows[0]))) {
-        return Err(writer.uneven(uneven_fields()));
-    }
-    if writer.is_canonical {
-        return Ok(&[]);
-    }
-    let checks = rows.iter().try_fold(&[][..], |checks, row| longer_checks(checks, &row.checks));
-    checks.ok_or_else(|| writer.uneven(other_names()))
+    own_frame(move || -> Result<&[u8]> {
+        let ids = |row: &'a RowFields<'_>| row.values.iter().map(|field| field.0);
+        if !rows.iter().all(|row| ids(row).eq(ids(rows[0]))) {
+            return Err(writer.uneven(uneven_fields()));
+        }
+        if writer.is_canonical {
+            return Ok(&[]);
+        }
+        let checks =
+            rows.iter().try_fold(&[][..], |checks, row| longer_checks(checks, &row.checks));
+        checks.ok_or_else(|| writer.uneven(other_names()))
+    })
 }
 
+#[inline]
 fn write_variants(mut rows: Vec<(Tag, &RowFields<'_>)>, writer: &mut Writer) -> Result<()> {
     if writer.is_canonical {
         rows.iter_mut().for_each(|row| row.0.check = None);

@@ -61,6 +61,7 @@ struct KeptRow {
 impl Deref for KeptRow {
     type Target = Kept;
 
+    #[inline]
     fn deref(&self) -> &Kept {
         &self.columns
     }
@@ -83,21 +84,25 @@ type Canonical<'a> = core::result::Result<Vec<u8>, (&'a [u8], u8)>;
 
 impl Unknown {
     /// One that holds nothing.
+    #[inline]
     pub const fn new() -> Self {
         Self(None)
     }
 
     /// Whether everything was known.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
     /// `None` if nothing is kept, and else the id if a variant is.
+    #[inline]
     fn kind(&self) -> Option<Option<u32>> {
         self.0.as_ref().map(|kept| kept.variant.map(|tag| tag.id))
     }
 
     /// The fields in a form that does not depend on their neighbours, unless they are damaged.
+    #[inline]
     fn canonical(&self) -> Option<Canonical<'_>> {
         let kept = self.0.as_ref()?;
         let mut writer = Writer::new(Vec::new(), &Options::new().max_depth(usize::MAX));
@@ -109,6 +114,7 @@ impl Unknown {
 }
 
 impl PartialEq for Unknown {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
@@ -117,12 +123,14 @@ impl PartialEq for Unknown {
 impl Eq for Unknown {}
 
 impl PartialOrd for Unknown {
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl Ord for Unknown {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.kind().cmp(&other.kind()).then_with(|| self.canonical().cmp(&other.canonical()))
     }
@@ -135,6 +143,7 @@ impl Hash for Unknown {
 }
 
 impl fmt::Debug for Unknown {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut tuple = f.debug_tuple("Unknown");
         if let Some(variant) = self.kind() {

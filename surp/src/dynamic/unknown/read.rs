@@ -12,6 +12,7 @@ use crate::typed::describe::Label;
 use crate::typed::record::Fields;
 use crate::typed::variant::{Cases, Payloads, Variants};
 use crate::wire::limits;
+use crate::wire::stack::own_frame;
 use crate::{Error, Options, Result};
 
 /// The unknown fields of an open column of records.
@@ -60,27 +61,32 @@ impl Entries {
     }
 }
 
-#[inline(never)]
+#[inline]
 fn keep_fields(
     column: ColumnHead,
     start: usize,
     labels: &[Label],
     source: &mut Source<'_>,
 ) -> Result<Unknown> {
-    source.again_from(start, |source| {
-        let column = source.expect(column, &[Kind::Record], "a record")?;
-        let (entries, checks) = Entries::parse(&mut source.input, column.head(), column.total())?;
-        let mut columns = entries.columns(source)?;
-        columns.retain(|column| labels.binary_search_by_key(&column.0, |label| label.id).is_err());
-        if columns.is_empty() {
-            Ok(Unknown::new())
-        } else {
-            keep(None, columns, checks, column, source)
-        }
+    own_frame(move || {
+        source.again_from(start, |source| {
+            let column = source.expect(column, &[Kind::Record], "a record")?;
+            let (entries, checks) =
+                Entries::parse(&mut source.input, column.head(), column.total())?;
+            let mut columns = entries.columns(source)?;
+            columns
+                .retain(|column| labels.binary_search_by_key(&column.0, |label| label.id).is_err());
+            if columns.is_empty() {
+                Ok(Unknown::new())
+            } else {
+                keep(None, columns, checks, column, source)
+            }
+        })
     })
 }
 
 /// Gives the first wanted row of `column`.
+#[inline]
 fn keep(
     variant: Option<Tag>,
     columns: Vec<(u32, &[u8])>,
@@ -99,6 +105,7 @@ fn keep(
 }
 
 /// What each wanted row keeps, of the column of variants whose head is just before `start`.
+#[inline]
 fn keep_variants(
     cases: &Cases,
     column: ColumnHead,
@@ -138,6 +145,7 @@ fn keep_variants(
 }
 
 /// What a lone variant keeps, whose `head` is just before `start`.
+#[inline]
 pub fn unknown_variant(
     cases: &Cases,
     head: u8,

@@ -10,6 +10,7 @@ use crate::dynamic::rows::{read_rows_to_move, write_rows};
 use crate::typed::encode::Encode;
 use crate::typed::variant::Cases;
 use crate::wire::input::Input;
+use crate::wire::stack::own_frame;
 
 impl Writer {
     /// Writes a column of records: `known` writes it without the `unknown` fields of `rows`.
@@ -32,42 +33,48 @@ impl Writer {
     }
 
     /// The column of records that `rows` keep.
-    #[inline(never)]
+    #[inline]
     fn kept_record<'a>(
         &mut self,
         rows: &mut dyn Iterator<Item = &'a Unknown>,
     ) -> Result<Cow<'a, [u8]>> {
-        let rows: Option<Vec<_>> = rows.map(|row| row.0.as_ref()).collect();
-        let rows = rows.filter(|rows| rows.iter().all(|row| row.ids == rows[0].ids));
-        let rows = rows.ok_or_else(|| self.uneven(uneven_fields()))?;
-        rows.iter().for_each(|row| self.owe_padding(row));
-        let is_in_place = |(index, row): (usize, &&KeptRow)| {
-            is_same(row, rows[0]) && usize::from(row.row) == index
-        };
-        if rows.len() == rows[0].rows && rows.iter().enumerate().all(is_in_place) {
-            return Ok(Cow::Borrowed(&rows[0].record));
-        }
-        let start = self.out.len();
-        regather(&rows, self).map(|()| Cow::Owned(self.out.split_off(start)))
+        own_frame(move || -> Result<Cow<[u8]>> {
+            let rows: Option<Vec<_>> = rows.map(|row| row.0.as_ref()).collect();
+            let rows = rows.filter(|rows| rows.iter().all(|row| row.ids == rows[0].ids));
+            let rows = rows.ok_or_else(|| self.uneven(uneven_fields()))?;
+            rows.iter().for_each(|row| self.owe_padding(row));
+            let is_in_place = |(index, row): (usize, &&KeptRow)| {
+                is_same(row, rows[0]) && usize::from(row.row) == index
+            };
+            if rows.len() == rows[0].rows && rows.iter().enumerate().all(is_in_place) {
+                return Ok(Cow::Borrowed(&rows[0].record));
+            }
+            let start = self.out.len();
+            regather(&rows, self).map(|()| Cow::Owned(self.out.split_off(start)))
+        })
     }
 
+    #[inline]
     fn owe_padding(&mut self, kept: &KeptRow) {
         let row = usize::from(kept.row);
         self.padding_due += share(kept.padding, row..row + 1, kept.rows);
     }
 
     /// Adds the fields of the column `kept` to the column of records at `start`.
-    #[inline(never)]
+    #[inline]
     fn merge(&mut self, start: usize, kept: &[u8], rows: usize) -> Result<()> {
-        let (known, mut columns, mut checks) = (self.out.split_off(start), Vec::new(), Vec::new());
-        for record in [&known, kept] {
-            let mut source = self.source(Input { data: record, pos: 1 });
-            let (entries, more_checks) = Entries::parse(&mut source.input, record[0], rows)?;
-            columns.append(&mut entries.columns(&mut source)?);
-            checks.extend_from_slice(more_checks.get(checks.len()..).unwrap_or_default());
-        }
-        self.out.reserve(known.len() + kept.len());
-        self.record_from(columns, &checks)
+        own_frame(move || {
+            let (known, mut columns, mut checks) =
+                (self.out.split_off(start), Vec::new(), Vec::new());
+            for record in [&known, kept] {
+                let mut source = self.source(Input { data: record, pos: 1 });
+                let (entries, more_checks) = Entries::parse(&mut source.input, record[0], rows)?;
+                columns.append(&mut entries.columns(&mut source)?);
+                checks.extend_from_slice(more_checks.get(checks.len()..).unwrap_or_default());
+            }
+            self.out.reserve(known.len() + kept.len());
+            self.record_from(columns, &checks)
+        })
     }
 
     /// Like [`variants`](Self::variants), for an enum whose `other` variant keeps what it stood for.
@@ -114,6 +121,7 @@ impl Writer {
     }
 
     /// Writes one row of the `other` variant, whose own tag is `own`.
+    #[inline]
     pub fn other_variant(&mut self, own: Tag, unknown: &Unknown) -> Result<()> {
         let Some((kept, Some(tag))) = unknown.0.as_ref().map(|kept| (kept, kept.variant)) else {
             return self.unit_variant(own);
@@ -128,11 +136,13 @@ impl Writer {
     }
 }
 
+#[inline]
 fn is_same(one: &Kept, other: &Kept) -> bool {
     core::ptr::eq(one, other)
 }
 
 /// Writes the column of `rows`, which come from any places in any columns.
+#[inline]
 pub(super) fn regather<'a>(rows: &[&'a KeptRow], writer: &mut Writer) -> Result<()> {
     let mut all = Vec::new();
     let read = |run: &[&'a KeptRow]| {

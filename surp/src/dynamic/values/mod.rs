@@ -37,6 +37,7 @@ impl Schema {
     /// assert_eq!(value.to_string(), r#"["Dot", {"Circle": {"radius": 2}}]"#);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn decode(&self, bytes: &[u8]) -> Result<Value> {
         Options::new().decode_with_schema(self, bytes)
     }
@@ -52,6 +53,7 @@ impl Options {
     /// assert_eq!(error.kind(), surp::ErrorKind::MemoryLimit);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn decode_with_schema(&self, schema: &Schema, bytes: &[u8]) -> Result<Value> {
         self.read_message(header::open_whole(bytes, Mode::Schema)?, |source| {
             read_one_value(source.head()?, Some(schema.root()), source)
@@ -59,6 +61,7 @@ impl Options {
     }
 
     /// For a message that holds a list of the schema's type.
+    #[inline]
     #[cfg(feature = "file")]
     pub(crate) fn decode_list_with_schema(
         &self,
@@ -71,6 +74,7 @@ impl Options {
     }
 }
 
+#[inline]
 fn read_one_value(head: u8, ty: Option<Type<'_>>, source: &mut Source<'_>) -> Result<Value> {
     read_values(ColumnHead::new(head, 1), ty, source).map(|mut values| values.swap_remove(0))
 }
@@ -79,6 +83,7 @@ fn read_one_value(head: u8, ty: Option<Type<'_>>, source: &mut Source<'_>) -> Re
 pub struct Trees(Vec<Value>);
 
 impl<'de> ReadColumn<'de> for Trees {
+    #[inline]
     fn open(&mut self, column: ColumnHead, source: &mut Source<'de>) -> Result<()> {
         read_values(column, None, source).map(|values| self.0 = values)
     }
@@ -90,14 +95,17 @@ impl<'de> Decode<'de> for Value {
     type ColumnReader = Trees;
     type ListReader = OneByOne;
 
+    #[inline]
     fn column_reader() -> Self::ColumnReader {
         Trees(Vec::new())
     }
 
+    #[inline]
     fn decode_one(head: u8, source: &mut Source<'de>) -> Result<Self> {
         read_one_value(head, None, source)
     }
 
+    #[inline]
     fn read_row(reader: &mut Self::ColumnReader, row: usize, _: &mut Source<'de>) -> Self {
         core::mem::take(&mut reader.0[row])
     }

@@ -8,6 +8,7 @@ use crate::schema::{Kind, Type};
 use crate::{Result, Value};
 
 /// With no type, it is the list of its numbers.
+#[inline]
 pub(super) fn packed_value(
     packed: &PackedRows<'_>,
     row: usize,
@@ -25,6 +26,7 @@ pub(super) fn packed_value(
 }
 
 /// Takes one `ty` from the numbers of a row.
+#[inline]
 fn take(
     numbers: &mut dyn Iterator<Item = (u8, PackedNumber)>,
     ty: Type<'_>,
@@ -56,6 +58,7 @@ fn take(
 }
 
 impl From<PackedNumber> for Value {
+    #[inline]
     fn from(number: PackedNumber) -> Self {
         match number {
             PackedNumber::Int(value) => value.into(),

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use crate::Value;
 use crate::schema::{Field, Fields, Kind, Type};
 
+#[inline]
 pub(super) fn list_of(items: Vec<Value>, item: Option<Type<'_>>) -> Value {
     let byte = |item: &Value| u8::try_from(item.as_u64()?).ok();
     match item.is_some_and(Type::is_byte).then(|| items.iter().map(byte).collect()) {
@@ -14,6 +15,7 @@ pub(super) fn list_of(items: Vec<Value>, item: Option<Type<'_>>) -> Value {
 }
 
 /// As serde shows a struct: a newtype is its field, and a tuple struct is a tuple.
+#[inline]
 pub(super) fn whole_struct(mut entries: Vec<(Value, Value)>, fields: Fields<'_>) -> Value {
     match fields.only_unnamed() {
         Some(_) => entries.swap_remove(0).1,
@@ -22,6 +24,7 @@ pub(super) fn whole_struct(mut entries: Vec<(Value, Value)>, fields: Fields<'_>)
     }
 }
 
+#[inline]
 pub(super) fn without_keys(entries: Vec<(Value, Value)>) -> Value {
     if entries.is_empty() {
         return Value::Null;
@@ -31,6 +34,7 @@ pub(super) fn without_keys(entries: Vec<(Value, Value)>) -> Value {
 
 /// A newtype is given as its `only` field's value, unless the stored one has other fields. Then it
 /// is a map of them. This says whether `value` is such a map.
+#[inline]
 pub(super) fn is_spelled_out(value: &Value, only: Field<'_>) -> bool {
     let Value::Map(entries) = value else { return false };
     let is_own = |(key, _): &(Value, Value)| key.as_str() == Some(only.name());
@@ -47,6 +51,7 @@ pub(super) fn is_spelled_out(value: &Value, only: Field<'_>) -> bool {
 }
 
 /// What lies within the options and newtypes of `ty`, which show as what they hold.
+#[inline]
 pub(super) fn innermost(ty: Type<'_>) -> Option<Kind<'_>> {
     /// A type can be a newtype of itself.
     const MOST: usize = 64;

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use crate::columns::{ColumnHead, PackedRows, Source, heads, stretches};
 use crate::dynamic::rows::{Row, RowFields, read_rows};
 use crate::typed::embedded::MessageRef;
+use crate::wire::stack::own_frame;
 use crate::{Result, Value};
 
 pub(super) const VARIANT: &str = "variant";
@@ -14,17 +15,20 @@ pub(super) const OPTION: &str = "option";
 pub(super) const PACKED: &str = "packed";
 pub(super) const SERDE: &str = "serde";
 
+#[inline]
 pub(super) fn read_tagged(column: ColumnHead, source: &mut Source<'_>) -> Result<Vec<Value>> {
     let rows = read_rows(column, source)?;
     values_of(rows, source)
 }
 
+#[inline]
 fn values_of<'de>(rows: Vec<Row<'de>>, source: &mut Source<'de>) -> Result<Vec<Value>> {
     source.budget.foresee(size_of_val(&rows[..]))?;
     rows.into_iter().map(|row| value_of(row, source)).collect()
 }
 
 /// Reading the rows has paid for them, but not for their tags.
+#[inline]
 fn value_of<'de>(row: Row<'de>, source: &mut Source<'de>) -> Result<Value> {
     source.nesting.check_stack()?;
     let (tag, value, fields) = match row {
@@ -54,6 +58,7 @@ fn value_of<'de>(row: Row<'de>, source: &mut Source<'de>) -> Result<Value> {
     with_fields(alloc::vec![(tag.into(), value)], fields, source)
 }
 
+#[inline]
 fn with_fields<'de>(
     mut entries: Vec<(Value, Value)>,
     fields: RowFields<'de>,
@@ -66,25 +71,30 @@ fn with_fields<'de>(
     Ok(Value::Map(entries.into()))
 }
 
-#[inline(never)]
+#[inline]
 fn embedded<'de>(message: Cow<'de, [u8]>, source: &mut Source<'de>) -> Result<Value> {
-    // A row that was read always borrows.
-    let Cow::Borrowed(message) = message else { return Ok(Value::Null) };
-    MessageRef(Some(message)).parse(source)
+    own_frame(move || {
+        // A row that was read always borrows.
+        let Cow::Borrowed(message) = message else { return Ok(Value::Null) };
+        MessageRef(Some(message)).parse(source)
+    })
 }
 
 /// A map from the type of each stretch to its numbers.
-#[inline(never)]
+#[inline]
 fn numbers_of(layout: &[u8], row: &[u8], source: &mut Source<'_>) -> Result<Value> {
-    let packed = PackedRows { layout, row_len: row.len(), bytes: row };
-    let mut numbers = packed.numbers(0).map(|(_, number)| Value::from(number));
-    let entries = stretches(layout).map(|(head, count)| {
-        source.budget.spend_on::<Value>(count + 2)?;
-        Ok((type_name(head).into(), Value::List(numbers.by_ref().take(count).collect())))
-    });
-    entries.collect::<Result<_>>().map(Value::Map)
+    own_frame(move || {
+        let packed = PackedRows { layout, row_len: row.len(), bytes: row };
+        let mut numbers = packed.numbers(0).map(|(_, number)| Value::from(number));
+        let entries = stretches(layout).map(|(head, count)| {
+            source.budget.spend_on::<Value>(count + 2)?;
+            Ok((type_name(head).into(), Value::List(numbers.by_ref().take(count).collect())))
+        });
+        entries.collect::<Result<_>>().map(Value::Map)
+    })
 }
 
+#[inline]
 fn type_name(head: u8) -> String {
     match head {
         heads::F32 => "f32".into(),

@@ -9,6 +9,7 @@ use crate::wire::raw::files::sync;
 
 /// Options for creating a file. One that `is_private` is never open to others, even for a moment,
 /// until [`copy_access`] says who may open it.
+#[inline]
 pub(super) fn create_options(_is_private: bool) -> OpenOptions {
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = guard::open_options();
@@ -18,6 +19,7 @@ pub(super) fn create_options(_is_private: bool) -> OpenOptions {
 }
 
 /// Gives `new` the owner, group and mode of `old`, as far as this process and the file system can.
+#[inline]
 #[cfg(unix)]
 pub(super) fn copy_access(old: &File, new: &File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
@@ -42,6 +44,7 @@ pub(super) fn copy_access(old: &File, new: &File) -> io::Result<()> {
 }
 
 /// Other systems give a new file the rights that its directory passes on.
+#[inline]
 #[cfg(not(unix))]
 pub(super) fn copy_access(_old: &File, _new: &File) -> io::Result<()> {
     Ok(())
@@ -49,12 +52,14 @@ pub(super) fn copy_access(_old: &File, _new: &File) -> io::Result<()> {
 
 /// Like [`File::sync_all`], but it also works on those volumes of macOS that refuse `F_FULLFSYNC`,
 /// such as network shares.
+#[inline]
 pub fn sync_all(file: &File) -> io::Result<()> {
     sync(file, File::sync_all)
 }
 
 /// Makes a new file's name durable. Only Unix has a call for that, and not on every file system or
 /// in a directory that may not be listed.
+#[inline]
 pub(super) fn sync_directory_of(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     if cfg!(unix)

@@ -12,6 +12,7 @@ use crate::{Error, ErrorKind, Result};
 ///
 /// On Unix each write goes to the end, so one that races with a cut leaves no hole, and its offset
 /// shows the cut. On Windows a file that is opened in that way cannot be shortened.
+#[inline]
 pub(super) fn open_options() -> OpenOptions {
     let mut options = File::options();
     options.read(true).write(true).append(cfg!(unix));
@@ -29,21 +30,25 @@ pub(super) struct Guard {
 
 impl Guard {
     /// Locks the file, and takes it as it is now.
+    #[inline]
     pub(super) fn new(file: &File) -> Result<Self> {
         let lock = Lock::exclusive(file.try_clone()?)?;
         let metadata = file.metadata()?;
         Ok(Self { lock, len: metadata.len(), was_named: is_named(&metadata) })
     }
 
+    #[inline]
     pub(super) fn len(&self) -> u64 {
         self.len
     }
 
+    #[inline]
     pub(super) fn is_named(&self) -> bool {
         self.was_named
     }
 
     /// Cuts the file at `len`, where the next write then goes.
+    #[inline]
     pub(super) fn cut(&mut self, len: u64) -> Result<()> {
         self.check()?;
         self.lock.file.set_len(len)?;
@@ -52,6 +57,7 @@ impl Guard {
     }
 
     /// Fails if a reader would not reach what is written next.
+    #[inline]
     pub(super) fn check(&mut self) -> Result<()> {
         if self.lock.is_inherited() {
             let message = "this writer belongs to the process that opened it, not to a forked one";
@@ -65,6 +71,7 @@ impl Guard {
     }
 
     /// Fails unless the `added` bytes that were just written went where they were due.
+    #[inline]
     pub(super) fn confirm(&mut self, added: u64) -> Result<()> {
         let end = self.lock.file.stream_position()?;
         self.len += added;
@@ -77,6 +84,7 @@ impl Guard {
     }
 }
 
+#[inline]
 fn compare(found_len: u64, due_len: u64) -> Result<()> {
     match found_len.cmp(&due_len) {
         Ordering::Equal => Ok(()),
@@ -85,6 +93,7 @@ fn compare(found_len: u64, due_len: u64) -> Result<()> {
     }
 }
 
+#[inline]
 fn is_named(_metadata: &Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::nlink(_metadata) > 0;

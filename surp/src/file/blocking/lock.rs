@@ -23,6 +23,7 @@ pub(super) struct Lock {
 
 impl Lock {
     /// The lock of the file's one writer.
+    #[inline]
     pub(super) fn exclusive(file: File) -> Result<Self> {
         for _ in 0..PATIENCE {
             match try_lock(&file, Sharing::Exclusive) {
@@ -35,6 +36,7 @@ impl Lock {
     }
 
     /// A lock that only keeps writers out.
+    #[inline]
     pub(super) fn shared(file: File) -> Result<Self> {
         match try_lock(&file, Sharing::Shared) {
             Err(TryLockError::WouldBlock) => Err(locked()),
@@ -42,12 +44,14 @@ impl Lock {
         }
     }
 
+    #[inline]
     pub(super) fn is_inherited(&self) -> bool {
         self.process != process::id()
     }
 }
 
 impl Drop for Lock {
+    #[inline]
     fn drop(&mut self) {
         if !self.is_inherited() {
             _ = unlock(&self.file);
@@ -59,11 +63,13 @@ impl Drop for Lock {
 /// It is false where the file system has no locks.
 ///
 /// This shares the lock for a moment, so do not pass a handle that holds the lock itself.
+#[inline]
 pub fn is_locked(file: &File) -> bool {
     let probe = try_lock(file, Sharing::Shared).inspect(|()| _ = unlock(file));
     matches!(probe, Err(TryLockError::WouldBlock))
 }
 
+#[inline]
 pub(super) fn locked() -> Error {
     Error::new(ErrorKind::Locked, "the file is locked: another writer is appending to it")
 }

@@ -19,6 +19,7 @@ pub(super) struct Rotation {
 }
 
 impl Rotation {
+    #[inline]
     pub(super) fn new(path: &Path, file: &File) -> io::Result<Self> {
         let current = Handle::from_file(file.try_clone()?)?;
         Ok(Self { path: path::absolute(path)?, current, later: VecDeque::new() })
@@ -26,6 +27,7 @@ impl Rotation {
 
     /// Looks for a new file, and says whether the current one has all that it will ever get: it has
     /// lost the name, and no writer is left on it.
+    #[inline]
     pub(super) fn is_over(&mut self) -> io::Result<bool> {
         match Handle::from_path(&self.path) {
             Ok(named) if named != self.current && !self.later.contains(&named) => {
@@ -37,11 +39,13 @@ impl Rotation {
         Ok(!self.later.is_empty() && !is_locked(self.current.as_file()))
     }
 
+    #[inline]
     pub(super) fn current(&self) -> &File {
         self.current.as_file()
     }
 
     /// Makes the next file the current one.
+    #[inline]
     pub(super) fn advance(&mut self) {
         if let Some(next) = self.later.pop_front() {
             self.current = next;

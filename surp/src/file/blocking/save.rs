@@ -72,6 +72,7 @@ impl Config {
 
     /// The options under which a list of one value may take all that the value alone may. The list
     /// adds a level, and holds the `value_size` bytes on the heap.
+    #[inline]
     fn list_options(&self, value_size: usize) -> Options {
         Options {
             max_depth: self.options.max_depth.saturating_add(1),
@@ -80,6 +81,7 @@ impl Config {
         }
     }
 
+    #[inline]
     fn save(mut self, path: &Path, schema: Option<&Schema>, message: &[u8]) -> Result<()> {
         if message.len() > self.max_block_size {
             self.compression = Compression::None;

@@ -3,7 +3,7 @@
 use core::ops::Range;
 use std::fs::File;
 use std::io::{self, IoSlice, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::guard::Guard;
 use super::lock::Lock;
@@ -14,7 +14,6 @@ use crate::file::header::Header;
 use crate::file::metadata::Metadata;
 use crate::wire::raw::files::sync;
 use crate::{Error, ErrorKind, Result};
-use std::path::Path;
 
 pub(super) struct Sink<W> {
     out: Destination<W>,
@@ -120,6 +119,7 @@ impl<W: Write> Sink<W> {
 
 impl Sink<File> {
     /// Starts a log that replaces the file at `path` when it is first flushed.
+    #[inline]
     pub(super) fn replacing(path: &Path) -> Result<Self> {
         let replacement = Replacement::start(path, Lock::exclusive)?;
         let has_old_file = replacement.reservation.is_some();
@@ -134,6 +134,7 @@ impl Sink<File> {
     }
 
     /// A failed sync may have dropped data that a later one would not report, so it is final too.
+    #[inline]
     pub(super) fn sync(&mut self) -> Result<()> {
         self.out.attempt(|file, guard| {
             sync(file, File::sync_data)?;
@@ -175,6 +176,7 @@ impl<W: Write> Destination<W> {
     }
 }
 
+#[inline]
 fn check(guard: &mut Option<Guard>) -> Result<()> {
     guard.as_mut().map_or(Ok(()), Guard::check)
 }

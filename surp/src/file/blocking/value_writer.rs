@@ -104,16 +104,19 @@ impl ValueWriter<File> {
     }
 
     /// As [`Writer::torn_tail`](crate::file::Writer::torn_tail).
+    #[inline]
     pub fn torn_tail(&self) -> Option<Range<u64>> {
         self.blocks.sink.removed.bytes.clone()
     }
 
     /// As [`Writer::side_file`](crate::file::Writer::side_file).
+    #[inline]
     pub fn side_file(&self) -> Option<&Path> {
         self.blocks.sink.removed.side_file.as_deref()
     }
 
     /// As [`Writer::sync`](crate::file::Writer::sync).
+    #[inline]
     pub fn sync(&mut self) -> Result<()> {
         self.flush().and(self.blocks.sink.sync())
     }

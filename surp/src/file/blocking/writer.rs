@@ -172,12 +172,14 @@ impl Writer<File> {
     }
 
     /// The bytes that [`append`](Self::append) removed because they were torn or damaged.
+    #[inline]
     pub fn torn_tail(&self) -> Option<Range<u64>> {
         self.sink.removed.bytes.clone()
     }
 
     /// The file that holds those bytes now: `events.surp.torn-4096` beside `events.surp`, if they
     /// started at byte 4,096. Surp never deletes it.
+    #[inline]
     pub fn side_file(&self) -> Option<&Path> {
         self.sink.removed.side_file.as_deref()
     }
@@ -186,6 +188,7 @@ impl Writer<File> {
     ///
     /// [`append`](Self::append) syncs the directory of a file that it creates. If you created the
     /// file, that is up to you.
+    #[inline]
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
         self.sink.sync()

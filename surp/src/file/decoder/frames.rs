@@ -77,6 +77,7 @@ enum Place {
 }
 
 impl Frames {
+    #[inline]
     pub(super) fn new() -> Self {
         Self {
             window: Window::default(),
@@ -94,6 +95,7 @@ impl Frames {
         }
     }
 
+    #[inline]
     pub(super) fn in_range(range: Range<u64>) -> Self {
         let mut frames = Self { range, can_seek: true, ..Self::new() };
         frames.go_back();
@@ -101,6 +103,7 @@ impl Frames {
     }
 
     /// Starts at the record `number`, which is in `block` or after it.
+    #[inline]
     pub(super) fn at_record(number: u64, block: Frame) -> Self {
         let (mut frames, after) =
             (Self::in_range(block.start + 1..u64::MAX), block.header.next_link());
@@ -113,16 +116,19 @@ impl Frames {
         frames
     }
 
+    #[inline]
     pub(super) fn follow(&mut self) {
         (self.follows, self.can_seek) = (true, true);
     }
 
     /// Where the blocks end that have been handed out.
+    #[inline]
     pub(super) fn checked_len(&self) -> u64 {
         self.checkpoint.block.map_or(self.range.start, Frame::end)
     }
 
     /// Forgets all that was read since the checkpoint.
+    #[inline]
     fn go_back(&mut self) {
         self.salvage.iter_mut().for_each(Salvage::go_back);
         (self.fault, self.next_record) = (None, self.checkpoint.next_record);
@@ -145,6 +151,7 @@ impl Frames {
 
     /// Goes back to read once more, unless that has just led to the same `finding` or cannot be
     /// done. Says whether it went back.
+    #[inline]
     fn reads_again(&mut self, finding: Finding) -> bool {
         let is_new = self.can_seek && self.doubt.replace(finding) != Some(finding);
         if is_new {
@@ -154,14 +161,17 @@ impl Frames {
     }
 
     /// The payload of the frame that was found last.
+    #[inline]
     pub(super) fn payload(&self, frame: Frame) -> &[u8] {
         self.window.behind(frame.header.stored_len as usize)
     }
 
+    #[inline]
     pub(super) fn stop(&mut self) {
         self.place = Place::Done;
     }
 
+    #[inline]
     pub(super) fn next(&mut self, config: &Config) -> Result<Option<Frame>, Halt> {
         while !matches!(self.place, Place::Done) {
             match self.step(config) {
@@ -174,6 +184,7 @@ impl Frames {
     }
 
     /// Decides what to do about a fault.
+    #[inline]
     fn meet(&mut self, fault: Error) -> Result<(), Halt> {
         let may_be_torn = match self.place {
             // It is the fault that `believes` has found to be real.
@@ -194,6 +205,7 @@ impl Frames {
     }
 
     /// Moves on by one part of the file. After an error, nothing has moved.
+    #[inline]
     fn step(&mut self, config: &Config) -> Result<Option<Frame>, Halt> {
         match &mut self.place {
             Place::FileStart => {
@@ -242,6 +254,7 @@ impl Frames {
         Ok(None)
     }
 
+    #[inline]
     fn reach_end(&mut self) -> Result<(), Halt> {
         let len = self.window.offset;
         let has_passed_bytes = self.fault.as_ref().is_some_and(|it| it.offset() < Some(len));
@@ -257,6 +270,7 @@ impl Frames {
     }
 
     /// Gives the schema block before the range, if that is sound, and then moves to the range.
+    #[inline]
     fn enter_range(&mut self, mut found: Lookback, config: &Config) -> Result<Option<Frame>, Halt> {
         if let Some(frame) = found.schema.take()
             && frame.header.is_consistent()
@@ -291,6 +305,7 @@ impl Frames {
     }
 
     /// Anything but a block at the place where one is `due` is then reported as usual.
+    #[inline]
     fn find_first_block(&mut self, due: u64) -> Result<(), Halt> {
         if self.window.advance_to_header(due.min(self.range.end))?.is_some() {
             // The block before the range has lost bytes, which is for its own range to report.
@@ -302,6 +317,7 @@ impl Frames {
         Ok(())
     }
 
+    #[inline]
     fn read_block(&mut self, config: &Config) -> Result<Option<Frame>, Halt> {
         let start = self.window.offset;
         let fault = |kind, message| Err(error_at(start, kind, message).into());
@@ -346,6 +362,7 @@ impl Frames {
 
     /// Looks for a mark in the next `len` bytes in growing steps, short of the last step. Going back
     /// drops what was read, so to read all that each damaged header claims could take quadratic time.
+    #[inline]
     fn holds_mark_early(&self, len: usize) -> Result<bool, Halt> {
         let mut looked_at = FIRST_LOOK;
         while looked_at < len {
@@ -358,6 +375,7 @@ impl Frames {
     }
 
     /// Moves past a sound block, and gives it unless it is a repeat or must be read again.
+    #[inline]
     fn accept(&mut self, frame: Frame) -> Result<Option<Frame>, Halt> {
         let (len, link) = (frame.header.block_len() as usize, frame.header.next_link());
         // An append replaces an end mark, so none is a checkpoint.
@@ -391,6 +409,7 @@ impl Frames {
     }
 
     /// Whether a sound header with this `link` starts `distance` bytes ahead.
+    #[inline]
     fn next_header_has(&self, link: Link, distance: usize) -> Result<bool, Halt> {
         let ahead = &self.window.peek(distance + HEADER_LEN)?[distance..];
         Ok(Header::parse(ahead).is_some_and(|next| next.link == link))
@@ -398,6 +417,7 @@ impl Frames {
 
     /// Whether `frame` was found twice in a row. A fault before it is then real, since an appender
     /// writes in order, and it ends a reader that does not salvage.
+    #[inline]
     fn believes(&mut self, frame: Frame) -> Result<bool, Halt> {
         let checksum = frame.header.next_link().checksum;
         if self.reads_again(Finding::Block { start: frame.start, checksum }) {
@@ -412,6 +432,7 @@ impl Frames {
 
     /// Where it cannot read again: fails if an append seems to have replaced the end mark at
     /// `start` while it was read.
+    #[inline]
     fn check_not_replaced(&self, start: u64) -> Result<(), Halt> {
         if self.can_seek || self.salvage.is_some() {
             return Ok(());
@@ -426,6 +447,7 @@ impl Frames {
     }
 
     /// Notes the fault that is here, and starts the search for the next block that may be sound.
+    #[inline]
     fn pass_over(&mut self, fault: Error) -> Result<(), Halt> {
         let (start, bytes) = (self.window.offset, self.window.peek(HEADER_LEN)?);
         if let Some(salvage) = &mut self.salvage {

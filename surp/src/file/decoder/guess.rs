@@ -8,6 +8,7 @@ use crate::{Error, ErrorKind, Mode};
 pub(super) const PAYLOAD_SAMPLE: usize = 16;
 
 /// Whether `bytes` start as a schema, a zstd frame or a message does, plain or in lz4.
+#[inline]
 pub(super) fn starts_like_payload(bytes: &[u8]) -> bool {
     let is_message = |bytes| Mode::of(bytes).is_ok();
     // An lz4 block starts with the length of its first literal bytes, and then has them.

@@ -15,12 +15,14 @@ pub(super) struct Lookback {
 }
 
 impl Lookback {
+    #[inline]
     pub(super) fn start(range_start: u64, window: &mut Window) -> Self {
         window.jump(range_start.saturating_sub(SEARCH_STEP as u64));
         Self { range_start, searched_from: range_start, previous: None, schema: None }
     }
 
     /// Searches backwards, and says whether the file reaches the range.
+    #[inline]
     pub(super) fn run(&mut self, window: &mut Window) -> Result<bool, Halt> {
         while self.searched_from > 0 {
             let len = (self.searched_from - window.offset) as usize;

@@ -71,6 +71,7 @@ pub struct Decoder {
 
 impl Decoder {
     /// A decoder for a whole file. It wants each byte once, in order.
+    #[inline]
     pub fn new(config: Config) -> Self {
         Self::on(Frames::new(), config)
     }
@@ -89,6 +90,7 @@ impl Decoder {
     /// assert!(offset < 1 << 20, "it starts by looking back");
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn range(file_start: &[u8], bytes: Range<u64>, config: Config) -> Result<Self> {
         let file_start = &file_start[..file_start.len().min(FILE_HEADER_LEN)];
         if bytes.start > 0 && !bytes.is_empty() {
@@ -97,6 +99,7 @@ impl Decoder {
         Ok(Self::on(Frames::in_range(bytes), config))
     }
 
+    #[inline]
     fn on(frames: Frames, config: Config) -> Self {
         let (unpacker, position) = (Unpacker::default(), Position::default());
         Self {
@@ -114,6 +117,7 @@ impl Decoder {
     }
 
     /// Starts at the record `number`. `block` is one that does not start after it.
+    #[inline]
     pub(super) fn at_record(number: u64, block: Option<Frame>, config: Config) -> Self {
         let frames =
             block.map_or_else(|| Frames::in_range(0..u64::MAX), |it| Frames::at_record(number, it));
@@ -125,11 +129,13 @@ impl Decoder {
     }
 
     /// Makes the end of the file an `Unfinished` error that is not final.
+    #[inline]
     pub(super) fn follow(&mut self) {
         self.frames.follow();
     }
 
     /// Forgets this file, and follows another from its start.
+    #[inline]
     pub(super) fn follow_another(&mut self) {
         let salvage = self.frames.salvage.is_some().then(Default::default);
         *self = Self::at_record(0, None, self.config);
@@ -138,6 +144,7 @@ impl Decoder {
     }
 
     /// As [`Reader::salvage`](super::Reader::salvage).
+    #[inline]
     #[must_use]
     pub fn salvage(mut self) -> Self {
         self.frames.salvage.get_or_insert_default();
@@ -148,6 +155,7 @@ impl Decoder {
     /// block is ready, at a clean end, and after an error.
     ///
     /// Asking again changes nothing, so a read that was cancelled loses no bytes.
+    #[inline]
     pub fn wanted(&mut self) -> Result<Option<(u64, &mut [u8])>> {
         self.taken = None;
         let error = match self.find_records() {
@@ -171,11 +179,13 @@ impl Decoder {
     /// # Panics
     ///
     /// If `len` is more than was wanted.
+    #[inline]
     pub fn received(&mut self, len: usize) {
         self.frames.window.receive(len);
     }
 
     /// The block that is ready once nothing is wanted. `None` then means that no more will come.
+    #[inline]
     pub fn take_block(&mut self) -> Option<Block<'_>> {
         let (frame, _) = *self.taken.insert(self.ready.take()?);
         self.position = Position::new(frame.header.next_link().records, Some(frame));
@@ -183,6 +193,7 @@ impl Decoder {
         self.last_block()
     }
 
+    #[inline]
     pub(super) fn last_block(&self) -> Option<Block<'_>> {
         let (frame, compression) = self.taken?;
         let message = self.unpacker.content(frame, self.frames.payload(frame));
@@ -199,19 +210,23 @@ impl Decoder {
     }
 
     /// As [`Reader::damage`](super::Reader::damage).
+    #[inline]
     pub fn damage(&self) -> &[Damage] {
         self.frames.salvage.as_ref().map_or(&[], |salvage| &salvage.damage)
     }
 
     /// As [`Reader::schema_text`](super::Reader::schema_text).
+    #[inline]
     pub fn schema_text(&self) -> Option<&str> {
         self.schema.as_ref().map(|schema| schema.text.as_str())
     }
 
+    #[inline]
     pub(super) fn stop(&mut self) {
         self.frames.stop();
     }
 
+    #[inline]
     fn find_records(&mut self) -> Result<(), Halt> {
         while self.ready.is_none()
             && let Some(frame) = self.frames.next(&self.config)?
@@ -227,6 +242,7 @@ impl Decoder {
         Ok(())
     }
 
+    #[inline]
     fn keep_metadata(&mut self, frame: Frame) -> Result<()> {
         self.wants_metadata = false;
         // A reader must pass over this kind of block whatever its flags and compression are.
@@ -244,6 +260,7 @@ impl Decoder {
         Ok(())
     }
 
+    #[inline]
     fn open(&mut self, frame: Frame) -> Result<()> {
         let payload = self.frames.payload(frame);
         let compression = self.unpacker.unpack(frame, payload)?;
@@ -260,6 +277,7 @@ impl Decoder {
 }
 
 impl fmt::Debug for Decoder {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Decoder")
             .field("offset", &self.frames.window.offset)

@@ -15,6 +15,7 @@ pub(super) struct Unpacker {
 }
 
 impl Unpacker {
+    #[inline]
     pub(super) fn unpack(&mut self, frame: Frame, stored: &[u8]) -> Result<Compression> {
         let mut payload = stored;
         let malformed =
@@ -36,6 +37,7 @@ impl Unpacker {
     }
 
     /// What [`unpack`](Self::unpack) made of `payload`.
+    #[inline]
     pub(super) fn content<'a>(&'a self, frame: Frame, payload: &'a [u8]) -> &'a [u8] {
         if frame.header.codec != Compression::None as u8 {
             &self.decompressed
@@ -48,6 +50,7 @@ impl Unpacker {
 }
 
 /// Empties `buffer`, and gives it a capacity of `len`.
+#[inline]
 fn room_for(len: usize, buffer: &mut Vec<u8>) -> Result<&mut Vec<u8>> {
     buffer.clear();
     buffer.shrink_to(len);

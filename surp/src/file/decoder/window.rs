@@ -19,6 +19,7 @@ pub(super) enum Halt {
 }
 
 impl From<Error> for Halt {
+    #[inline]
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -40,6 +41,7 @@ pub(super) struct Window {
 
 impl Window {
     /// Makes room for some or all of the `missing` bytes.
+    #[inline]
     pub(super) fn make_room(&mut self, missing: usize) -> Result<()> {
         let held_len = self.held.len();
         // Moving no more bytes than were passed keeps the total linear.
@@ -57,10 +59,12 @@ impl Window {
     }
 
     /// The offset in the file of the first byte that is not held, and the room for it.
+    #[inline]
     pub(super) fn room(&mut self) -> (u64, &mut [u8]) {
         (self.offset + self.held.len() as u64, &mut self.buffer[self.held.end..][..self.room])
     }
 
+    #[inline]
     pub(super) fn receive(&mut self, len: usize) {
         assert!(len <= self.room, "received more bytes than were wanted");
         self.held.end += len;
@@ -71,6 +75,7 @@ impl Window {
     }
 
     /// The next `len` bytes, or all that are left. No more is asked for, so a pipe does not block.
+    #[inline]
     pub(super) fn peek(&self, len: usize) -> Result<&[u8], Halt> {
         let held = &self.buffer[self.held.clone()];
         match held.get(..len) {
@@ -80,22 +85,26 @@ impl Window {
     }
 
     /// Moves past `len` bytes that were peeked at.
+    #[inline]
     pub(super) fn advance(&mut self, len: usize) {
         self.held.start += len;
         self.offset += len as u64;
     }
 
     /// The `len` bytes just moved past. They stay until room is made.
+    #[inline]
     pub(super) fn behind(&self, len: usize) -> &[u8] {
         &self.buffer[self.held.start - len..self.held.start]
     }
 
     /// Forgets what is held, and goes on from `offset`.
+    #[inline]
     pub(super) fn jump(&mut self, offset: u64) {
         (self.held, self.offset, self.is_at_end) = (0..0, offset, false);
     }
 
     /// Moves to the next sound header, or else to `limit` or the end of the file.
+    #[inline]
     pub(super) fn advance_to_header(&mut self, limit: u64) -> Result<Option<Header>, Halt> {
         while self.offset < limit && !(self.is_at_end && self.held.is_empty()) {
             let held = &self.buffer[self.held.clone()];

@@ -17,11 +17,13 @@ const DEFAULT_MAX_LEN: usize = 16 << 20;
 const DEFAULT_MAX_ALLOC: usize = 256 << 20;
 
 /// The options for receiving a message of `len` bytes.
+#[inline]
 fn capped(options: Options, len: usize) -> Options {
     let needs_cap = options.max_alloc.is_none() && default_budget(len) > DEFAULT_MAX_ALLOC;
     if needs_cap { options.max_alloc(DEFAULT_MAX_ALLOC) } else { options }
 }
 
+#[inline]
 fn check_len(len: usize, max_len: usize) -> Result<()> {
     if len <= max_len {
         return Ok(());
@@ -33,6 +35,7 @@ fn check_len(len: usize, max_len: usize) -> Result<()> {
 }
 
 /// Reserves nothing, so the buffer grows with the bytes received, not the bytes claimed.
+#[inline]
 fn next_message(buffer: &mut BytesMut, mode: Mode, max_len: usize) -> Result<Option<BytesMut>> {
     let Some(len) = message_len(buffer)? else { return Ok(None) };
     mode.require(buffer)?;
@@ -55,17 +58,20 @@ macro_rules! codec {
 
         impl<T> $name<T> {
             /// A codec with the default options, for messages of up to 16 MiB.
+            #[inline]
             pub const fn new() -> Self {
                 Self { options: Options::new(), max_len: DEFAULT_MAX_LEN, received: PhantomData }
             }
 
             /// The options for each message. Unless they set [`max_alloc`](Options::max_alloc), a
             /// message may decode to 256 MiB at most.
+            #[inline]
             pub const fn options(self, options: Options) -> Self {
                 Self { options, ..self }
             }
 
             /// How many bytes a message may take, both ways.
+            #[inline]
             pub const fn max_len(self, bytes: usize) -> Self {
                 Self { max_len: bytes, ..self }
             }
@@ -75,11 +81,13 @@ macro_rules! codec {
             type Item = T;
             type Error = Error;
 
+            #[inline]
             fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<T>> {
                 let message = next_message(buffer, Mode::$mode, self.max_len)?;
                 message.map(|message| capped(self.options, message.len()).$read(&message)).transpose()
             }
 
+            #[inline]
             fn decode_eof(&mut self, buffer: &mut BytesMut) -> Result<Option<T>> {
                 match self.decode(buffer)? {
                     None if !buffer.is_empty() => Err(truncated(buffer.len(), message_len(buffer)?)),
@@ -91,6 +99,7 @@ macro_rules! codec {
         impl<T, U: $sent> Encoder<U> for $name<T> {
             type Error = Error;
 
+            #[inline]
             fn encode(&mut self, value: U, buffer: &mut BytesMut) -> Result<()> {
                 let message = self.options.$write(&value)?;
                 check_len(message.len(), self.max_len).map(|()| buffer.extend_from_slice(&message))
@@ -98,18 +107,21 @@ macro_rules! codec {
         }
 
         impl<T> Default for $name<T> {
+            #[inline]
             fn default() -> Self {
                 Self::new()
             }
         }
 
         impl<T> Clone for $name<T> {
+            #[inline]
             fn clone(&self) -> Self {
                 Self { ..*self }
             }
         }
 
         impl<T> fmt::Debug for $name<T> {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($name)).field("max_len", &self.max_len).finish_non_exhaustive()
             }

@@ -14,12 +14,14 @@ use crate::{Encode, Error, ErrorKind, Result};
 struct Blocks(Vec<u8>);
 
 impl io::Write for Blocks {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.try_reserve(bytes.len())?;
         self.0.extend_from_slice(bytes);
         Ok(bytes.len())
     }
 
+    #[inline]
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
@@ -92,6 +94,7 @@ macro_rules! writer {
 
         impl<W: AsyncWrite + Unpin $(, $record: $bound)?> $name<W $(, $record)?> {
             /// Starts a file on `out`, which needs no buffering. Nothing is sent yet.
+            #[inline]
             pub fn new(out: W, config: Config) -> Result<Self> {
                 let outbox = Outbox { out, bytes: Vec::new(), sent: 0, file_len: 0, has_failed: false };
                 Ok(Self { inner: Some(file::$name::new(Blocks(Vec::new()), config)?), outbox })
@@ -116,11 +119,13 @@ macro_rules! writer {
             }
 
             /// How many bytes have been sent. After a flush, that is with all records so far.
+            #[inline]
             pub fn file_len(&self) -> u64 {
                 self.outbox.file_len
             }
 
             /// The destination, to sync it or shut it down after a flush.
+            #[inline]
             pub fn get_mut(&mut self) -> &mut W {
                 &mut self.outbox.out
             }
@@ -134,6 +139,7 @@ macro_rules! writer {
         }
 
         impl<W $(, $record: $bound)?> fmt::Debug for $name<W $(, $record)?> {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_struct(stringify!($name)).field("inner", &self.inner).finish_non_exhaustive()
             }

@@ -18,6 +18,7 @@ enum Fate<'m, T> {
 }
 
 impl<'a> Walk<'a> {
+    #[inline]
     pub(super) fn compare_fields(
         &mut self,
         path: &str,
@@ -72,6 +73,7 @@ impl<'a> Walk<'a> {
         });
     }
 
+    #[inline]
     pub(super) fn compare_variants(
         &mut self,
         path: &str,
@@ -199,6 +201,7 @@ impl<'a> Walk<'a> {
 }
 
 /// How a reader does where the data lacks its `field`.
+#[inline]
 fn when_missing(field: Field<'_>, role: Role) -> Verdict {
     match (field.when_missing(), role) {
         (Missing::Error, _) | (_, Role::Packed) => Breaking,
@@ -208,6 +211,7 @@ fn when_missing(field: Field<'_>, role: Role) -> Verdict {
 }
 
 /// How a reader does where the data has a field that it lacks.
+#[inline]
 fn when_unknown(role: Role) -> Verdict {
     match role {
         Role::Packed => Breaking,

@@ -27,6 +27,7 @@ impl Schema {
     /// assert_eq!(change.old_reading_new(), Verdict::Lossy);
     /// assert!(!comparison.is_breaking());
     /// ```
+    #[inline]
     pub fn compare(&self, new: &Self) -> Comparison {
         Comparison {
             changes: if self == new { Vec::new() } else { Walk::new(self, new).run().changes },
@@ -48,10 +49,12 @@ impl Schema {
     /// assert_eq!(stored.moved_id(&stored), None);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn moved_id(&self, used: &Self) -> Option<String> {
         self.misreading_by(used).map(|(Misreading::Moved(it) | Misreading::OtherMeaning(it))| it)
     }
 
+    #[inline]
     #[cfg(feature = "file")]
     pub(crate) fn check_ids(&self, used: &Self) -> crate::Result<()> {
         use crate::{Error, ErrorKind};
@@ -72,6 +75,7 @@ impl Schema {
         Err(Error::new(kind, message))
     }
 
+    #[inline]
     fn misreading_by(&self, used: &Self) -> Option<Misreading> {
         let mut walk = Walk::new(self, used);
         walk.is_either_order = true;
@@ -80,6 +84,7 @@ impl Schema {
 }
 
 impl Walk<'_> {
+    #[inline]
     fn run(mut self) -> Self {
         while let Some(pair) = self.next_pair() {
             self.compare(pair);

@@ -14,6 +14,7 @@ pub struct Comparison {
 
 impl Comparison {
     /// Whether any change is [`Breaking`](Verdict::Breaking), in either direction.
+    #[inline]
     pub fn is_breaking(&self) -> bool {
         self.changes
             .iter()
@@ -21,6 +22,7 @@ impl Comparison {
     }
 
     /// The changes, from the outermost type inwards.
+    #[inline]
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -37,21 +39,25 @@ pub struct Change {
 
 impl Change {
     /// Where it is, from the nearest named type or `root`: `Order.lines[]`, `Shape::Circle.radius`.
+    #[inline]
     pub fn path(&self) -> &str {
         &self.path
     }
 
     /// What changed, for people to read. The wording may differ between releases.
+    #[inline]
     pub fn description(&self) -> &str {
         &self.description
     }
 
     /// What happens when the new type reads what the old one wrote.
+    #[inline]
     pub fn new_reading_old(&self) -> Verdict {
         self.new_reading_old
     }
 
     /// What happens when the old type reads what the new one wrote.
+    #[inline]
     pub fn old_reading_new(&self) -> Verdict {
         self.old_reading_new
     }
@@ -70,6 +76,7 @@ pub enum Verdict {
 }
 
 impl Display for Comparison {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some((first, rest)) = self.changes.split_first() else {
             return f.write_str("no change to what is stored");
@@ -80,6 +87,7 @@ impl Display for Comparison {
 }
 
 impl Display for Change {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { path, description, new_reading_old, old_reading_new } = self;
         write!(
@@ -90,6 +98,7 @@ impl Display for Change {
 }
 
 impl Display for Verdict {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Safe => "safe",

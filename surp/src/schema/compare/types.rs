@@ -20,6 +20,7 @@ struct Peeled<'a> {
 
 impl<'a> Peeled<'a> {
     /// `None` for a type that wraps itself.
+    #[inline]
     fn new(mut core: Type<'a>) -> Option<Self> {
         let (mut options, mut checks) = (0, Vec::new());
         for _ in 0..MAX_WRAPPERS {
@@ -37,6 +38,7 @@ impl<'a> Peeled<'a> {
 }
 
 impl<'a> Walk<'a> {
+    #[inline]
     pub(super) fn compare(&mut self, Pair { path, role, old, new }: Pair<'a>) {
         let (Some(old), Some(new)) = (Peeled::new(old), Peeled::new(new)) else {
             return self.report(&path, "is wrapped too many times to be compared", BREAKING);
@@ -52,6 +54,7 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline]
     fn compare_options(&mut self, path: &str, old: usize, new: usize) {
         let (description, verdicts) = match (old, new) {
             _ if old == new => return,
@@ -67,6 +70,7 @@ impl<'a> Walk<'a> {
         self.report(path, description, verdicts);
     }
 
+    #[inline]
     fn compare_checks(&mut self, path: &str, old: &[&str], new: &[&str]) {
         if old == new {
             return;
@@ -92,6 +96,7 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline]
     fn compare_cores(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
         use model::Type;
         let verdicts = match (old.core.written, new.core.written) {
@@ -122,6 +127,7 @@ impl<'a> Walk<'a> {
         );
     }
 
+    #[inline]
     fn compare_kinds(&mut self, path: &str, role: Role, old: &Peeled<'a>, new: &Peeled<'a>) {
         match (old.kind, new.kind) {
             (
@@ -153,6 +159,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The path to the members of two types, unless they have been compared already.
+    #[inline]
     fn enter(
         &mut self,
         path: &str,
@@ -174,6 +181,7 @@ impl<'a> Walk<'a> {
         Some(path)
     }
 
+    #[inline]
     fn report_other_type(
         &mut self,
         path: &str,
@@ -188,6 +196,7 @@ impl<'a> Walk<'a> {
 
 /// The names of two built-in types, if the stored numbers of one would pass for those of the other.
 /// A change to or from a user's own type or the bare stored form is taken to be meant.
+#[inline]
 fn other_meanings<'a>(old: &Peeled<'a>, new: &Peeled<'a>) -> Option<(&'a str, &'a str)> {
     /// The types in one group stand for the same thing, and differ only in what they can hold.
     const GROUPS: &[&[&str]] = &[
@@ -216,6 +225,7 @@ fn other_meanings<'a>(old: &Peeled<'a>, new: &Peeled<'a>) -> Option<(&'a str, &'
     }
 }
 
+#[inline]
 fn role_of_items(role: Role, old: ListKind, new: ListKind) -> Role {
     match (role, old, new) {
         (Role::Key | Role::Packed, ..) => role,
@@ -225,6 +235,7 @@ fn role_of_items(role: Role, old: ListKind, new: ListKind) -> Role {
     }
 }
 
+#[inline]
 fn reads_leaf(reader: Leaf, writer: Leaf) -> Verdict {
     match (reader, writer) {
         (Leaf::Int { signed, bits }, Leaf::Int { signed: was_signed, bits: had_bits }) => {
@@ -240,6 +251,7 @@ fn reads_leaf(reader: Leaf, writer: Leaf) -> Verdict {
 }
 
 /// The two kinds differ.
+#[inline]
 fn reads_list(reader: ListKind, writer: ListKind) -> Verdict {
     match (reader, writer) {
         (ListKind::Vec, _) => Safe,

@@ -68,6 +68,7 @@ enum Identity {
 }
 
 impl<'a> Walk<'a> {
+    #[inline]
     pub(super) fn new(old: &'a Schema, new: &'a Schema) -> Self {
         let text_len = old.to_string().len() + new.to_string().len();
         let root =
@@ -82,6 +83,7 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn next_pair(&mut self) -> Option<Pair<'a>> {
         if self.work_left > 0 {
             return self.pending.pop_front();
@@ -91,17 +93,20 @@ impl<'a> Walk<'a> {
     }
 
     /// Says whether there was that much work left.
+    #[inline]
     pub(super) fn spend(&mut self, work: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(work);
         self.work_left > 0
     }
 
+    #[inline]
     pub(super) fn queue(&mut self, path: String, role: Role, old: Type<'a>, new: Type<'a>) {
         if self.spend(STEP + path.len()) {
             self.pending.push_back(Pair { path, role, old, new });
         }
     }
 
+    #[inline]
     pub(super) fn is_first_visit(&mut self, old: Type<'_>, new: Type<'_>, role: Role) -> bool {
         let identity = |ty: Type<'_>| match ty.written {
             model::Type::Named(index) => Identity::Definition(*index),

@@ -7,6 +7,7 @@ use crate::error::place::is_unsafe_to_show;
 use crate::schema::model::Name;
 
 /// Takes every Rust identifier, and nothing that could drive a terminal or reorder its text.
+#[inline]
 pub(super) fn is_in_word(c: char) -> bool {
     match c {
         '\0'..='\x7f' => c.is_ascii_alphanumeric() || c == '_',
@@ -16,11 +17,13 @@ pub(super) fn is_in_word(c: char) -> bool {
     }
 }
 
+#[inline]
 pub(super) fn print_name(name: &str, f: &mut Formatter<'_>) -> fmt::Result {
     let is_word = !name.is_empty() && name.chars().all(is_in_word);
     if is_word { f.write_str(name) } else { print_quoted(name, f) }
 }
 
+#[inline]
 fn print_quoted(name: &str, f: &mut Formatter<'_>) -> fmt::Result {
     f.write_char('"')?;
     for c in name.chars() {
@@ -35,6 +38,7 @@ fn print_quoted(name: &str, f: &mut Formatter<'_>) -> fmt::Result {
 
 /// As the text spells it, which is safe to show in a message.
 impl Display for Name {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // Without quotes, a name that starts with a digit would be read as a position.
         if *self == Self::bare(self) { print_name(self, f) } else { print_quoted(self, f) }
@@ -42,6 +46,7 @@ impl Display for Name {
 }
 
 /// The length of the quoted name that `text` starts with. One that is not closed ends with its line.
+#[inline]
 pub(super) fn quoted_len(text: &str) -> usize {
     let mut is_escaped = false;
     for (at, byte) in text.bytes().enumerate().skip(1) {
@@ -55,6 +60,7 @@ pub(super) fn quoted_len(text: &str) -> usize {
 }
 
 /// The name that a token in quotes stands for.
+#[inline]
 pub(super) fn unquote(token: &str) -> Option<String> {
     let (mut name, mut rest) = (String::new(), token.strip_prefix('"')?.strip_suffix('"')?);
     if rest.contains(is_unsafe_to_show) {

@@ -12,6 +12,7 @@ use crate::schema::types::Type;
 const INDENT: usize = 4;
 
 impl Display for Schema {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "root {};", self.root())?;
         self.definitions.iter().try_for_each(|definition| self.print_definition(definition, f))
@@ -19,6 +20,7 @@ impl Display for Schema {
 }
 
 impl Debug for Schema {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Display::fmt(self, f)
     }
@@ -36,6 +38,7 @@ impl Schema {
     /// assert_eq!(Schema::of::<[&str]>().fingerprint(), Schema::of::<Vec<String>>().fingerprint());
     /// assert_ne!(Schema::of::<u32>().fingerprint(), Schema::of::<u64>().fingerprint());
     /// ```
+    #[inline]
     pub fn fingerprint(&self) -> u64 {
         const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
         const PRIME: u64 = 0x0100_0000_01b3;
@@ -43,6 +46,7 @@ impl Schema {
         self.to_string().bytes().fold(OFFSET_BASIS, mix)
     }
 
+    #[inline]
     fn print_definition(&self, definition: &Definition, f: &mut Formatter<'_>) -> fmt::Result {
         let keyword = match definition.body {
             Body::Struct(_) => "struct",
@@ -64,6 +68,7 @@ impl Schema {
         f.write_str("\n")
     }
 
+    #[inline]
     fn print_variant(&self, variant: &Variant, f: &mut Formatter<'_>) -> fmt::Result {
         if variant.fields != Members::EMPTY {
             self.print_fields(&variant.fields, INDENT, f)?;
@@ -71,6 +76,7 @@ impl Schema {
         f.write_str(if variant.is_other { " = other" } else { "" })
     }
 
+    #[inline]
     fn print_fields(
         &self,
         fields: &Members<Field>,
@@ -85,6 +91,7 @@ impl Schema {
 }
 
 impl Display for Type<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let view = |ty| self.schema.view(ty);
         let mut enclose = |open, fields: &Members<Field>, close| {
@@ -114,6 +121,7 @@ impl Display for Type<'_> {
 }
 
 impl Debug for Type<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Display::fmt(self, f)
     }
@@ -148,6 +156,7 @@ fn print_members<T>(
 
 /// The name that the text knows it by.
 impl Display for Definition {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         print_name(&self.name, f)?;
         if self.ordinal > 1 { write!(f, "#{}", self.ordinal) } else { Ok(()) }
@@ -156,6 +165,7 @@ impl Display for Definition {
 
 impl Type<'_> {
     /// The type without its parts, so that a message stays short however large the type is.
+    #[inline]
     pub(crate) fn brief(self) -> String {
         match self.written {
             model::Type::Leaf(_) | model::Type::Named(_) => self.to_string(),

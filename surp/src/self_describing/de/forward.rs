@@ -53,4 +53,5 @@ macro_rules! unwrap_to_self {
     };
 }
 
-pub(super) use {forward_to_decoder, unwrap_to_self};
+pub(super) use forward_to_decoder;
+pub(super) use unwrap_to_self;

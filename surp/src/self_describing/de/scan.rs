@@ -176,6 +176,7 @@ impl<'de> Scanner<'de> {
 
     /// Passes over what [`value`](Self::value) would read, and all that it holds. Its structure
     /// and depth are checked, but not its text.
+    #[inline]
     pub fn skip(&mut self) -> Result<()> {
         self.decoder.skip_values(1)
     }
@@ -286,6 +287,7 @@ impl Pending {
 }
 
 impl fmt::Debug for Scanner<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scanner").field("offset", &self.offset()).finish_non_exhaustive()
     }

@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 use core::any::TypeId;
 
+use bytemuck::Pod;
 use serde_core::de::{self, Deserialize, Visitor};
 
 use super::decoder::Decoder;
@@ -13,7 +14,6 @@ use super::run::Run;
 use crate::self_describing::heads::*;
 use crate::wire::input::load;
 use crate::wire::raw;
-use bytemuck::Pod;
 
 impl<'de> Decoder<'de> {
     /// What `V` would make of the next value, if it is serde's own visitor for such a `Vec`.

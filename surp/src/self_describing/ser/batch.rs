@@ -32,6 +32,7 @@ struct Progress {
 }
 
 impl Batch {
+    #[inline]
     pub(crate) fn new(options: Options) -> Self {
         let encoder = Encoder::new(options);
         let mut batch = Self { encoder, count_at: 0, kept: Progress::default() };
@@ -40,6 +41,7 @@ impl Batch {
     }
 
     /// Starts the next message.
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.encoder.clear();
         self.encoder.begin();
@@ -50,6 +52,7 @@ impl Batch {
         self.kept = Progress { body_len: out.len(), ..Progress::default() };
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.kept.items
     }
@@ -83,6 +86,7 @@ impl Batch {
     }
 
     /// Ends the message, which holds every item that was pushed with success.
+    #[inline]
     pub(crate) fn seal(&mut self) -> Result<&[u8]> {
         self.take_back_unkept();
         (self.encoder.nesting.depth, self.encoder.failure) = (0, None);

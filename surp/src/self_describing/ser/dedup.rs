@@ -26,6 +26,7 @@ const WINDOW: usize = STRINGS.inline;
 
 /// A string's head is just before its bytes.
 impl Span {
+    #[inline]
     fn of(self, body: &[u8]) -> &[u8] {
         &body[self.start..][..self.len]
     }
@@ -80,6 +81,7 @@ struct Use {
 }
 
 /// Rewrites `body`, and returns the new table entries.
+#[inline]
 pub(crate) fn move_repeats_to_table(
     body: &mut Vec<u8>,
     spans: &[Span],
@@ -158,6 +160,7 @@ fn match_frequent(body: &[u8], spans: &[Span], uses: &mut [Use]) -> Vec<(u32, u3
 }
 
 /// Links the equal strings among those that the cache missed.
+#[inline]
 fn match_rest(body: &[u8], spans: &[Span], uses: &mut [Use], unmatched: &[(u32, u32)]) {
     // Most are unique. A sieve that fits in cache keeps those out of the hash table.
     let words = (unmatched.len() / 2).next_power_of_two();
@@ -189,6 +192,7 @@ fn match_rest(body: &[u8], spans: &[Span], uses: &mut [Use], unmatched: &[(u32, 
 }
 
 /// Gives the shortest numbers to the most frequent of the `repeated` indices and counts.
+#[inline]
 fn number_profitable(
     body: &[u8],
     spans: &[Span],

@@ -8,12 +8,13 @@
 //! of shapes and texts are cleared. A guess changes no byte, and the cap on map keys counts only the
 //! nodes of this message's shapes, so the bytes never depend on an earlier message.
 
-use crate::self_describing::fingerprint::Fingerprint;
-use crate::wire::raw;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::self_describing::fingerprint::Fingerprint;
+use crate::wire::raw;
 
 /// A longer map key is more likely data than a field's name.
 const MAX_MAP_KEY_LEN: usize = 64;

@@ -5,13 +5,11 @@ use core::ops::Bound::{self, Excluded, Included, Unbounded};
 use super::result::{Newtype, definition, only_field, read_payload, variant};
 use crate::Result;
 use crate::columns::{Named, Source, Writer};
-use crate::typed::describe::{Label, Layout};
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
-use crate::typed::stage::{References, WriteColumn};
-
 use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::describe::{Label, Layout};
 use crate::typed::encode::Encode;
+use crate::typed::list::{InBlocks, OneByOne};
+use crate::typed::stage::{References, WriteColumn};
 use crate::typed::variant::{Cases, Payload, Payloads, Variants, begin_variant, other_variant};
 
 const CASES: &Cases = &Cases {

@@ -4,26 +4,22 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
+#[cfg(any(feature = "std", feature = "hashbrown", feature = "indexmap"))]
+use core::hash::{BuildHasher, Hash};
 use core::mem::needs_drop;
+#[cfg(feature = "std")]
+use std::collections::{HashMap, HashSet};
 
 use crate::columns::{ColumnHead, Source, Writer, heads};
-use crate::typed::decode::InBox;
-use crate::typed::decode::ReadLists;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, InBox, ReadColumn, ReadLists};
 use crate::typed::describe::Layout;
 use crate::typed::encode::{Encode, WriteLists, has_runs};
 use crate::typed::held::{Held, Holder};
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
-use crate::typed::list::{Arrays, Lists, Slices};
+use crate::typed::list::{Arrays, InBlocks, Lists, OneByOne, Slices};
 use crate::typed::stage::{References, WriteColumn};
 use crate::typed::{list, stage};
 use crate::wire::limits::is_small;
 use crate::{Error, ErrorKind, Result};
-#[cfg(any(feature = "std", feature = "hashbrown", feature = "indexmap"))]
-use core::hash::{BuildHasher, Hash};
-#[cfg(feature = "std")]
-use std::collections::{HashMap, HashSet};
 
 /// A run takes two heads and no scratch. Other lists need blocks.
 #[inline]

@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 use crate::columns::{ColumnHead, Source};
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::list::OneByOne;
-use crate::typed::list::{self, Lists};
+use crate::typed::list::{self, Lists, OneByOne};
 use crate::{Error, Result};
 
 /// Reads a column of lists that have at most `MAX` items.

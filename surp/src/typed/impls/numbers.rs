@@ -4,24 +4,18 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::Result;
-use crate::columns::write_lengths;
-use crate::columns::write_short_lengths;
 use crate::columns::{
     ColumnHead, Iterated, Primitive, ReadPrimitive, Source, Values, Wide, Writer, read_few,
-    read_run,
+    read_run, write_lengths, write_short_lengths,
 };
-use crate::typed::decode::ReadLists;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn, ReadLists};
 use crate::typed::describe::Layout;
-use crate::typed::encode::Encode;
-use crate::typed::encode::WriteLists;
+use crate::typed::encode::{Encode, WriteLists};
 use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
 use crate::typed::short_rows::ShortRows;
-use crate::typed::stage::{References, WriteColumn};
-use crate::typed::stage::{Scalar, Scalars};
-use crate::wire::raw::{self, OpenColumn};
-use crate::wire::raw::{OnlyFloats, Scratch};
+use crate::typed::stage::{References, Scalar, Scalars, WriteColumn};
+use crate::wire::raw::{self, OnlyFloats, OpenColumn, Scratch};
 
 const fn int<T>(signed: bool) -> Layout {
     Layout::Int { signed, bits: 8 * size_of::<T>() as u8 }

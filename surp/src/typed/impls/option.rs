@@ -2,18 +2,16 @@
 
 use core::mem::needs_drop;
 
-use crate::columns::write_padded_bools;
-use crate::columns::{Bools, ColumnHead, Presence, Source, Writer, among, heads, write_presence};
+use crate::columns::{
+    Bools, ColumnHead, Presence, Source, Writer, among, heads, write_padded_bools, write_presence,
+};
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::encode::Encode;
-use crate::typed::encode::Stage;
+use crate::typed::encode::{Encode, Stage};
 use crate::typed::held::{Held, Holder};
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
+use crate::typed::list::{InBlocks, OneByOne};
 use crate::typed::stage::Nested;
-use crate::wire::raw::RowSize;
-use crate::wire::raw::{Arena, OpenColumn};
+use crate::wire::raw::{Arena, OpenColumn, RowSize};
 use crate::{Error, Result};
 
 impl<T: Encode> Encode for Option<T> {

@@ -4,19 +4,17 @@ use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::ops::Deref;
 
 use crate::columns::{ColumnHead, Source, Writer};
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
-use crate::typed::encode::Encode;
-use crate::typed::encode::{WriteLists, has_runs};
+use crate::typed::encode::{Encode, WriteLists, has_runs};
 use crate::typed::held::{Held, Holder};
-use crate::typed::list::OneByOne;
-use crate::typed::list::write_wrappers;
+use crate::typed::list::{OneByOne, write_wrappers};
 use crate::typed::stage::Pointees;
 use crate::wire::limits::is_small;
 use crate::{Error, Result};
-use core::ops::Deref;
 
 macro_rules! encode_pointer {
     ($($(#[$attribute:meta])* $type:ty $(: $bound:path)?;)*) => {$(

@@ -5,14 +5,12 @@ use core::result::Result as Either;
 use super::tuples::TupleFields;
 use crate::Result;
 use crate::columns::{Entries, Named, Names, Source, Writer, in_field};
-use crate::typed::describe::{Body, Definition, Describe, Field, Label, Layout, Members, Variant};
-use crate::typed::held::{Held, Holder};
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
-use crate::typed::stage::{References, WriteColumn};
-
 use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::describe::{Body, Definition, Describe, Field, Label, Layout, Members, Variant};
 use crate::typed::encode::{Encode, write_field};
+use crate::typed::held::{Held, Holder};
+use crate::typed::list::{InBlocks, OneByOne};
+use crate::typed::stage::{References, WriteColumn};
 use crate::typed::variant::{
     Cases, Payload, Payloads, Variants, begin_variant, other_variant, reuse_variant,
 };

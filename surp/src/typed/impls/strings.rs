@@ -15,8 +15,7 @@ use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::Layout;
 use crate::typed::encode::Encode;
 use crate::typed::held::{Held, Holder};
-use crate::typed::list::InBlocks;
-use crate::typed::list::Leaves;
+use crate::typed::list::{InBlocks, Leaves};
 use crate::wire::raw::{self, OpenColumn};
 
 macro_rules! encode_text {

@@ -7,7 +7,6 @@ use crate::typed::describe::Layout;
 use crate::typed::embedded::{Message, MessageRef};
 use crate::typed::list::InBlocks;
 use crate::typed::stage::{References, WriteColumn};
-
 use crate::{Encode, Result};
 
 /// Carries a serde type in schema mode, with the same bytes as a `#[surp(serde)]` field.

@@ -7,16 +7,12 @@ use crate::columns::{Entries, Names, Source, Writer, in_field};
 use crate::tuples::for_each_tuple;
 use crate::typed::decode::{Decode, ReadColumn};
 use crate::typed::describe::{Label, Layout};
-use crate::typed::encode::Encode;
-use crate::typed::encode::Stage;
+use crate::typed::encode::{Encode, Stage};
 use crate::typed::held::{Held, Holder, Shape};
-use crate::typed::list::InBlocks;
-use crate::typed::list::OneByOne;
+use crate::typed::list::{InBlocks, OneByOne};
 use crate::typed::record::{Fields, Record};
-use crate::typed::stage::Nested;
-use crate::typed::stage::{References, WriteColumn};
-use crate::wire::raw::Arena;
-use crate::wire::raw::{OnlyFloats, RowSize, Scratch};
+use crate::typed::stage::{Nested, References, WriteColumn};
+use crate::wire::raw::{Arena, OnlyFloats, RowSize, Scratch};
 
 /// The readers of the tuple `T`.
 pub struct TupleFields<T, Readers>(pub(super) Readers, PhantomData<fn() -> T>);

@@ -9,8 +9,7 @@ use bytemuck::TransparentWrapper;
 use crate::Result;
 use crate::columns::Writer;
 use crate::typed::encode::Stage;
-use crate::wire::raw::Arena;
-use crate::wire::raw::RowSize;
+use crate::wire::raw::{Arena, RowSize};
 
 /// A type that is written as what it holds.
 pub trait Wrapper {

@@ -6,9 +6,7 @@ use alloc::vec::Vec;
 use super::builder::{Builder, Progress, open_many, open_one};
 use super::read::{decode_items, in_only_list};
 use crate::columns::{ColumnHead, Counts, Items, Source, in_list, in_run};
-use crate::typed::decode::ReadLists;
-use crate::typed::decode::is_leaf;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn, ReadLists, is_leaf};
 use crate::{Error, Result};
 
 #[cold]

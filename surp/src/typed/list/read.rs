@@ -6,9 +6,7 @@ use super::builder::{Builder, Progress, fits_stack, open_many, open_one, take_al
 use super::sink::{Reused, Sink};
 use super::write::ROW_BY_ROW_HEADS;
 use crate::columns::{Blocks, ColumnHead, Counts, Items, Source, in_list, in_run};
-use crate::typed::decode::ReadLists;
-use crate::typed::decode::is_leaf;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn, ReadLists, is_leaf};
 use crate::wire::raw;
 use crate::{Error, Result};
 

@@ -6,8 +6,7 @@ use core::ops::Range;
 
 use crate::Result;
 use crate::columns::{ColumnHead, Source};
-use crate::typed::decode::ReadLists;
-use crate::typed::decode::{Decode, ReadColumn};
+use crate::typed::decode::{Decode, ReadColumn, ReadLists};
 use crate::wire::limits;
 
 pub(super) trait Sink<'de, T: Decode<'de>> {

@@ -1,5 +1,6 @@
 //! Writes list columns in blocks.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::Result;
@@ -10,7 +11,6 @@ use crate::typed::encode::{
 use crate::typed::floats;
 use crate::wire::limits;
 use crate::wire::raw::Heads;
-use alloc::vec::Vec;
 
 /// A lone list is written item by item if that takes at most this many heads. Columns would save
 /// few bytes there, and cost more to set up than the items take to write.

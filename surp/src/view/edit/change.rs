@@ -12,6 +12,7 @@ use crate::view::path::Step;
 use crate::{Error, ErrorKind, Options, Result};
 
 /// Puts `values` at `steps` in the rows from `first` on, and writes the column.
+#[inline]
 pub(super) fn write_changed<'a>(
     mut rows: Vec<Row<'a>>,
     first: usize,
@@ -37,6 +38,7 @@ pub(super) fn write_changed<'a>(
 }
 
 /// The list at `cell`, with one of `values` put at `steps` in each item.
+#[inline]
 pub(super) fn with_each_item<'a>(
     cell: Cell<'a>,
     item: Describe,
@@ -51,6 +53,7 @@ pub(super) fn with_each_item<'a>(
 }
 
 /// `layout` is the type of `part`, and only matters once no steps are left.
+#[inline]
 fn put<'a>(part: &mut Row<'a>, layout: Describe, steps: &[Step], value: Row<'a>) -> Result<()> {
     let Some((step, rest)) = steps.split_first() else { return overlay(part, value, layout) };
     match (part, *step) {
@@ -87,6 +90,7 @@ fn put<'a>(part: &mut Row<'a>, layout: Describe, steps: &[Step], value: Row<'a>)
     }
 }
 
+#[inline]
 fn put_item<'a>(
     list: &mut Row<'a>,
     index: usize,
@@ -110,6 +114,7 @@ fn put_item<'a>(
 }
 
 /// Gives `part` each field of `layout` that it lacks, as a decode would.
+#[inline]
 fn complete(part: &mut Row<'_>, layout: Describe, writer: &mut Writer) -> Result<()> {
     writer.wrapped(|writer| match (part, stored(layout)) {
         (Row::Outer(Some(inner)), _) => complete(inner, layout, writer),
@@ -138,6 +143,7 @@ fn complete(part: &mut Row<'_>, layout: Describe, writer: &mut Writer) -> Result
     })
 }
 
+#[inline]
 fn complete_tuple(part: &mut Row<'_>, layouts: &[Describe], writer: &mut Writer) -> Result<()> {
     let Row::Record(found) = part else { return Ok(()) };
     (0..).zip(layouts).try_for_each(|(id, &layout)| {
@@ -146,6 +152,7 @@ fn complete_tuple(part: &mut Row<'_>, layouts: &[Describe], writer: &mut Writer)
     })
 }
 
+#[inline]
 fn complete_fields(
     found: &mut RowFields<'_>,
     fields: &'static Members<Field>,
@@ -155,6 +162,7 @@ fn complete_fields(
     fields.items.iter().try_for_each(|field| complete_field(found, field, writer))
 }
 
+#[inline]
 fn complete_field(found: &mut RowFields<'_>, field: &Field, writer: &mut Writer) -> Result<()> {
     match found.find(field.label.id) {
         Ok(index) => complete(&mut found.values[index].1, field.layout, writer),
@@ -165,6 +173,7 @@ fn complete_field(found: &mut RowFields<'_>, field: &Field, writer: &mut Writer)
 }
 
 /// What a decode gives for `field` when it is not in the data, unless that is an error.
+#[inline]
 pub(super) fn missing(field: &Field) -> Result<Option<Row<'static>>> {
     if let Some(default) = field.default {
         let cell = default_cell(default, &Options::new())?;
@@ -174,18 +183,22 @@ pub(super) fn missing(field: &Field) -> Result<Option<Row<'static>>> {
     Ok(Some(if let Layout::Optional(_) = stored(inner) { Row::Outer(None) } else { Row::None }))
 }
 
+#[inline]
 pub(super) fn require_missing(field: &Field) -> Result<Row<'static>> {
     missing(field)?.ok_or_else(|| Error::missing(field.label.name))
 }
 
+#[inline]
 pub(super) fn not_present() -> Error {
     Error::new(ErrorKind::MissingKey, "the path leads into an option that is `None`")
 }
 
+#[inline]
 pub(super) fn no_such_variant() -> Error {
     Error::new(ErrorKind::MissingKey, "the path leads into another variant than the stored one")
 }
 
+#[inline]
 fn other_kind() -> Error {
     Error::new(ErrorKind::TypeMismatch, "the stored value is of another kind than the path expects")
 }

@@ -8,6 +8,7 @@ use crate::dynamic::rows::Row;
 use crate::view::cell::Cell;
 
 /// A column that cannot be parsed gives `None` too, and the rewrite that follows reports it.
+#[inline]
 pub(super) fn overwrite(cell: Cell<'_>, new: &Row<'_>) -> Option<Splice<'static>> {
     let (Cell { mut input, rows, row, .. }, head) = (cell, cell.head());
     let (message, start) = (input.data, input.pos);
@@ -42,6 +43,7 @@ pub(super) fn overwrite(cell: Cell<'_>, new: &Row<'_>) -> Option<Splice<'static>
     Some(Splice { range: at..at + bytes.len(), bytes: bytes.into(), enclosures: Enclosures::new() })
 }
 
+#[inline]
 fn same_length(cell: Cell<'_>, new: &[u8]) -> Option<(usize, Vec<u8>)> {
     let spans = Spans::parse(&mut { cell.input }, cell.head(), cell.rows).ok()?;
     let (start, len) = spans.lengths.span(cell.row).ok()?;
@@ -49,6 +51,7 @@ fn same_length(cell: Cell<'_>, new: &[u8]) -> Option<(usize, Vec<u8>)> {
 }
 
 /// The bytes that hold `width` bits from bit `first` of the message on, with `bits` put there.
+#[inline]
 fn with_bits(message: &[u8], first: u64, width: usize, bits: u64) -> (usize, Vec<u8>) {
     let (at, shift) = ((first / 8) as usize, (first % 8) as usize);
     let mask = ((1u128 << width) - 1) << shift;

@@ -147,6 +147,7 @@ impl<'a, 's> Walk<'a, 's> {
 }
 
 /// `new` is a column of one row.
+#[inline]
 fn set_column(
     bytes: &mut Vec<u8>,
     options: &Options,
@@ -179,6 +180,7 @@ fn encode_blocks<V: Encode>(values: &[V], depth: usize, options: &Options) -> Re
     Ok(writer.out)
 }
 
+#[inline]
 fn read_blocks<'a>(columns: &'a [u8], count: usize, options: &Options) -> Result<Vec<Row<'a>>> {
     // These bytes are the program's own, so they need no budget.
     options.max_alloc(usize::MAX).read_message(Input { data: columns, pos: 0 }, |source| {
@@ -191,6 +193,7 @@ fn read_blocks<'a>(columns: &'a [u8], count: usize, options: &Options) -> Result
 }
 
 /// Plans new values for a field of every item. `next_values` encodes the next so many of them.
+#[inline]
 fn plan_each<'a>(
     mut walk: Walk<'a, '_>,
     mut cursor: ListCursor<'a>,

@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// Replaces `old` with `new`, which is of the type `layout`. Unknown fields stay, and so does a
 /// list or an unknown variant that reads as `new` already.
+#[inline]
 pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> Result<()> {
     if let (Row::Variant(tag, _), Parts::Enum(variants)) = (&*old, Parts::of(layout)) {
         variants.verify_variant(*tag)?;
@@ -39,6 +40,7 @@ pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> 
     Ok(())
 }
 
+#[inline]
 fn overlay_fields<'a>(old: &mut RowFields<'a>, new: RowFields<'a>, parts: Parts) -> Result<()> {
     if let Parts::Struct(fields) = parts {
         extend_checks(old, fields)?;
@@ -58,6 +60,7 @@ fn overlay_fields<'a>(old: &mut RowFields<'a>, new: RowFields<'a>, parts: Parts)
     Ok(())
 }
 
+#[inline]
 fn is_same_kind(old: &Row<'_>, new: &Row<'_>) -> bool {
     match (old, new) {
         (Row::None | Row::Outer(None), _)
@@ -70,6 +73,7 @@ fn is_same_kind(old: &Row<'_>, new: &Row<'_>) -> bool {
 }
 
 /// Whether the type `layout` sees no difference between the two.
+#[inline]
 fn reads_as(old: &Row<'_>, new: &Row<'_>, layout: Describe) -> bool {
     match (old, new) {
         (Row::Outer(Some(old)), Row::Outer(Some(new))) => reads_as(old, new, inside_option(layout)),
@@ -112,6 +116,7 @@ fn reads_as(old: &Row<'_>, new: &Row<'_>, layout: Describe) -> bool {
     }
 }
 
+#[inline]
 fn fields_read_as(old: &RowFields<'_>, new: &RowFields<'_>, parts: Parts) -> bool {
     longer_checks(&old.checks, &new.checks).is_some()
         && new.values.iter().all(|(id, new)| {
@@ -120,6 +125,7 @@ fn fields_read_as(old: &RowFields<'_>, new: &RowFields<'_>, parts: Parts) -> boo
         })
 }
 
+#[inline]
 fn inside_option(layout: Describe) -> Describe {
     if let Layout::Optional(inner) = stored(layout) { inner } else { layout }
 }
@@ -137,6 +143,7 @@ enum Parts {
 
 impl Parts {
     /// The innermost option has no part of its own, so it is seen through.
+    #[inline]
     fn of(layout: Describe) -> Self {
         match stored(inside_option(layout)) {
             Layout::Named(Definition { body: Body::Struct(fields), .. }, _) => Self::Struct(fields),
@@ -148,6 +155,7 @@ impl Parts {
         }
     }
 
+    #[inline]
     fn field(self, id: u32) -> Option<Describe> {
         match self {
             Self::Struct(Members { items: fields, .. }) => {
@@ -160,11 +168,13 @@ impl Parts {
         }
     }
 
+    #[inline]
     fn variant(self, id: u32) -> Option<&'static Variant> {
         let Self::Enum(Members { items: variants, .. }) = self else { return None };
         variants.get(variants.binary_search_by_key(&id, |variant| variant.label.id).ok()?)
     }
 
+    #[inline]
     fn of_variant(self, id: u32) -> Self {
         self.variant(id).map_or(Self::None, |variant| Self::Struct(&variant.fields))
     }
@@ -180,6 +190,7 @@ pub(super) fn extend_checks(stored: &mut RowFields<'_>, own: &'static impl Named
 }
 
 /// `layout` without the wrappers that store nothing.
+#[inline]
 pub(super) fn stored(layout: Describe) -> Layout {
     match layout() {
         Layout::Checked(_, inner)

@@ -61,6 +61,7 @@ impl<'a, 's> Walk<'a, 's> {
     }
 
     /// The value at the end of the path, which may be inside a default.
+    #[inline]
     pub(super) fn target(&self) -> Result<Cell<'a>> {
         self.end
             .1
@@ -87,6 +88,7 @@ impl<'a, 's> Walk<'a, 's> {
     }
 
     /// Plans to put `values` at the end of the path, in its row and those that follow.
+    #[inline]
     pub(super) fn rewrite(self, values: Vec<Row<'_>>) -> Result<Splice<'static>> {
         let mut writer = Writer::new(Vec::new(), &self.end.0.options);
         writer.needs_even_rows = true;
@@ -149,6 +151,7 @@ fn take_step<'a>(cell: Cell<'a>, step: &Step, enclosures: &mut Enclosures) -> Re
 
 /// Writes `record` with a new column for `field`, and copies its other columns as they are.
 /// Returns the bytes that this replaces.
+#[inline]
 fn add_field(
     record: Cell<'_>,
     field: &Field,

@@ -11,6 +11,7 @@ use crate::view::cell::Cell;
 
 /// Writes the lists at `cell` with `new` as item `index` of its own. Gives where they ended, or
 /// `None` if they are not a run of that kind.
+#[inline]
 pub(super) fn with_item(
     cell: Cell<'_>,
     index: usize,

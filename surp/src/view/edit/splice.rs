@@ -46,6 +46,7 @@ impl Splice<'_> {
     }
 
     /// Appends `block`, which ends at `end` and holds this splice, with the splice made.
+    #[inline]
     pub(super) fn copy_block(&self, message: &[u8], block: Block, end: usize, out: &mut Vec<u8>) {
         let parts =
             [&message[block.start..self.range.start], &self.bytes, &message[self.range.end..end]];

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::copy::copy_short;
 use bytemuck::Pod;
+
+use super::copy::copy_short;
 
 /// Appends the first `len` of `bytes`. One fixed-size store is faster than a copy of `len` bytes.
 #[inline(always)]

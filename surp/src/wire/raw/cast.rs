@@ -4,9 +4,10 @@
 //! a lifetime could guard.
 
 use alloc::vec::Vec;
-use bytemuck::NoUninit;
 use core::any::TypeId;
 use core::mem::{ManuallyDrop, transmute_copy};
+
+use bytemuck::NoUninit;
 
 /// The items of `collection`, if it is a `&[T]` or a `&Vec<T>`.
 #[inline]

@@ -1,8 +1,9 @@
 //! Copies that are too short to repay a call to `memcpy`.
 
 use alloc::vec::Vec;
-use bytemuck::{NoUninit, Pod};
 use core::mem::MaybeUninit;
+
+use bytemuck::{NoUninit, Pod};
 
 /// What the usual allocators set aside for any request, however small.
 pub(super) const SMALLEST_ALLOCATION: usize = 3 * size_of::<usize>();

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ops::RangeInclusive;
 
-use super::copy::as_bytes;
-use super::copy::{copy_short, overlapping_moves};
+use bytemuck::NoUninit;
+
+use super::copy::{as_bytes, copy_short, overlapping_moves};
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 use super::vector::{Instructions, instructions};
-use bytemuck::NoUninit;
 
 /// Room that the loops need beyond a slice's start, whatever its length.
 const SLACK: usize = 68;

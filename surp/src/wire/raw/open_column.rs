@@ -5,12 +5,13 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::ptr;
 
+use bytemuck::{NoUninit, Pod};
+
 use super::Scratch;
 use super::copy::{SMALLEST_ALLOCATION, copy_bytes};
 use super::pool::{Piece, Pool};
 use super::scratch::lend;
 use super::vector::prefetch;
-use bytemuck::{NoUninit, Pod};
 
 /// Items that are borrowed at any alignment, or owned. Reading does not branch on which.
 pub(crate) struct OpenColumn<'de, T> {

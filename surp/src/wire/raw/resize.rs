@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
+use bytemuck::Pod;
+
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 use super::vector::{Instructions, instructions};
 use super::{Scratch, appending};
-use bytemuck::Pod;
 
 /// Appends integers of `from` bytes as ones of `to` bytes, cut or extended, and returns how many.
 /// The caller does the rest: the last few, or all where there is no instruction for this.

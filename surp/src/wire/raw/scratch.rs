@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 use core::ptr;
 
+use bytemuck::{NoUninit, Pod};
+
 use super::append::fill;
 use super::copy::copy_numbers;
 use super::join::join;
 use crate::wire::input::load;
-use bytemuck::{NoUninit, Pod};
 
 /// A vector that cannot grow. Its methods panic when it is full, unless they say otherwise.
 pub struct Scratch<'a, T> {

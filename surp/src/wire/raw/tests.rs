@@ -5,9 +5,10 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use bytemuck::{NoUninit, Pod};
+
 use super::text::SHORT_TEXT;
 use super::*;
-use bytemuck::{NoUninit, Pod};
 
 /// Miri is too slow for every length.
 const STRIDE: usize = if cfg!(miri) { 7 } else { 1 };

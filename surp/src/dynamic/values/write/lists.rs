@@ -15,6 +15,7 @@ use crate::dynamic::values::shapes::innermost;
 use crate::schema::{Kind, Type};
 use crate::text::from_base64;
 use crate::wire::limits;
+use crate::wire::stack::own_frame;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// The items of a list, which are bytes if its type's are.
@@ -25,34 +26,37 @@ pub(super) enum Items<'v> {
 
 impl<'v> Items<'v> {
     /// Checks the length of an array too.
-    #[inline(never)]
+    #[inline]
     pub(super) fn of(value: &'v Value, ty: Type<'_>, item: Type<'_>) -> Result<Self> {
-        let items = match (value, item.is_byte()) {
-            (Value::List(items), false) => Self::Values(items),
-            (Value::List(items), true) => {
-                let byte = |(index, item)| {
-                    let byte = integer(item, false, 8).and_then(|it| it.narrow::<u8>("u8"));
-                    byte.map_err(|error| error.in_item(index))
-                };
-                Self::Bytes(items.iter().enumerate().map(byte).collect::<Result<_>>()?)
-            }
-            (Value::Bytes(bytes), true) => Self::Bytes(bytes.into()),
-            (Value::String(text), true) => Self::Bytes(
-                from_base64(text)
-                    .ok_or_else(|| Error::mismatch("bytes", "a string that is not base64"))?
-                    .into(),
-            ),
-            _ => return Err(Error::mismatch(ty.brief(), value.kind_name())),
-        };
-        let len = match &items {
-            Self::Values(values) => values.len(),
-            Self::Bytes(bytes) => bytes.len(),
-        };
-        Kind::check_len(ty.kind().ok(), len).map(|()| items)
+        own_frame(move || {
+            let items = match (value, item.is_byte()) {
+                (Value::List(items), false) => Self::Values(items),
+                (Value::List(items), true) => {
+                    let byte = |(index, item)| {
+                        let byte = integer(item, false, 8).and_then(|it| it.narrow::<u8>("u8"));
+                        byte.map_err(|error| error.in_item(index))
+                    };
+                    Self::Bytes(items.iter().enumerate().map(byte).collect::<Result<_>>()?)
+                }
+                (Value::Bytes(bytes), true) => Self::Bytes(bytes.into()),
+                (Value::String(text), true) => Self::Bytes(
+                    from_base64(text)
+                        .ok_or_else(|| Error::mismatch("bytes", "a string that is not base64"))?
+                        .into(),
+                ),
+                _ => return Err(Error::mismatch(ty.brief(), value.kind_name())),
+            };
+            let len = match &items {
+                Self::Values(values) => values.len(),
+                Self::Bytes(bytes) => bytes.len(),
+            };
+            Kind::check_len(ty.kind().ok(), len).map(|()| items)
+        })
     }
 }
 
 impl<'s: 'v, 'v> RowBuilder<'s> {
+    #[inline]
     pub(super) fn list(
         &mut self,
         value: &'v Value,
@@ -83,6 +87,7 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
         Ok(Row::list(rows))
     }
 
+    #[inline]
     fn map(&mut self, entries: &'v [(Value, Value)], pair: Type<'s>) -> Result<Row<'v>> {
         let fields = Shape::of(pair)?.fields;
         let Some((keys, values)) = fields.get(0).zip(fields.get(1)) else {
@@ -103,58 +108,66 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
     }
 
     /// JSON has only strings for keys, and spells any other in one.
-    #[inline(never)]
+    #[inline]
     fn key(&mut self, key: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
-        let is_spelled = |text: &&str| match innermost(ty) {
-            Some(Kind::Text | Kind::Char | Kind::Serde) => false,
-            Some(Kind::Enum(_)) => text.starts_with('{') || *text == "null",
-            kind => *text == "null" || !kind.and_then(Kind::item).is_some_and(Type::is_byte),
-        };
-        match key.as_str().filter(is_spelled).and_then(|text| self.options.parse_text(text).ok()) {
-            Some(spelled) => self.row(&spelled, ty).map(Row::into_owned),
-            None => self.row(key, ty),
-        }
+        own_frame(move || {
+            let is_spelled = |text: &&str| match innermost(ty) {
+                Some(Kind::Text | Kind::Char | Kind::Serde) => false,
+                Some(Kind::Enum(_)) => text.starts_with('{') || *text == "null",
+                kind => *text == "null" || !kind.and_then(Kind::item).is_some_and(Type::is_byte),
+            };
+            match key
+                .as_str()
+                .filter(is_spelled)
+                .and_then(|text| self.options.parse_text(text).ok())
+            {
+                Some(spelled) => self.row(&spelled, ty).map(Row::into_owned),
+                None => self.row(key, ty),
+            }
+        })
     }
 
     /// Refuses a key that is given twice, and sorts the keys if that is asked for. Keys are the same
     /// if they are stored the same, however `value` spells them.
-    #[inline(never)]
+    #[inline]
     fn check_keys(&mut self, mut list: Row<'v>, value: &Value, ty: Type<'_>) -> Result<Row<'v>> {
-        let (is_map, what) = match ty.kind()? {
-            Kind::Map(_) => (true, "this key is given twice"),
-            Kind::Set(_) => (false, "this item is in the set twice"),
-            _ => return Ok(list),
-        };
-        let repeat = match &mut list {
-            Row::Bytes(bytes) => {
-                let repeat = first_repeat(bytes.iter());
-                if self.options.sort_maps {
-                    bytes.to_mut().sort_unstable();
-                }
-                repeat
-            }
-            Row::List { items: rows, .. } if rows.len() > 1 => {
-                let write_key = |index: usize, writer: &mut Writer| match &rows[index] {
-                    Row::Record(pair) if is_map && !pair.values.is_empty() => {
-                        write_rows(&[&pair.values[0].1], writer)
+        own_frame(move || {
+            let (is_map, what) = match ty.kind()? {
+                Kind::Map(_) => (true, "this key is given twice"),
+                Kind::Set(_) => (false, "this item is in the set twice"),
+                _ => return Ok(list),
+            };
+            let repeat = match &mut list {
+                Row::Bytes(bytes) => {
+                    let repeat = first_repeat(bytes.iter());
+                    if self.options.sort_maps {
+                        bytes.to_mut().sort_unstable();
                     }
-                    item => write_rows(&[item], writer),
-                };
-                let writer = &mut Writer::new(Vec::new(), &self.options);
-                let keys = SortKeys::new(rows.len(), writer, &write_key)?;
-                if self.options.sort_maps {
-                    let take = |index| core::mem::replace(&mut rows[index], Row::None);
-                    *rows = keys.order().into_iter().map(take).collect();
+                    repeat
                 }
-                first_repeat((0..rows.len()).map(|index| keys.get(index)))
-            }
-            _ => None,
-        };
-        let Some(index) = repeat else { return Ok(list) };
-        let error = Error::new(ErrorKind::DuplicateKey, what);
-        Err(match value {
-            Value::Map(entries) => about(&entries[index].0, error),
-            _ => error.in_item(index),
+                Row::List { items: rows, .. } if rows.len() > 1 => {
+                    let write_key = |index: usize, writer: &mut Writer| match &rows[index] {
+                        Row::Record(pair) if is_map && !pair.values.is_empty() => {
+                            write_rows(&[&pair.values[0].1], writer)
+                        }
+                        item => write_rows(&[item], writer),
+                    };
+                    let writer = &mut Writer::new(Vec::new(), &self.options);
+                    let keys = SortKeys::new(rows.len(), writer, &write_key)?;
+                    if self.options.sort_maps {
+                        let take = |index| core::mem::replace(&mut rows[index], Row::None);
+                        *rows = keys.order().into_iter().map(take).collect();
+                    }
+                    first_repeat((0..rows.len()).map(|index| keys.get(index)))
+                }
+                _ => None,
+            };
+            let Some(index) = repeat else { return Ok(list) };
+            let error = Error::new(ErrorKind::DuplicateKey, what);
+            Err(match value {
+                Value::Map(entries) => about(&entries[index].0, error),
+                _ => error.in_item(index),
+            })
         })
     }
 }

@@ -16,6 +16,7 @@ use crate::dynamic::rows::{Row, write_rows};
 use crate::schema::{Kind, Schema, Type};
 use crate::self_describing::ser::Encoder;
 use crate::wire::limits::{self, Nesting};
+use crate::wire::stack::own_frame;
 use crate::{Options, Result, Value};
 
 impl Schema {
@@ -45,6 +46,7 @@ impl Schema {
     /// assert_eq!(error.message(), "unknown field `levle`; did you mean `level`?");
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn encode(&self, value: &Value) -> Result<Vec<u8>> {
         Options::new().encode_with_schema(self, value)
     }
@@ -58,6 +60,7 @@ impl Options {
     /// assert!(surp::Options::new().dedup(true).encode_with_schema(&schema, &words)?.len() < 30);
     /// # Ok::<(), surp::Error>(())
     /// ```
+    #[inline]
     pub fn encode_with_schema(&self, schema: &Schema, value: &Value) -> Result<Vec<u8>> {
         let (row, memory) = row_of(value, schema, self, 0)?;
         let write = |charged| {
@@ -72,6 +75,7 @@ impl Options {
 }
 
 /// `value` as a row that lies `depth` containers down, and about what it takes in a reader.
+#[inline]
 pub(crate) fn row_of<'v>(
     value: &'v Value,
     schema: &'v Schema,
@@ -93,6 +97,7 @@ struct RowBuilder<'s> {
 }
 
 impl<'s: 'v, 'v> RowBuilder<'s> {
+    #[inline]
     fn row(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
         self.memory += size_of::<Value>();
         match ty.kind()? {
@@ -108,6 +113,7 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
         }
     }
 
+    #[inline]
     fn option(&mut self, value: &'v Value, inner: Type<'s>) -> Result<Row<'v>> {
         self.nesting.enter_wrapper()?;
         let row = match value {
@@ -122,9 +128,11 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
         })
     }
 
-    #[inline(never)]
+    #[inline]
     fn embedded(&mut self, value: &Value) -> Result<Row<'static>> {
-        let message = Encoder::new(self.options).nested(value, self.nesting)?;
-        Ok(Row::Embedded(message.into()))
+        own_frame(move || {
+            let message = Encoder::new(self.options).nested(value, self.nesting)?;
+            Ok(Row::Embedded(message.into()))
+        })
     }
 }

@@ -49,6 +49,7 @@ impl<'s> Names<'s> {
 }
 
 /// An id is an integer, which JSON puts in a string where it is a key.
+#[inline]
 pub(super) fn id(key: &Value) -> Result<u32> {
     match key {
         Value::Int(id) => u32::try_from(*id).map_err(|_| Error::out_of_range(id, "an id")),
@@ -58,11 +59,13 @@ pub(super) fn id(key: &Value) -> Result<u32> {
 }
 
 /// Marks `error` as one about the value that has `key`.
+#[inline]
 pub(super) fn under(key: &Value, error: Error) -> Error {
     error.within(&segment_of(key))
 }
 
 /// Marks `error` as one about `key` itself.
+#[inline]
 pub(super) fn about(key: &Value, error: Error) -> Error {
     under(key, error.about_key())
 }
@@ -82,6 +85,7 @@ fn no_such_name<'s>(name: &str, known: impl Iterator<Item = &'s str>, kind: Erro
 }
 
 /// How many characters must be added, removed, changed or swapped, whatever their case.
+#[inline]
 fn distance(a: &str, b: &str) -> usize {
     let [a, b] =
         [a, b].map(|it| Vec::from_iter(it.chars().flat_map(char::to_lowercase).take(LONGEST)));

@@ -9,6 +9,7 @@ use super::scalars::{float32, float64, integer};
 use crate::columns::{Wide, heads, write_packed_head};
 use crate::dynamic::rows::Row;
 use crate::schema::{Kind, Type};
+use crate::wire::stack::own_frame;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// A packed row in the making.
@@ -20,6 +21,7 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
+    #[inline]
     pub(super) fn push(&mut self, value: &Value, kind: Kind<'_>) -> Result<()> {
         match kind {
             Kind::F32 => self.append(heads::F32, &float32(value)?.to_le_bytes()),
@@ -37,6 +39,7 @@ impl Numbers {
         Ok(())
     }
 
+    #[inline]
     fn append(&mut self, head: u8, number: &[u8]) {
         self.bytes.extend_from_slice(number);
         match self.stretches.last_mut() {
@@ -45,6 +48,7 @@ impl Numbers {
         }
     }
 
+    #[inline]
     pub(super) fn into_row(self) -> Result<Row<'static>> {
         if self.bytes.is_empty() {
             return Err(not_numbers());
@@ -57,13 +61,16 @@ impl Numbers {
 }
 
 impl<'s> RowBuilder<'s> {
-    #[inline(never)]
+    #[inline]
     pub(super) fn packed(&mut self, value: &Value, ty: Type<'s>) -> Result<Row<'static>> {
-        let mut numbers = Numbers::default();
-        self.pack(value, ty, &mut numbers).and_then(|()| numbers.into_row())
+        own_frame(move || {
+            let mut numbers = Numbers::default();
+            self.pack(value, ty, &mut numbers).and_then(|()| numbers.into_row())
+        })
     }
 
     /// Stored, all this is one flat row, so it counts as wrappers and not as containers.
+    #[inline]
     fn pack(&mut self, value: &Value, ty: Type<'s>, numbers: &mut Numbers) -> Result<()> {
         self.nesting.enter_wrapper()?;
         match ty.kind()? {
@@ -94,6 +101,7 @@ impl<'s> RowBuilder<'s> {
     }
 }
 
+#[inline]
 fn not_numbers() -> Error {
     Error::new(ErrorKind::InvalidValue, "a packed struct must hold numbers, and nothing else")
 }

@@ -9,6 +9,7 @@ use crate::columns::Named;
 use crate::dynamic::rows::{Row, RowFields};
 use crate::dynamic::values::shapes::is_spelled_out;
 use crate::schema::{Field, Fields, Kind, Missing, Type, Variants};
+use crate::wire::stack::own_frame;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// A value for the field with this id.
@@ -27,6 +28,7 @@ enum Origin<'v> {
 }
 
 impl Member<'_> {
+    #[inline]
     pub(super) fn blame(&self, error: Error) -> Error {
         match self.origin {
             Origin::Key(key) => under(key, error),
@@ -45,6 +47,7 @@ pub(super) struct Shape<'s> {
 }
 
 impl<'s> Shape<'s> {
+    #[inline]
     pub(super) fn of(ty: Type<'s>) -> Result<Self> {
         match ty.kind()? {
             Kind::Tuple(fields) => Ok(Self { fields, ty, is_tuple: true }),
@@ -55,10 +58,12 @@ impl<'s> Shape<'s> {
 }
 
 impl<'s: 'v, 'v> RowBuilder<'s> {
+    #[inline]
     pub(super) fn record(&mut self, value: &'v Value, ty: Type<'s>) -> Result<Row<'v>> {
         self.fields(value, Shape::of(ty)?).map(Row::Record)
     }
 
+    #[inline]
     pub(super) fn variant(
         &mut self,
         value: &'v Value,
@@ -82,35 +87,42 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
     }
 
     /// The id of a variant, and its entry if it has a payload.
-    #[inline(never)]
+    #[inline]
     fn tag(
         &mut self,
         value: &'v Value,
         ty: Type<'s>,
         variants: Variants<'s>,
     ) -> Result<(u32, Option<&'v (Value, Value)>)> {
-        let names = variants.iter().map(|it| (it.name(), it.id()));
-        let mut id_of = |key| self.names.id_of(key, names.clone(), ErrorKind::UnknownVariant);
-        let (id, entry) = match (value, value.as_map()) {
-            (Value::String(_) | Value::Int(_), _) => (id_of(value)?, None),
-            (_, Some([entry @ (key, _)])) => {
-                (id_of(key).map_err(|error| about(key, error))?, Some(entry))
-            }
-            (_, Some(entries)) => return Err(Error::wrong_length("one variant", entries.len())),
-            _ => {
-                let expected = format!("a variant of {}", ty.brief());
-                return Err(Error::mismatch(expected, value.kind_name()));
-            }
-        };
-        self.memory += 2 * size_of::<Value>() + variants.get(id).map_or(0, |it| it.name().len());
-        Ok((id, entry))
+        own_frame(move || {
+            let names = variants.iter().map(|it| (it.name(), it.id()));
+            let mut id_of = |key| self.names.id_of(key, names.clone(), ErrorKind::UnknownVariant);
+            let (id, entry) = match (value, value.as_map()) {
+                (Value::String(_) | Value::Int(_), _) => (id_of(value)?, None),
+                (_, Some([entry @ (key, _)])) => {
+                    (id_of(key).map_err(|error| about(key, error))?, Some(entry))
+                }
+                (_, Some(entries)) => {
+                    return Err(Error::wrong_length("one variant", entries.len()));
+                }
+                _ => {
+                    let expected = format!("a variant of {}", ty.brief());
+                    return Err(Error::mismatch(expected, value.kind_name()));
+                }
+            };
+            self.memory +=
+                2 * size_of::<Value>() + variants.get(id).map_or(0, |it| it.name().len());
+            Ok((id, entry))
+        })
     }
 
+    #[inline]
     fn fields(&mut self, value: &'v Value, shape: Shape<'s>) -> Result<RowFields<'v>> {
         let members = self.members(value, shape)?;
         self.member_rows(members, shape.fields)
     }
 
+    #[inline]
     fn member_rows(
         &mut self,
         members: Vec<Member<'v>>,
@@ -132,45 +144,51 @@ impl<'s: 'v, 'v> RowBuilder<'s> {
     }
 
     /// The parts of `value` in order of id, with none missing and none twice.
-    #[inline(never)]
+    #[inline]
     pub(super) fn members<'a>(
         &mut self,
         value: &'a Value,
         shape: Shape<'s>,
     ) -> Result<Vec<Member<'a>>> {
-        let Shape { fields, ty, is_tuple } = shape;
-        let (len, has_names) = (fields.iter().len(), fields.has_names());
-        let only = fields.only_unnamed().filter(|_| !is_tuple);
-        if let Some(only) = only.filter(|&only| !is_spelled_out(value, only)) {
-            return Ok(alloc::vec![Member { id: only.id(), value, origin: Origin::Nowhere }]);
-        }
-        match value {
-            Value::Map(entries) => {
-                let names = fields.iter().map(|it| (it.name(), it.id()));
-                let id_of = |key: &_| self.names.id_of(key, names.clone(), ErrorKind::UnknownField);
-                complete(by_id(entries, id_of)?, fields)
+        own_frame(move || {
+            let Shape { fields, ty, is_tuple } = shape;
+            let (len, has_names) = (fields.iter().len(), fields.has_names());
+            let only = fields.only_unnamed().filter(|_| !is_tuple);
+            if let Some(only) = only.filter(|&only| !is_spelled_out(value, only)) {
+                return Ok(alloc::vec![Member { id: only.id(), value, origin: Origin::Nowhere }]);
             }
-            Value::List(items) if !has_names && items.len() == len => {
-                let member = |(index, (field, value)): (_, (Field<'_>, _))| Member {
-                    id: field.id(),
-                    value,
-                    origin: Origin::Position(index),
-                };
-                Ok(fields.iter().zip(items).enumerate().map(member).collect())
+            match value {
+                Value::Map(entries) => {
+                    let names = fields.iter().map(|it| (it.name(), it.id()));
+                    let id_of =
+                        |key: &_| self.names.id_of(key, names.clone(), ErrorKind::UnknownField);
+                    complete(by_id(entries, id_of)?, fields)
+                }
+                Value::List(items) if !has_names && items.len() == len => {
+                    let member = |(index, (field, value)): (_, (Field<'_>, _))| Member {
+                        id: field.id(),
+                        value,
+                        origin: Origin::Position(index),
+                    };
+                    Ok(fields.iter().zip(items).enumerate().map(member).collect())
+                }
+                Value::List(items) if !has_names => {
+                    Err(Error::wrong_length(format_args!("a list of {len}"), items.len()))
+                }
+                Value::Null if len == 0 => Ok(Vec::new()),
+                _ => {
+                    let form = match len {
+                        0 => "null",
+                        _ if has_names => "a map",
+                        _ => "a list",
+                    };
+                    Err(Error::mismatch(
+                        format_args!("{form} for {}", ty.brief()),
+                        value.kind_name(),
+                    ))
+                }
             }
-            Value::List(items) if !has_names => {
-                Err(Error::wrong_length(format_args!("a list of {len}"), items.len()))
-            }
-            Value::Null if len == 0 => Ok(Vec::new()),
-            _ => {
-                let form = match len {
-                    0 => "null",
-                    _ if has_names => "a map",
-                    _ => "a list",
-                };
-                Err(Error::mismatch(format_args!("{form} for {}", ty.brief()), value.kind_name()))
-            }
-        }
+        })
     }
 }
 
@@ -195,6 +213,7 @@ pub(super) fn by_id<'v>(
 }
 
 /// Adds a `None` for each option that is left out, which reads the same and lets rows share columns.
+#[inline]
 fn complete<'v>(mut members: Vec<Member<'v>>, fields: Fields<'_>) -> Result<Vec<Member<'v>>> {
     let given = members.len();
     for field in fields.iter() {

@@ -3,14 +3,15 @@
 use crate::columns::{Wide, widen};
 use crate::dynamic::rows::Row;
 use crate::schema::{Kind, Type};
+use crate::wire::stack::own_frame;
 use crate::{Error, Result, Value};
 
 /// Up to here every integer is a float, so a whole float cannot be one that was rounded.
 const EXACT_F64: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-#[inline(never)]
+#[inline]
 pub(super) fn scalar<'v>(value: &'v Value, ty: Type<'_>) -> Result<Row<'v>> {
-    match (ty.kind()?, value) {
+    own_frame(move || match (ty.kind()?, value) {
         (Kind::Bool, &Value::Bool(value)) => Ok(Row::Bool(value)),
         (Kind::Text, Value::String(text)) => Ok(Row::Text(text.into())),
         (Kind::Char, Value::String(text)) => match text.parse::<char>() {
@@ -21,9 +22,10 @@ pub(super) fn scalar<'v>(value: &'v Value, ty: Type<'_>) -> Result<Row<'v>> {
         (Kind::F32, _) => float32(value).map(Row::F32),
         (Kind::F64, _) => float64(value, "f64").map(Row::F64),
         _ => Err(Error::mismatch(ty.brief(), value.kind_name())),
-    }
+    })
 }
 
+#[inline]
 pub(super) fn integer(value: &Value, signed: bool, bits: u8) -> Result<Wide> {
     let whole = || {
         let float = value.as_f64().filter(|float| float.abs() < EXACT_F64)?;
@@ -37,6 +39,7 @@ pub(super) fn integer(value: &Value, signed: bool, bits: u8) -> Result<Wide> {
 }
 
 /// The strings are those that stand in JSON for what it lacks.
+#[inline]
 pub(super) fn float64(value: &Value, name: &str) -> Result<f64> {
     match (value, value.as_str()) {
         (&Value::F32(float), _) => Ok(widen(float)),
@@ -48,6 +51,7 @@ pub(super) fn float64(value: &Value, name: &str) -> Result<f64> {
 }
 
 /// The nearest `f32` to the number as it was written.
+#[inline]
 pub(super) fn float32(value: &Value) -> Result<f32> {
     const DROPPED: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
     let wide = match *value {

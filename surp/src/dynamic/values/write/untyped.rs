@@ -11,9 +11,11 @@ use crate::columns::{Tag, Wide};
 use crate::dynamic::rows::{Row, RowFields};
 use crate::dynamic::values::tagged::{OPTION, PACKED, SERDE, VARIANT};
 use crate::schema::Kind;
+use crate::wire::stack::own_frame;
 use crate::{Error, Result, Value};
 
 impl RowBuilder<'_> {
+    #[inline]
     pub(super) fn untyped<'v>(&mut self, value: &'v Value) -> Result<Row<'v>> {
         self.memory += 2 * size_of::<Value>();
         Ok(match value {
@@ -31,6 +33,7 @@ impl RowBuilder<'_> {
         })
     }
 
+    #[inline]
     fn untyped_map<'v>(&mut self, entries: &'v [(Value, Value)]) -> Result<Row<'v>> {
         let [(tag, value), fields @ ..] = entries else {
             return Ok(Row::Record(RowFields::default()));
@@ -55,6 +58,7 @@ impl RowBuilder<'_> {
         .map_err(|error| under(tag, error))
     }
 
+    #[inline]
     pub(super) fn untyped_fields<'v>(
         &mut self,
         entries: &'v [(Value, Value)],
@@ -72,6 +76,7 @@ impl RowBuilder<'_> {
         Ok(RowFields::unchecked(rows))
     }
 
+    #[inline]
     fn outer_option<'v>(&mut self, inner: Option<&'v Value>) -> Result<Row<'v>> {
         self.nesting.enter_wrapper()?;
         let inner = inner.map(|inner| self.untyped(inner).map(Box::new)).transpose()?;
@@ -81,27 +86,29 @@ impl RowBuilder<'_> {
 }
 
 /// Reads a map from types to numbers, as in `{f32: [1.5]; u8: [7, 9]}`.
-#[inline(never)]
+#[inline]
 fn untyped_packed(value: &Value) -> Result<Row<'static>> {
-    let mut numbers = Numbers::default();
-    for (name, items) in
-        value.as_map().ok_or_else(|| Error::mismatch("a map", value.kind_name()))?
-    {
-        let kind = match name.as_str() {
-            Some("f32") => Some(Kind::F32),
-            Some("f64") => Some(Kind::F64),
-            other => {
-                other.and_then(Wide::type_named).map(|(signed, bits)| Kind::Int { signed, bits })
+    own_frame(move || {
+        let mut numbers = Numbers::default();
+        for (name, items) in
+            value.as_map().ok_or_else(|| Error::mismatch("a map", value.kind_name()))?
+        {
+            let kind = match name.as_str() {
+                Some("f32") => Some(Kind::F32),
+                Some("f64") => Some(Kind::F64),
+                other => other
+                    .and_then(Wide::type_named)
+                    .map(|(signed, bits)| Kind::Int { signed, bits }),
+            };
+            let kind = kind
+                .ok_or_else(|| about(name, Error::mismatch("a number's type", name.kind_name())))?;
+            let items = items
+                .as_list()
+                .ok_or_else(|| under(name, Error::mismatch("a list", items.kind_name())))?;
+            for (index, item) in items.iter().enumerate() {
+                numbers.push(item, kind).map_err(|error| under(name, error.in_item(index)))?;
             }
-        };
-        let kind =
-            kind.ok_or_else(|| about(name, Error::mismatch("a number's type", name.kind_name())))?;
-        let items = items
-            .as_list()
-            .ok_or_else(|| under(name, Error::mismatch("a list", items.kind_name())))?;
-        for (index, item) in items.iter().enumerate() {
-            numbers.push(item, kind).map_err(|error| under(name, error.in_item(index)))?;
         }
-    }
-    numbers.into_row()
+        numbers.into_row()
+    })
 }

@@ -24,6 +24,7 @@ use crate::{Error, ErrorKind, Mode, Result};
 /// The file at `path`, ready for its next block. `schema` is the text of the new records' schema.
 ///
 /// The file is changed only once nothing can refuse it.
+#[inline]
 pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result<Sink<File>> {
     let (mut file, mut guard) = open_locked(path)?;
     let len = guard.len();
@@ -76,6 +77,7 @@ pub(super) fn open(path: &Path, schema: Option<&str>, config: &Config) -> Result
     Ok(sink)
 }
 
+#[inline]
 fn open_locked(path: &Path) -> Result<(File, Guard)> {
     let open = || -> Result<_> {
         let file = guard::open_options().create(true).truncate(false).open(path)?;
@@ -91,6 +93,7 @@ fn open_locked(path: &Path) -> Result<(File, Guard)> {
     }
 }
 
+#[inline]
 fn check(tail: &Tail, schema: Option<&str>, config: &Config) -> Result<()> {
     for Frame { header, .. } in tail.last.iter().chain(&tail.linked).chain(&tail.stranded) {
         header.check_known()?;
@@ -110,6 +113,7 @@ fn check(tail: &Tail, schema: Option<&str>, config: &Config) -> Result<()> {
 }
 
 /// Writes the stranded blocks back from `side`, which holds the file from `side_start` on.
+#[inline]
 fn restore(tail: &Tail, side: &File, side_start: u64, sink: &mut Sink<File>) -> Result<()> {
     let identity = |frame: &Frame| frame.header.next_link().checksum;
     let mut seen: HashSet<u64> = tail.linked.iter().map(identity).collect();

@@ -22,6 +22,7 @@ struct Stored {
 }
 
 /// Checks the schema `text` against every schema in the file, unless the last block has it too.
+#[inline]
 pub(super) fn check_schema(file: &File, tail: &Tail, text: &str, config: &Config) -> Result<()> {
     let id = header::schema_id(text.as_bytes());
     let Some(last) = tail.last.filter(|last| last.header.schema != id) else { return Ok(()) };
@@ -51,6 +52,7 @@ pub(super) fn check_schema(file: &File, tail: &Tail, text: &str, config: &Config
 }
 
 /// A change that keeps `history[reader]` from reading what an earlier or a later schema wrote.
+#[inline]
 fn breaking_change(history: &[Schema], reader: usize) -> Option<Change> {
     let find = |old: &Schema, new, verdict: fn(&Change) -> Verdict| {
         old.compare(new).changes().iter().find(|it| verdict(it) == Verdict::Breaking).cloned()
@@ -62,6 +64,7 @@ fn breaking_change(history: &[Schema], reader: usize) -> Option<Change> {
 
 /// The schemas of the blocks before `end`, in the order of their last records. It reads each
 /// block's header, and goes on after damage.
+#[inline]
 fn stored_schemas(mut file: &File, end: u64, config: &Config) -> Result<Vec<Stored>> {
     let mut by_id = BTreeMap::<u64, Stored>::new();
     let mut start = FILE_HEADER_LEN as u64;

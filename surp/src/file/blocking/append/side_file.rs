@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::file::blocking::disk::{copy_access, create_options, sync_all, sync_directory_of};
 
 /// Copies `file` from `start` on to a new file beside it, and waits until the disk has that.
+#[inline]
 pub(super) fn save(mut file: &File, path: &Path, start: u64) -> io::Result<(File, PathBuf)> {
     let mut options = create_options(true);
     options.create_new(true);

@@ -28,6 +28,7 @@ pub(super) struct Tail {
 }
 
 impl Tail {
+    #[inline]
     pub(super) fn read(file: &File, len: u64, config: &Config) -> Result<Self> {
         let (mut tail, mut room_end) = (Self::default(), len);
         for step in (0..len.div_ceil(SEARCH_STEP as u64)).rev() {
@@ -56,11 +57,13 @@ impl Tail {
     }
 
     /// Where the linked blocks end.
+    #[inline]
     pub(super) fn linked_end(&self) -> u64 {
         self.linked.last().map_or(FILE_HEADER_LEN as u64, |last| last.end())
     }
 
     /// The last sound block, if it is an end mark that follows the linked blocks as it should.
+    #[inline]
     pub(super) fn end_mark(&self) -> Option<Frame> {
         let link = self.linked.last().map_or(Link::first(), |last| last.header.next_link());
         self.last.filter(|last| last.start == self.linked_end() && last.header.link == link)
@@ -68,12 +71,14 @@ impl Tail {
 
     /// Whether a sound block follows a fault, which is then no torn end. An end mark counts, since
     /// it shows that the blocks before it were written whole.
+    #[inline]
     pub(super) fn has_inner_damage(&self) -> bool {
         let is_cut_off = |last: Frame| last.end() > self.linked_end() && self.end_mark().is_none();
         !self.stranded.is_empty() || self.last.is_some_and(is_cut_off)
     }
 
     /// Says whether the check has now gone far enough.
+    #[inline]
     fn add_earlier(&mut self, frame: Frame) -> bool {
         self.last.get_or_insert(frame);
         if frame.header.kind != END || !self.linked.is_empty() {
@@ -84,6 +89,7 @@ impl Tail {
     }
 
     /// Parts the blocks at the first fault, given where the first should be and how it should link.
+    #[inline]
     fn split(mut self, start: u64, link: Link) -> Self {
         self.linked.reverse();
         let mut due = (start, link);
@@ -97,6 +103,7 @@ impl Tail {
 }
 
 /// As much of `range` as the file has.
+#[inline]
 pub(super) fn read(mut file: &File, range: Range<u64>) -> Result<Vec<u8>> {
     let mut bytes = with_capacity((range.end - range.start) as usize)?;
     file.seek(SeekFrom::Start(range.start))?;

@@ -18,6 +18,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Only its owner can open a draft that `is_private`.
+    #[inline]
     pub(super) fn beside(target: &Path, is_private: bool) -> io::Result<Self> {
         let mut options = create_options(is_private);
         #[cfg(target_os = "linux")]
@@ -28,6 +29,7 @@ impl Draft {
         Ok(Self { file, path: Some(path), process: process::id() })
     }
 
+    #[inline]
     pub(super) fn rename_to(&mut self, target: &Path) -> io::Result<()> {
         #[cfg(target_os = "linux")]
         if self.path.is_none() {
@@ -42,6 +44,7 @@ impl Draft {
 }
 
 impl Drop for Draft {
+    #[inline]
     fn drop(&mut self) {
         if let Some(path) = self.path.as_ref().filter(|_| self.process == process::id()) {
             _ = fs::remove_file(path);
@@ -77,15 +80,18 @@ mod unnamed {
     use crate::wire::raw::files::hard_link_to_target;
 
     /// `None` if the file system has no such files, or there is no `/proc` to link one through.
+    #[inline]
     pub(super) fn create(target: &Path, mut options: OpenOptions) -> Option<File> {
         let file = options.custom_flags(libc::O_TMPFILE).open(target.parent()?).ok()?;
         descriptor_path(&file).exists().then_some(file)
     }
 
+    #[inline]
     pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
         hard_link_to_target(&descriptor_path(file), name)
     }
 
+    #[inline]
     fn descriptor_path(file: &File) -> PathBuf {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
     }

@@ -59,6 +59,7 @@ impl Replacement {
         Self::start(path.as_ref(), Lock::shared).map(|it| Self { reservation: None, ..it })
     }
 
+    #[inline]
     pub(super) fn start(path: &Path, lock: fn(File) -> Result<Lock>) -> Result<Self> {
         let target = follow_links(path)?;
         let old = open_old(&target)?.map(lock).transpose()?;
@@ -70,6 +71,7 @@ impl Replacement {
     }
 
     /// The new file, which is open for reading too. On Unix every write goes to its end.
+    #[inline]
     pub fn as_file(&self) -> &File {
         &self.draft.file
     }
@@ -77,6 +79,7 @@ impl Replacement {
     /// Puts the new file in place, and waits until the disk has it.
     ///
     /// It fails as [`new`](Self::new) does if the old file has since been locked or protected.
+    #[inline]
     pub fn commit(mut self) -> Result<()> {
         sync_all(&self.draft.file)?;
         self.reservation = None;
@@ -93,22 +96,26 @@ impl Replacement {
 }
 
 impl Write for Replacement {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.draft.file.write(bytes)
     }
 
+    #[inline]
     fn flush(&mut self) -> io::Result<()> {
         self.draft.file.flush()
     }
 }
 
 impl fmt::Debug for Replacement {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replacement").field("target", &self.target).finish_non_exhaustive()
     }
 }
 
 /// The file at `target`, if there is one. It is an error if that must not be replaced.
+#[inline]
 fn open_old(target: &Path) -> io::Result<Option<File>> {
     let opened = fs::metadata(target).and_then(|metadata| {
         if !metadata.is_file() {
@@ -127,6 +134,7 @@ fn open_old(target: &Path) -> io::Result<Option<File>> {
 }
 
 /// Where the symbolic links end, even if nothing is there yet.
+#[inline]
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path::absolute(path)?;
     for _ in 0..MAX_LINKS {
@@ -141,10 +149,12 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// A descriptor's link may lead to a plain file, such as a log that the shell adds output to.
+#[inline]
 fn holds_descriptors(directory: &Path) -> bool {
     directory == Path::new("/dev/fd") || directory.starts_with("/proc")
 }
 
+#[inline]
 fn not_a_plain_file() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, "only a plain file can be replaced")
 }
