@@ -22,19 +22,18 @@ pages! {
     readme: "../README.md",
     architecture: "architecture.md",
     arrow: "arrow.md",
+    attributes: "attributes.md",
     benchmarks: "benchmarks.md",
     c: "c.md",
     command: "command.md",
     evolution: "evolution.md",
-    files: "files.md",
     format: "format.md",
-    migrating: "migrating.md",
+    guide: "guide.md",
+    limits: "limits.md",
     python: "python.md",
-    schema_mode: "schema-mode.md",
     schemas: "schemas.md",
-    serde: "serde.md",
     text: "text.md",
-    views: "views.md",
+    types: "types.md",
 }
 
 #[test]
@@ -44,7 +43,13 @@ fn the_manual_and_the_derives_list_the_same_attributes() {
         let rows = table.take_while(|line| line.starts_with('|'));
         rows.map(|row| row.split('|').take(3).collect()).collect()
     };
-    let in_manual = names_and_places(include_str!("../../docs/schema-mode.md"));
+    let in_manual = names_and_places(include_str!("../../docs/attributes.md"));
     assert!(!in_manual.is_empty());
     assert_eq!(in_manual, names_and_places(include_str!("../../surp-derive/src/attributes.md")));
+}
+
+#[test]
+fn the_guide_shows_the_logrotate_settings_that_the_recipe_runs() {
+    let settings = include_str!("../../examples/recipes/logrotate.conf");
+    assert!(include_str!("../../docs/guide.md").contains(settings));
 }

@@ -13,12 +13,13 @@ def examples(page):
     return found
 
 
-EXAMPLES = examples("docs/python.md")
+EXAMPLES = examples("docs/guide.md") + examples("docs/python.md")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_runs(example, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "orders.surp").write_bytes(ORDERS.read_bytes())
     exec(example, {"__name__": __name__})
 
 

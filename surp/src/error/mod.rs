@@ -139,7 +139,8 @@ impl Error {
 
     /// The value at fault, such as `orders[3].lines[0].sku`. Empty for the outermost value.
     ///
-    /// This is the whole path. A printed error shows only the two ends of a long one.
+    /// This is the whole path. A printed error shows only the two ends of a long one. `[?]` stands
+    /// for a key that is neither text nor an integer, or that has more than 256 bytes.
     pub fn path(&self) -> &str {
         &self.0.path
     }

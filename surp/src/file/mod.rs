@@ -39,7 +39,21 @@
 //! | has changed bytes, or a block out of place | [`Corrupt`](crate::ErrorKind::Corrupt) | that block |
 //! | goes on after its end mark | [`TrailingBytes`](crate::ErrorKind::TrailingBytes) | those bytes |
 //!
-//! [`Reader::salvage`] reads on past each of these, and lists what was lost.
+//! [`Reader::salvage`] reads on past each of these, and lists what was lost. It also reads all of
+//! several files that were joined.
+//!
+//! A file that is still being written ends in one of the first two errors, and [`is_locked`] tells
+//! it from one whose writer crashed. An append replaces the end mark, so [`Reader::new`] also
+//! reports `Unfinished` if the bytes there look like part of a new block. [`Reader::range`] can
+//! seek, and reads that place again.
+//!
+//! # Errors of the source
+//!
+//! | It fails with | The reader |
+//! |---|---|
+//! | `Interrupted` | tries again |
+//! | `WouldBlock`, `TimedOut` | gives the error; the next call goes on with nothing lost |
+//! | any other, `UnexpectedEof` too | gives [`Io`](crate::ErrorKind::Io), and ends |
 
 mod block;
 mod blocking;

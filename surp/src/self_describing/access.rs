@@ -15,11 +15,21 @@ use crate::{Error, ErrorKind, Options, Result};
 
 /// Reads the value at `path` in a self-describing message, and skips what comes before it.
 ///
-/// A path is written as errors print it: `orders[3].lines[0].sku`, `[3].id` or
-/// `["a key.with dots"]`. An index also finds a map's integer key, and a variant's name its
-/// payload. The empty path is the whole value. Of a repeated key, the first is found.
+/// A path is written as errors print it, as in `orders[3].lines[0].sku`. The empty path is the
+/// whole value. Of a repeated key, the first is found.
 ///
-/// Skipped values are checked for structure only, and later ones not at all.
+/// | Step | Finds | If it is not there |
+/// |---|---|---|
+/// | `name`, `.name` | a field, a string key, or a variant's payload | `MissingKey` |
+/// | `["a key.with dots"]` | the same, with Rust's string escapes | `MissingKey` |
+/// | `[3]` | an item of a list or a byte string | `IndexOutOfRange` |
+/// | `[-3]` | a map's integer key | `MissingKey` |
+///
+/// A step into null is `MissingKey`, a step into any other scalar is `TypeMismatch`, and a path
+/// that is not well formed is `InvalidPath`.
+///
+/// The time grows with the value's position. The header, the table of keys and the value itself are
+/// checked in full, skipped values for structure and depth only, and later ones not at all.
 ///
 /// ```
 /// use std::collections::BTreeMap;
@@ -35,7 +45,9 @@ pub fn get<'de, T: Deserialize<'de>>(bytes: &'de [u8], path: &str) -> Result<T> 
 
 /// Replaces the value at `path` in a self-describing message with one of any size or shape.
 ///
-/// The path is as for [`get`], and must exist. On any error `bytes` are unchanged.
+/// The path is as for [`get`], and must exist: to add or remove a key or an item, replace its
+/// container. Your type is not known here, so a string can take the place of a number. On any error
+/// `bytes` are unchanged.
 ///
 /// The old value is erased, with the keys, variant names and deduplicated strings that no other
 /// value uses. Finding those can take a pass over the whole message. If that pass meets damage,

@@ -119,6 +119,10 @@ pub fn take_from_slice<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<(T,
 /// A reader that is already at its end gives [`EndOfInput`](crate::ErrorKind::EndOfInput), and
 /// one that ends inside the message gives [`Truncated`](crate::ErrorKind::Truncated).
 ///
+/// `Interrupted` is tried again. `WouldBlock` and `TimedOut` are passed on before a message's first
+/// byte. After that the error says that the stream's place is lost, and is never `WouldBlock`.
+/// Every call that takes a reader or a writer of bare messages does the same.
+///
 /// ```
 /// let mut stream = std::io::Cursor::new([surp::to_vec(&1)?, surp::to_vec(&2)?].concat());
 /// assert_eq!(surp::from_reader::<_, u8>(&mut stream)?, 1);

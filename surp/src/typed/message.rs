@@ -97,6 +97,10 @@ pub fn decode<'de, T: Decode<'de>>(bytes: &'de [u8]) -> Result<T> {
 /// messages. The result is always what [`decode`] gives. After an error `value` is a mix of old
 /// and new parts, which can be dropped or decoded into again.
 ///
+/// Memory is reused inside options, tuples, structs, pointers with no other owner, and a variant that
+/// stays the same. Maps, sets, converted fields, and what arrays hold inside a list are built anew.
+/// Skipped fields get their defaults.
+///
 /// ```
 /// let mut names: Vec<String> = Vec::new();
 ///

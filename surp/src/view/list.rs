@@ -60,7 +60,8 @@ impl<'a, T: View<'a>> ListView<'a, T> {
 
     /// Decodes one field of every item, and touches no other column.
     ///
-    /// The path may lead through nested structs, but not into lists, options or variants.
+    /// The path may lead through nested structs, but not into lists, options or variants. A whole
+    /// block of rows is checked before the first is given, so an error can come ahead of its row.
     ///
     /// ```
     /// #[derive(surp::Encode, surp::Decode, surp::View)]

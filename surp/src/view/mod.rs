@@ -7,22 +7,33 @@
 //! |---|---|
 //! | a number, `bool`, `char`, a packed struct or an enum with no fields | the value |
 //! | text | `&str` |
-//! | a struct or an enum that derives `View` | its view |
+//! | a struct or an enum that derives `View` | its view; a tuple struct's methods are `_0()`, `_1()` |
 //! | `Option<T>`, `Box<T>`, a tuple or a transparent struct | the same, around the views inside |
 //! | a vector, an array or a slice | a [`ListView`]; `&[u8]` gives itself |
 //! | anything else, and a field with `as`, `with`, `try_from` or `serde` | the value, decoded whole |
 //!
 //! # What is checked
 //!
-//! Every read is bounds-checked, and the value that it gives is checked as a full decode would.
-//! Columns on the way are checked only as far as is needed to pass them, and the rest not at all.
-//! So a view can succeed on a message that [`decode`](crate::decode) refuses.
+//! No read goes outside the message or panics, whatever the bytes. But a view can succeed on a
+//! message that [`decode`](crate::decode) refuses:
+//!
+//! | Part of the message | What is checked |
+//! |---|---|
+//! | the header | the mode, the version, and that the length is the input's |
+//! | the value that you read | its kind, range, UTF-8 and conversion, as in `decode` |
+//! | columns and blocks before it | only the heads and lengths needed to pass them |
+//! | other rows of its column | for a number, nothing; for text or a list, the lengths of earlier rows; for a variant, which variant each row is; for text from a dictionary, the whole dictionary |
+//! | everything after it, and padding | nothing |
+//! | fields that you do not read | nothing, not even that they are there |
+//!
+//! An error's path starts at the view that you called. The limits in [`Options`] apply to each
+//! read, or to each [`column`](ListView::column) as a whole.
 //!
 //! # Defaults
 //!
 //! Views follow the evolution rules. To view a missing field's `#[surp(default)]` as text, a list
 //! or a struct, that default is made once and kept for the life of the process. Edits fill in
-//! missing fields from the same copy.
+//! missing fields from the same copy. So a default should not depend on the time or on chance.
 
 mod bookmarks;
 pub(crate) mod cell;

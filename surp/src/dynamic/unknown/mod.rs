@@ -44,10 +44,14 @@ use crate::columns::{Tag, Writer};
 ///
 /// It is two words wide, and allocates nothing while empty. Otherwise it shares a copy of the
 /// unknown columns with up to 255 neighbours, which lives as long as any of them. Two are equal if
-/// they hold the same values. Their order is by a variant's id, and otherwise has no meaning. The columns are checked only when they are written back.
+/// they hold the same values. Their order is by a variant's id, and otherwise has no meaning. The
+/// columns are checked only when they are written back.
 ///
 /// A list whose items have different unknown fields, or some none, is written item by item, which
-/// is larger and slower than columns.
+/// is larger and slower than columns. Encoding finds that out as it goes, so it may then run a
+/// field's conversion twice.
+///
+/// It is not in the type's schema, and needs a target with atomic pointers.
 #[derive(Clone, Default)]
 pub struct Unknown(Option<KeptRow>);
 

@@ -124,12 +124,14 @@ impl Writer<File> {
     /// The file is locked until the writer ends, and a second appender gets
     /// [`Locked`](crate::ErrorKind::Locked). Before each block the writer checks that the file is
     /// as it left it. It fails with [`WrongFile`](crate::ErrorKind::WrongFile) if the file was cut
-    /// or deleted, and with `Locked` if the file has grown or this process is a forked child.
+    /// or deleted, and with `Locked` if the file has grown or this process is a forked child. Where
+    /// the file system has no locks, two writers can pass that check at once, so run only one there.
     ///
     /// The last 256 blocks are checked, or as many as cover 4 MiB. A torn or damaged end moves to
     /// a [`side_file`](Self::side_file). Damage before a sound block or end mark is a
     /// [`Corrupt`](crate::ErrorKind::Corrupt) error, unless you ask for [`Config::repair`]. Damage
-    /// further back is neither noticed nor touched.
+    /// further back is neither noticed nor touched. If no side file can be made, this fails and
+    /// changes nothing.
     ///
     /// ```
     /// # use surp::file::{Config, Writer};

@@ -32,7 +32,13 @@ use crate::{Options, Result};
 
 /// Changes parts of a message that holds a `T`. [`edit`](crate::edit) makes one.
 ///
-/// On any error the message is unchanged. Only what lies on the way to a change is checked.
+/// A path has a method for each field, `at(i)` for an item, `some()` for the value in an option,
+/// and `as_post()` for the fields of the variant `Post`. A path into a `None` or into another
+/// variant is a [`MissingKey`](crate::ErrorKind::MissingKey) error.
+///
+/// On any error the message is unchanged. Only what lies on the way to a change is checked. The
+/// result decodes to the same value as decoding, changing and encoding would give, but its bytes
+/// may differ. Edit with [`dedup`](Options::dedup) on to keep dictionaries in rewritten text.
 #[must_use = "an editor changes nothing until it is used"]
 pub struct Editor<'a, T> {
     bytes: &'a mut Vec<u8>,
@@ -49,12 +55,21 @@ impl<'a, T: View<'static>> Editor<'a, T> {
     /// Sets the value that `path` leads to.
     ///
     /// It is written in place if it fits its column. Otherwise that column is rewritten, for one
-    /// block of rows or one run, and what follows it moves.
+    /// block of rows or one run, and what follows it moves. A field that the data lacks gets a new
+    /// column, with `None` or the default in the block's other rows.
     ///
-    /// A new struct keeps the old one's unknown fields, and a `#[surp(other)]` variant keeps the
-    /// unknown variant that it stood for. Anything that replaces no struct, such as the items of a
-    /// list that has changed, has no unknown fields; that is an error if other rows of its column
-    /// do.
+    /// | You set | Fields and variants that `T` does not know |
+    /// |---|---|
+    /// | one field | stay, everywhere else |
+    /// | a struct, or the variant that is stored | stay inside it too |
+    /// | the `#[surp(other)]` variant, over an unknown one | stay: the unknown variant is kept |
+    /// | a list or a map, to the same items in the same order | stay |
+    /// | a list or a map that has changed, another variant, or `Some` over `None` | are not in the new value |
+    ///
+    /// The last case is a [`MissingField`](crate::ErrorKind::MissingField) error if other rows of
+    /// the column have unknown fields, since this program cannot make up their values. To change
+    /// one item of a list and keep its unknown fields, set it through `at(i)`. A `#[surp(serde)]`
+    /// field is always replaced whole.
     ///
     /// ```
     /// let mut bytes = surp::encode(&[Some(1), None])?;
