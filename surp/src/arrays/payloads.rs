@@ -1,7 +1,7 @@
 //! Adds payloads to an enum's array, whose ids may come in any order.
 //!
 //! To keep them sorted at each step would take quadratic time. So while a message is read they form
-//! sorted stretches, one for each set bit of their count, and they are sorted once at its end.
+//! sorted parts, one for each set bit of their count, and they are sorted once at its end.
 
 use alloc::vec::Vec;
 
@@ -15,14 +15,14 @@ pub(super) fn find_or_add(payloads: &mut Vec<Field>, id: u32) -> &mut Array {
             break index;
         }
         payloads.push(Field::new(id, Array::Empty(0)));
-        let start = start_of_stretch(payloads.len());
+        let start = start_of_part(payloads.len());
         payloads[start..].sort_by_key(|payload| payload.id);
     };
     &mut payloads[index].values
 }
 
 #[inline]
-fn start_of_stretch(end: usize) -> usize {
+fn start_of_part(end: usize) -> usize {
     end & (end - 1)
 }
 
@@ -30,7 +30,7 @@ fn start_of_stretch(end: usize) -> usize {
 fn find(payloads: &[Field], id: u32) -> Option<usize> {
     let mut end = payloads.len();
     while end > 0 {
-        let start = start_of_stretch(end);
+        let start = start_of_part(end);
         if let Ok(index) = payloads[start..end].binary_search_by_key(&id, |payload| payload.id) {
             return Some(start + index);
         }

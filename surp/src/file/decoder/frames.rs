@@ -7,6 +7,7 @@
 //! each wait.
 
 use core::ops::Range;
+use core::panic::AssertUnwindSafe;
 
 use super::guess::{PAYLOAD_SAMPLE, explain_missing_header, starts_like_payload};
 use super::lookback::Lookback;
@@ -36,8 +37,9 @@ pub(super) struct Frames {
     /// The number after that of the last record so far.
     next_record: u64,
     checkpoint: Checkpoint,
-    /// The first fault since the checkpoint, if the reader has gone on past it.
-    fault: Option<Error>,
+    /// The first fault since the checkpoint, if the reader has gone on past it. Nothing changes
+    /// it in place, so a panic cannot leave it half done.
+    fault: AssertUnwindSafe<Option<Error>>,
     /// What made the reader go back the last time, unless it has moved on since.
     doubt: Option<Finding>,
 }
@@ -90,7 +92,7 @@ impl Frames {
             link: Some(Link::first()),
             next_record: 0,
             checkpoint: Checkpoint::default(),
-            fault: None,
+            fault: AssertUnwindSafe(None),
             doubt: None,
         }
     }
@@ -131,7 +133,7 @@ impl Frames {
     #[inline]
     fn go_back(&mut self) {
         self.salvage.iter_mut().for_each(Salvage::go_back);
-        (self.fault, self.next_record) = (None, self.checkpoint.next_record);
+        (*self.fault, self.next_record) = (None, self.checkpoint.next_record);
         self.place = match self.checkpoint.block {
             Some(block) => {
                 self.window.jump(block.start);
@@ -381,7 +383,7 @@ impl Frames {
         // An append replaces an end mark, so none is a checkpoint.
         let is_checkpoint =
             frame.header.kind != END && !self.salvage.as_ref().is_some_and(|it| it.has_seen(frame));
-        let needs_second_read = match self.fault {
+        let needs_second_read = match *self.fault {
             Some(_) => is_checkpoint || self.salvage.is_none(),
             None => is_checkpoint && self.can_seek && !self.next_header_has(link, len)?,
         };
@@ -403,7 +405,7 @@ impl Frames {
         if is_checkpoint {
             self.salvage.iter_mut().for_each(Salvage::settle);
             self.checkpoint = Checkpoint { block: Some(frame), next_record: self.next_record };
-            (self.fault, self.doubt) = (None, None);
+            (*self.fault, self.doubt) = (None, None);
         }
         Ok(Some(frame))
     }

@@ -210,12 +210,12 @@ fn number_profitable(
         let len = spans[index].len;
         let inline = count * (STRINGS.len(len) + len);
         let shared = count * TEXTS.len(next) + varint::len(len << 1 | 1) + len;
-        let unfunded = count * len.saturating_sub(BUDGET_PER_BYTE / 4);
+        let over_budget = count * len.saturating_sub(BUDGET_PER_BYTE / 4);
         if shared < inline
-            && unfunded <= allowance
+            && over_budget <= allowance
             && let Ok(tally) = u32::try_from(next + 1)
         {
-            allowance -= unfunded;
+            allowance -= over_budget;
             table::write_text(&mut entries, spans[index].of(body));
             uses[index].tally = tally;
             next += 1;
