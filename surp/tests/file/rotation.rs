@@ -64,6 +64,25 @@ fn the_old_file_is_read_until_its_writer_has_left() {
 }
 
 #[test]
+fn records_that_arrive_with_a_rotation_between_two_calls_are_kept() {
+    for first_count in 1..4 {
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("log");
+        let mut old = append(&path, []);
+        let mut follower = follow(&path, u64::MAX);
+        for record in 0..first_count {
+            old.write(&record).and_then(|()| old.flush()).unwrap();
+            assert_eq!(follower.next().unwrap().unwrap(), record);
+        }
+
+        old.write(&10).and_then(|()| old.finish()).unwrap();
+        fs::rename(&path, path.with_extension("1")).unwrap();
+        append(&path, [11]);
+        assert_eq!(so_far(&mut follower), (vec![10, 11], Unfinished));
+    }
+}
+
+#[test]
 fn a_follower_that_started_at_the_end_gets_all_of_the_next_file() {
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("log");

@@ -1,4 +1,7 @@
 //! Reads a schema's text, which may come from anywhere.
+//!
+//! Nothing here or in the tokens is `#[inline]`. That keeps the frames of the recursion so small
+//! that the deepest type fits in the 48 KiB of stack that the C library asks for.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
@@ -27,7 +30,6 @@ const ID: &str = "an id of at most 32 bits";
 impl FromStr for Schema {
     type Err = Error;
 
-    #[inline]
     fn from_str(text: &str) -> Result<Self> {
         let mut parser =
             Parser { tokens: Tokens::new(text), indexes: BTreeMap::new(), mentions: Vec::new() };
@@ -61,7 +63,6 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    #[inline]
     fn definition(&mut self) -> Result<()> {
         let read_body: fn(&mut Self) -> Result<Body> = if self.tokens.eat("struct") {
             |parser| parser.fields().map(Body::Struct)
@@ -88,7 +89,6 @@ impl Parser<'_> {
     }
 
     /// The index of the definition called `name`, whose ordinal may be next.
-    #[inline]
     fn mention(&mut self, name: &Name, line: usize) -> Result<usize> {
         let ordinal = if self.tokens.eat("#") { self.tokens.number("a number")? } else { 1 };
         if ordinal == 1 && is_built_in(name) {
@@ -100,20 +100,17 @@ impl Parser<'_> {
         }))
     }
 
-    #[inline]
     fn wrapped_type(&mut self) -> Result<Type> {
         self.tokens.expect("=")?;
         let inner = self.ty(0)?;
         self.tokens.expect(";").map(|()| inner)
     }
 
-    #[inline]
     fn variant(&mut self) -> Result<Variant> {
         let fields = if self.tokens.is_at("{") { self.fields()? } else { Members::EMPTY };
         Ok(Variant { fields, is_other: self.flag("other")? })
     }
 
-    #[inline]
     fn fields(&mut self) -> Result<Members<Field>> {
         self.members(|parser| {
             parser.tokens.expect(":")?;
@@ -122,7 +119,6 @@ impl Parser<'_> {
     }
 
     /// Whether `= word` follows.
-    #[inline]
     fn flag(&mut self, word: &str) -> Result<bool> {
         if self.tokens.eat("=") { self.tokens.expect(word).map(|()| true) } else { Ok(false) }
     }
@@ -176,7 +172,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    #[inline]
     fn ty(&mut self, depth: usize) -> Result<Type> {
         let line = self.tokens.line;
         if depth > MAX_NESTING {
@@ -195,14 +190,12 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
     fn tuple(&mut self, depth: usize) -> Result<Type> {
         let mut types = Vec::new();
         self.separated(")", |parser| parser.ty(depth).map(|ty| types.push(ty)))?;
         Ok(Type::tuple(types))
     }
 
-    #[inline]
     fn array(&mut self, depth: usize) -> Result<Type> {
         let item = self.ty(depth)?;
         self.tokens.expect(";")?;
@@ -210,7 +203,6 @@ impl Parser<'_> {
         self.tokens.expect("]").map(|()| Type::List(ListKind::Array(len), item.into()))
     }
 
-    #[inline]
     fn generic(&mut self, name: &str, depth: usize) -> Result<Type> {
         self.tokens.expect("<")?;
         let first = self.ty(depth)?;

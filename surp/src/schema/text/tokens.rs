@@ -20,7 +20,6 @@ pub(super) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    #[inline]
     pub(super) fn new(text: &'a str) -> Self {
         let mut tokens =
             Self { next: "", rest: text.strip_prefix('\u{feff}').unwrap_or(text), line: 1 };
@@ -28,7 +27,6 @@ impl<'a> Tokens<'a> {
         tokens
     }
 
-    #[inline]
     fn advance(&mut self) {
         loop {
             let blank_len = self.rest.len() - self.rest.trim_ascii_start().len();
@@ -47,18 +45,15 @@ impl<'a> Tokens<'a> {
         (self.next, self.rest) = self.rest.split_at(len);
     }
 
-    #[inline]
     pub(super) fn is_at_end(&self) -> bool {
         self.next.is_empty()
     }
 
-    #[inline]
     pub(super) fn is_at(&self, token: &str) -> bool {
         self.next == token
     }
 
     /// Takes `token` if it is next.
-    #[inline]
     pub(super) fn eat(&mut self, token: &str) -> bool {
         let is_next = self.is_at(token);
         if is_next {
@@ -67,13 +62,11 @@ impl<'a> Tokens<'a> {
         is_next
     }
 
-    #[inline]
     pub(super) fn expect(&mut self, token: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.unexpected(format_args!("`{token}`"))) }
     }
 
     /// Takes a word, or any name in quotes.
-    #[inline]
     pub(super) fn name(&mut self, expected: &str) -> Result<Name> {
         let name = match self.next {
             word if word.starts_with(is_in_word) => Some(Name::bare(word)),
