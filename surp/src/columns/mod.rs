@@ -36,8 +36,7 @@ pub use self::fields::in_field;
 pub(crate) use self::fixed::{Bools, Floats, widen};
 pub(crate) use self::gather::gather_leaf;
 pub(crate) use self::ints::{
-    Counts, Ints, Lengths, Wide, write_lengths, write_padded_bools, write_short_lengths,
-    write_unsigned,
+    Counts, Ints, Lengths, Wide, write_lengths, write_padded_bools, write_unsigned,
 };
 pub(crate) use self::items::{Blocks, Items, ListHead};
 pub(crate) use self::key_order::SortKeys;

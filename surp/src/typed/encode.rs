@@ -2,7 +2,6 @@
 
 use super::describe::Layout;
 use super::held::{Held, Holder};
-use super::short_rows::ShortRows;
 use crate::Result;
 use crate::columns::Writer;
 use crate::wire::raw::{Arena, ArenaMemory, OnlyFloats, RowSize};
@@ -120,27 +119,6 @@ pub trait WriteLists<T: ?Sized> {
             return holder.encoded(column, |writer| Self::write_slices(&[list], writer));
         }
         holder.list(column, list.iter(), size_of::<T>(), T::hold)
-    }
-
-    /// Whether a stage should copy the [bytes](Self::bytes_of) of short lists.
-    const COPIES_SHORT: bool = false;
-
-    /// The bytes that `list` has in memory, if it is of numbers or booleans.
-    #[inline]
-    fn bytes_of(_list: &[T]) -> Option<&[u8]>
-    where
-        T: Sized,
-    {
-        None
-    }
-
-    /// Like [`write_slices`](Self::write_slices), for lists that have all been copied.
-    #[inline]
-    fn write_copied(lists: &[&[T]], _copies: &ShortRows<'_>, writer: &mut Writer) -> Result<()>
-    where
-        T: Sized,
-    {
-        Self::write_slices(lists, writer)
     }
 }
 

@@ -17,6 +17,5 @@ pub(crate) mod list;
 pub(crate) mod message;
 pub(crate) mod packed;
 pub(crate) mod record;
-mod short_rows;
 pub(crate) mod stage;
 pub(crate) mod variant;

@@ -3,7 +3,6 @@
 use core::ops::Deref;
 
 use super::encode::{Encode, Stage, WriteLists, write_column};
-use super::short_rows::ShortRows;
 use crate::Result;
 use crate::columns::{Primitive, Writer};
 use crate::wire::raw::{Arena, OnlyFloats, RowSize, Scratch};
@@ -149,45 +148,25 @@ impl<'a, P: Deref<Target: Encode>> Stage<'a, P> for Pointees<'a, P::Target> {
     }
 }
 
-/// Keeps lists as slices.
-pub struct Slices<'a, T> {
-    lists: Scratch<'a, &'a [T]>,
-    /// The items of the lists, where those are primitives.
-    copies: Option<ShortRows<'a>>,
-    /// Whether some list was too long to be copied, so that the copies are of no use.
-    has_long: bool,
-}
+/// Keeps lists as slices. Copying their items here, as is done for text, would stall the pass over
+/// the rows on every list that is not in the cache.
+pub struct Slices<'a, T>(Scratch<'a, &'a [T]>);
 
 impl<'a, T: Encode, L: AsRef<[T]> + ?Sized> Stage<'a, L> for Slices<'a, T> {
-    const SIZE: RowSize = RowSize::references::<&[T]>().and(if T::ListWriter::COPIES_SHORT {
-        ShortRows::SIZE
-    } else {
-        RowSize::ZERO
-    });
+    const SIZE: RowSize = RowSize::references::<&[T]>();
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(arena: &mut Arena<'a>) -> Self {
-        let copies = if T::ListWriter::COPIES_SHORT { Some(ShortRows::new(arena)) } else { None };
-        Self { lists: arena.references(), copies, has_long: false }
+        Self(arena.references())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, row: u8, value: &'a L) {
-        let list = value.as_ref();
-        self.lists.push(list);
-        if let (Some(copies), Some(bytes)) = (&mut self.copies, T::ListWriter::bytes_of(list)) {
-            copies.lengths[usize::from(row)] = list.len() as u8;
-            self.has_long |= !copies.push(bytes);
-        }
+    fn push(&mut self, _: u8, value: &'a L) {
+        self.0.push(value.as_ref());
     }
 
-    fn write(&self, rows: usize, writer: &mut Writer) -> Result<()> {
-        match &self.copies {
-            Some(copies) if rows > 1 && !self.has_long => {
-                T::ListWriter::write_copied(self.lists.as_slice(), copies, writer)
-            }
-            _ => T::ListWriter::write_slices(self.lists.as_slice(), writer),
-        }
+    fn write(&self, _: usize, writer: &mut Writer) -> Result<()> {
+        T::ListWriter::write_slices(self.0.as_slice(), writer)
     }
 }
 

@@ -6,14 +6,13 @@ use core::ops::Range;
 use crate::Result;
 use crate::columns::{
     ColumnHead, Iterated, Primitive, ReadPrimitive, Source, Values, Wide, Writer, read_few,
-    read_run, write_lengths, write_short_lengths,
+    read_run, write_lengths,
 };
 use crate::typed::decode::{Decode, ReadColumn, ReadLists};
 use crate::typed::describe::Layout;
 use crate::typed::encode::{Encode, WriteLists};
 use crate::typed::held::{Held, Holder};
 use crate::typed::list::InBlocks;
-use crate::typed::short_rows::ShortRows;
 use crate::typed::stage::{References, Scalar, Scalars, WriteColumn};
 use crate::wire::raw::{self, OnlyFloats, OpenColumn, Scratch};
 
@@ -92,19 +91,6 @@ macro_rules! impl_encode {
                 }
                 holder.run::<$stored, IS_BYTES>(column, raw::as_bytes(list))
             }
-
-            const COPIES_SHORT: bool = size_of::<$type>() == size_of::<$stored>();
-
-            #[inline(always)]
-            fn bytes_of(list: &[$type]) -> Option<&[u8]> {
-                Some(raw::as_bytes(list))
-            }
-
-            #[inline]
-            fn write_copied(lists: &[&[$type]], copies: &ShortRows<'_>, writer: &mut Writer) -> Result<()> {
-                let is_bytes = matches!($layout, Layout::Int { signed: false, bits: 8 });
-                write_copies::<$stored>(lists.len(), copies, is_bytes, writer)
-            }
         }
     )*};
 }
@@ -139,23 +125,6 @@ fn begin_run<L>(
 ) -> Result<usize> {
     writer.run_head(is_bytes)?;
     Ok(write_lengths(lists, len, &mut writer.out))
-}
-
-fn write_copies<T: Primitive>(
-    rows: usize,
-    copies: &ShortRows<'_>,
-    is_bytes: bool,
-    writer: &mut Writer,
-) -> Result<()> {
-    let total = copies.len / size_of::<T>();
-    writer.run_head(is_bytes)?;
-    write_short_lengths(copies.lengths, rows, total, &mut writer.out);
-    if is_bytes {
-        raw::extend_short(&mut writer.out, &copies.bytes[..copies.len]);
-    } else if total > 0 {
-        T::write_padded(bytemuck::cast_slice(copies.bytes), total, true, &mut writer.out);
-    }
-    Ok(())
 }
 
 fn write_items<'r, T: Scalar + 'r>(
