@@ -13,14 +13,14 @@ use anyhow::Result;
 use self::lab::{Lab, Side};
 use crate::formats::{
     Bitcode, Format, PlainCopy, Postcard, Rkyv, RmpNamed, Surp, SurpDedup, SurpFile, SurpSchema,
-    SurpSchemaDedup, SurpSchemaFile,
+    SurpSchemaDedup, SurpSchemaFile, Wincode,
 };
 use crate::markdown::escape;
 use crate::workloads::Operation::{self, *};
 
 /// What each of Surp's formats is divided by, wherever both have the same case.
 const YARDSTICKS: [(&str, &[&str]); 6] = [
-    (SurpSchema::NAME, &[Bitcode::NAME, Postcard::NAME, PlainCopy::NAME]),
+    (SurpSchema::NAME, &[Bitcode::NAME, Wincode::NAME, Postcard::NAME, PlainCopy::NAME]),
     (Surp::NAME, &[RmpNamed::NAME, Postcard::NAME, PlainCopy::NAME]),
     (SurpSchemaDedup::NAME, &[SurpSchema::NAME]),
     (SurpDedup::NAME, &[Surp::NAME]),

@@ -60,6 +60,10 @@ impl<'de> Builder<'de> for RowReader {
                 Stored::Bytes(all) | Stored::Embedded(all) => {
                     all.split(column, job.source, &mut spans)?
                 }
+                // The commonest kind gets a loop of known length, which builds its rows in place.
+                Stored::Ints(ints) => {
+                    job.out.extend(column.wanted().map(|row| Row::Int(ints.get(row))))
+                }
                 _ => job.out.extend(column.wanted().filter_map(|row| primitive(stored, row))),
             }
             job.out.extend(texts.iter().map(|text| Row::Text(text.into())));

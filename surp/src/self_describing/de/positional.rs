@@ -35,10 +35,12 @@ impl<'de> Decoder<'de> {
             _ => self.match_remembered(number, names, visitor)?,
         };
         // At a limit, the path by name gives the error.
-        let mut budget = self.budget;
-        budget.spend(text_len).ok()?;
         self.nesting.enter().ok()?;
-        (self.budget, self.input.pos) = (budget, self.input.pos + 1);
+        if self.budget.spend(text_len).is_err() {
+            self.nesting.leave();
+            return None;
+        }
+        self.input.pos += 1;
         Some(number)
     }
 

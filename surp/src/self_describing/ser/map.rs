@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{Display, Write};
 
 use serde_core::ser::{self, Serialize, SerializeMap};
@@ -39,25 +40,38 @@ struct Pairs {
     key_at: usize,
 }
 
-impl<'a> Map<'a> {
+impl Pairs {
+    /// Leaves room for the count, which is likely to be `expected`.
     #[inline]
+    fn begin(out: &mut Vec<u8>, expected: usize) -> Self {
+        let count_at = out.len();
+        varint::push(out, expected);
+        Self { count_at, count_len: out.len() - count_at, count: 0, key_at: 0 }
+    }
+}
+
+/// For `sort_maps`, the outermost map starts a draft. One inside that marks itself as a map, with a
+/// first pair of nulls.
+#[cold]
+fn begin_sorting(encoder: &mut Encoder, declared: usize) -> (Option<Pairs>, Option<Box<Draft>>) {
+    if !encoder.is_draft {
+        return (None, Some(Draft::new(encoder)));
+    }
+    let pairs = Pairs::begin(&mut encoder.out, declared);
+    encoder.out.extend([heads::NULL; 2]);
+    (Some(Pairs { count: 1, ..pairs }), None)
+}
+
+impl<'a> Map<'a> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin(encoder: &'a mut Encoder, len: Option<usize>) -> Result<Self> {
         let (record, declared) = (Record::begin(encoder)?, len.unwrap_or(0));
-        let map =
-            Self { record, declared, shaped: 0, pairs: None, awaits_value: false, draft: None };
-        Ok(if map.record.encoder.options.sort_maps { map.for_sorting() } else { map })
-    }
-
-    /// The outermost map starts a draft, and one inside that marks itself as a map.
-    #[cold]
-    fn for_sorting(mut self) -> Self {
-        if self.record.encoder.is_draft {
-            self.begin_pair();
-            self.record.encoder.out.extend([heads::NULL; 2]);
+        let (pairs, draft) = if record.encoder.options.sort_maps {
+            begin_sorting(record.encoder, declared)
         } else {
-            self.draft = Some(Draft::new(self.record.encoder));
-        }
-        self
+            (None, None)
+        };
+        Ok(Self { record, declared, shaped: 0, pairs, awaits_value: false, draft })
     }
 
     #[cold]
@@ -92,11 +106,8 @@ impl<'a> Map<'a> {
     #[inline]
     fn begin_pair(&mut self) {
         let out = &mut self.record.encoder.out;
-        let pairs = self.pairs.get_or_insert_with(|| {
-            let count_at = out.len();
-            varint::push(out, self.declared.saturating_sub(self.shaped));
-            Pairs { count_at, count_len: out.len() - count_at, count: 0, key_at: 0 }
-        });
+        let expected = self.declared.saturating_sub(self.shaped);
+        let pairs = self.pairs.get_or_insert_with(|| Pairs::begin(out, expected));
         pairs.count += 1;
         pairs.key_at = out.len();
     }
@@ -165,7 +176,7 @@ impl SerializeMap for Map<'_> {
         value.serialize(encoder).map_err(|error| self.value_failed(error))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(mut self) -> Result<()> {
         self.take_turn(false)?;
         if let Some(draft) = self.draft.take() {

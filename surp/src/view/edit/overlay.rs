@@ -11,7 +11,9 @@ use crate::{Error, ErrorKind, Result};
 /// list or an unknown variant that reads as `new` already.
 #[inline]
 pub(super) fn overlay<'a>(old: &mut Row<'a>, new: Row<'a>, layout: Describe) -> Result<()> {
-    if let (Row::Variant(tag, _), Parts::Enum(variants)) = (&*old, Parts::of(layout)) {
+    if let Row::Variant(tag, _) = old
+        && let Parts::Enum(variants) = Parts::of(layout)
+    {
         variants.verify_variant(*tag)?;
     }
     match (old, new) {
