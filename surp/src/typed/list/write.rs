@@ -10,7 +10,7 @@ use crate::typed::encode::{
 };
 use crate::typed::floats;
 use crate::wire::limits;
-use crate::wire::raw::Heads;
+use crate::wire::raw::{self, Heads};
 
 /// A lone list is written item by item if that takes at most this many heads. Columns would save
 /// few bytes there, and cost more to set up than the items take to write.
@@ -113,6 +113,10 @@ impl<'r, T: Encode> SliceItems<'r, T> {
             }
             if self.current.is_empty() {
                 self.current = self.later.split_off_first()?;
+                // Each list lies somewhere else on the heap, which the processor cannot foresee.
+                if let Some(next) = self.later.get(1) {
+                    raw::prefetch_start_of(next);
+                }
             }
             let piece = self.current.split_off(..wanted.min(self.current.len()))?;
             wanted -= piece.len();

@@ -58,5 +58,5 @@ pub(crate) use self::text::{overwrite, short_ascii, split_ascii, string_from, to
 #[cfg(all(target_arch = "x86_64", feature = "std"))]
 pub(crate) use self::vector::Avx2;
 pub(crate) use self::vector::{
-    low_bits, low_bits_of_word, prefetch, vectorised, widely_vectorised,
+    low_bits, low_bits_of_word, prefetch, prefetch_start_of, vectorised, widely_vectorised,
 };

@@ -11,7 +11,7 @@ use super::Scratch;
 use super::copy::{SMALLEST_ALLOCATION, copy_bytes};
 use super::pool::{Piece, Pool};
 use super::scratch::lend;
-use super::vector::prefetch;
+use super::vector::prefetch_start_of;
 
 /// Items that are borrowed at any alignment, or owned. Reading does not branch on which.
 pub(crate) struct OpenColumn<'de, T> {
@@ -96,8 +96,7 @@ impl<'de, T: Copy> OpenColumn<'de, T> {
     /// does not foresee.
     #[inline]
     pub(crate) fn prefetch(&self) {
-        let lines = (size_of_val(self.items()) / 64).min(32);
-        (0..lines).for_each(|line| prefetch(self.start.wrapping_byte_add(64 * line)));
+        prefetch_start_of(self.items());
     }
 
     #[inline]

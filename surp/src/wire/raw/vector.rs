@@ -126,3 +126,12 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
     _ = address;
 }
+
+/// Asks for the first 2 KiB of `items`. From there on the processor fetches ahead by itself.
+/// For a few lines, the loop would cost more than the wait.
+#[inline(always)]
+pub(crate) fn prefetch_start_of<T>(items: &[T]) {
+    if let len @ 256.. = size_of_val(items).min(2048) {
+        (0..len / 64).for_each(|line| prefetch(items.as_ptr().wrapping_byte_add(64 * line)));
+    }
+}
