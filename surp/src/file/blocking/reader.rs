@@ -133,24 +133,30 @@ impl<R: Read> Reader<R> {
 
     /// Like [`fill`](Self::fill), and goes on to the next file of a name that is followed.
     fn fill_through_rotations(&mut self) -> Result<()> {
-        let mut has_looked_again = false;
         loop {
-            let Some(by_name) = &mut self.by_name else { return self.fill() };
+            let Some(by_name) = &mut self.by_name else { return self.fill_afresh() };
+            // Asked before reading, so that no block can arrive in between.
             let is_over = by_name.rotation.is_over()?;
-            match self.fill() {
-                // The decoder may have met this end in an earlier call, before the last blocks were
-                // written. Only an end that is found after the file was over is its true end.
+            match self.fill_afresh() {
                 Err(error) if error.kind() == ErrorKind::Unfinished && is_over => {
-                    if has_looked_again {
-                        self.next_file()?;
-                    }
-                    has_looked_again = !has_looked_again;
+                    self.next_file()?
                 }
                 Err(error) if error.kind() == ErrorKind::WrongFile => {
                     return self.start_again().and(Err(error));
                 }
                 filled => return filled,
             }
+        }
+    }
+
+    /// Like [`fill`](Self::fill), but a follower reports only an end that it finds during this call.
+    /// The first may be one that it read ahead to in an earlier call, before more was written.
+    fn fill_afresh(&mut self) -> Result<()> {
+        match self.fill() {
+            Err(error) if error.kind() == ErrorKind::Unfinished && self.patience.is_some() => {
+                self.fill()
+            }
+            filled => filled,
         }
     }
 
