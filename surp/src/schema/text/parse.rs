@@ -1,7 +1,4 @@
 //! Reads a schema's text, which may come from anywhere.
-//!
-//! Nothing here or in the tokens is `#[inline]`. That keeps the frames of the recursion so small
-//! that the deepest type fits in the 48 KiB of stack that the C library asks for.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
@@ -172,49 +169,89 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// A loop and no recursion, so that the deepest type fits the small stack of a C coroutine.
     fn ty(&mut self, depth: usize) -> Result<Type> {
+        let mut around = Vec::new();
+        loop {
+            let mut whole = self.begin_type(depth, &mut around)?;
+            while let Some(inner) = whole {
+                let Some(open) = around.pop() else { return Ok(inner) };
+                whole = self.add_to(open, inner, &mut around)?;
+            }
+        }
+    }
+
+    /// Gives a type that holds no other, or else opens one in `around`.
+    fn begin_type(&mut self, depth: usize, around: &mut Vec<Open>) -> Result<Option<Type>> {
         let line = self.tokens.line;
-        if depth > MAX_NESTING {
+        if depth + around.len() > MAX_NESTING {
             return Err(invalid(line, format_args!("a type nests more than {MAX_NESTING} deep")));
         }
         if self.tokens.eat("(") {
-            return self.tuple(depth + 1);
+            return Ok(self.close_tuple(Vec::new(), around));
         }
         if self.tokens.eat("[") {
-            return self.array(depth + 1);
+            around.push(Open::Array);
+            return Ok(None);
         }
-        match (self.tokens.name("a type")?, self.tokens.is_at("#")) {
-            (name, false) if is_built_in(&name) => leaf_named(&name)
-                .map_or_else(|| self.generic(&name, depth + 1), |leaf| Ok(Type::Leaf(leaf))),
-            (name, _) => self.mention(&name, line).map(Type::Named),
+        let name = self.tokens.name("a type")?;
+        if self.tokens.is_at("#") || !is_built_in(&name) {
+            return Ok(Some(Type::Named(self.mention(&name, line)?)));
         }
-    }
-
-    fn tuple(&mut self, depth: usize) -> Result<Type> {
-        let mut types = Vec::new();
-        self.separated(")", |parser| parser.ty(depth).map(|ty| types.push(ty)))?;
-        Ok(Type::tuple(types))
-    }
-
-    fn array(&mut self, depth: usize) -> Result<Type> {
-        let item = self.ty(depth)?;
-        self.tokens.expect(";")?;
-        let len = self.tokens.number("a length")?;
-        self.tokens.expect("]").map(|()| Type::List(ListKind::Array(len), item.into()))
-    }
-
-    fn generic(&mut self, name: &str, depth: usize) -> Result<Type> {
+        if let Some(leaf) = leaf_named(&name) {
+            return Ok(Some(Type::Leaf(leaf)));
+        }
         self.tokens.expect("<")?;
-        let first = self.ty(depth)?;
-        let ty = match name {
-            "Option" => Type::Option(first.into()),
-            "Vec" => Type::List(ListKind::Vec, first.into()),
-            "Set" => Type::List(ListKind::Set, first.into()),
-            _ => {
-                self.tokens.expect(",")?;
-                Type::map(first, self.ty(depth)?)
+        around.push(match &*name {
+            "Option" => Open::Option,
+            "Vec" => Open::List(ListKind::Vec),
+            "Set" => Open::List(ListKind::Set),
+            _ => Open::MapKey,
+        });
+        Ok(None)
+    }
+
+    /// Gives the type that `inner` completes, or else opens that again in `around`.
+    fn add_to(&mut self, open: Open, inner: Type, around: &mut Vec<Open>) -> Result<Option<Type>> {
+        let (close, whole) = match open {
+            Open::Option => (">", Type::Option(inner.into())),
+            Open::List(kind) => (">", Type::List(kind, inner.into())),
+            Open::MapValue(key) => (">", Type::map(key, inner)),
+            Open::Array => {
+                self.tokens.expect(";")?;
+                ("]", Type::List(ListKind::Array(self.tokens.number("a length")?), inner.into()))
+            }
+            Open::MapKey => {
+                around.push(Open::MapValue(inner));
+                return self.tokens.expect(",").map(|()| None);
+            }
+            Open::Tuple(mut types) => {
+                if !self.tokens.eat(",") && !self.tokens.is_at(")") {
+                    return Err(self.tokens.unexpected(format_args!("`,` or `)`")));
+                }
+                types.push(inner);
+                return Ok(self.close_tuple(types, around));
             }
         };
-        self.tokens.expect(">").map(|()| ty)
+        self.tokens.expect(close).map(|()| Some(whole))
     }
+
+    /// Gives the tuple of `types` if it ends here, or else opens it in `around`.
+    fn close_tuple(&mut self, types: Vec<Type>, around: &mut Vec<Open>) -> Option<Type> {
+        if self.tokens.eat(")") {
+            return Some(Type::tuple(types));
+        }
+        around.push(Open::Tuple(types));
+        None
+    }
+}
+
+/// A type that waits for the next type inside it.
+enum Open {
+    Option,
+    List(ListKind),
+    Array,
+    MapKey,
+    MapValue(Type),
+    Tuple(Vec<Type>),
 }
