@@ -31,7 +31,7 @@ impl FromStr for Schema {
         let mut parser =
             Parser { tokens: Tokens::new(text), indexes: BTreeMap::new(), mentions: Vec::new() };
         parser.tokens.expect("root")?;
-        let root = parser.ty(0)?;
+        let root = parser.ty()?;
         parser.tokens.expect(";")?;
         while !parser.tokens.is_at_end() {
             parser.definition()?;
@@ -99,7 +99,7 @@ impl Parser<'_> {
 
     fn wrapped_type(&mut self) -> Result<Type> {
         self.tokens.expect("=")?;
-        let inner = self.ty(0)?;
+        let inner = self.ty()?;
         self.tokens.expect(";").map(|()| inner)
     }
 
@@ -111,7 +111,7 @@ impl Parser<'_> {
     fn fields(&mut self) -> Result<Members<Field>> {
         self.members(|parser| {
             parser.tokens.expect(":")?;
-            Ok(Field { ty: parser.ty(0)?, has_default: parser.flag("default")? })
+            Ok(Field { ty: parser.ty()?, has_default: parser.flag("default")? })
         })
     }
 
@@ -170,10 +170,10 @@ impl Parser<'_> {
     }
 
     /// A loop and no recursion, so that the deepest type fits the small stack of a C coroutine.
-    fn ty(&mut self, depth: usize) -> Result<Type> {
+    fn ty(&mut self) -> Result<Type> {
         let mut around = Vec::new();
         loop {
-            let mut whole = self.begin_type(depth, &mut around)?;
+            let mut whole = self.begin_type(&mut around)?;
             while let Some(inner) = whole {
                 let Some(open) = around.pop() else { return Ok(inner) };
                 whole = self.add_to(open, inner, &mut around)?;
@@ -182,9 +182,9 @@ impl Parser<'_> {
     }
 
     /// Gives a type that holds no other, or else opens one in `around`.
-    fn begin_type(&mut self, depth: usize, around: &mut Vec<Open>) -> Result<Option<Type>> {
+    fn begin_type(&mut self, around: &mut Vec<Open>) -> Result<Option<Type>> {
         let line = self.tokens.line;
-        if depth + around.len() > MAX_NESTING {
+        if around.len() > MAX_NESTING {
             return Err(invalid(line, format_args!("a type nests more than {MAX_NESTING} deep")));
         }
         if self.tokens.eat("(") {
